@@ -1,0 +1,32 @@
+"""Builds Lake packages, audits their axioms and replays them in Lean's kernel."""
+
+from lean_bridge.errors import BadRequest, ToolFailure
+from lean_bridge.package import Package
+from lean_bridge.results import (
+    ALLOWED_AXIOMS,
+    Build,
+    Problem,
+    Theorem,
+    TheoremResult,
+    Verification,
+    Violation,
+)
+from lean_bridge.toolchain import Run, Toolchain, find_toolchain
+from lean_bridge.workspace import workspace
+
+__all__ = [
+    "ALLOWED_AXIOMS",
+    "BadRequest",
+    "Build",
+    "Package",
+    "Problem",
+    "Run",
+    "Theorem",
+    "TheoremResult",
+    "ToolFailure",
+    "Toolchain",
+    "Verification",
+    "Violation",
+    "find_toolchain",
+    "workspace",
+]

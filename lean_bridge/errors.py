@@ -1,0 +1,9 @@
+"""The ways the bridge can stop without a result."""
+
+
+class BadRequest(Exception):
+    """The caller named a package, module or file that cannot be used."""
+
+
+class ToolFailure(Exception):
+    """Lean or Lake crashed, was killed or ran out of room: nothing is known either way."""

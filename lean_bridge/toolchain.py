@@ -1,0 +1,76 @@
+"""Finding a Lean toolchain, and starting its programs."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+
+class Finished(Protocol):
+    @property
+    def returncode(self) -> int: ...
+
+    @property
+    def output(self) -> str:
+        """Standard output and standard error together."""
+
+
+class Run(Protocol):
+    """Runs a command to its end. Limits and clean-up are its business, and what it raises passes."""
+
+    def __call__(
+        self, command: Sequence[str], /, *, cwd: Path, env: Mapping[str, str]
+    ) -> Finished: ...
+
+
+# These would point Lake at another Lean, or Lean at modules that the package does not name.
+_REDIRECTIONS = {"LEAN", "LEAN_PATH", "LEAN_SYSROOT", "LEAN_GITHASH", "LAKE_OVERRIDE_LEAN"}
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    bin_dir: Path
+    version: str
+    """As Lean prints it, such as "4.33.0"."""
+
+    def program(self, name: str) -> str:
+        return str(self.bin_dir / name)
+
+    def environment(self) -> dict[str, str]:
+        inherited = {key: value for key, value in os.environ.items() if key not in _REDIRECTIONS}
+        return inherited | {
+            # Last, because an emulated toolchain holds a C compiler for another processor.
+            "PATH": os.pathsep.join([*os.get_exec_path(), str(self.bin_dir)]),
+            # Products must be in the package's own folder to be sealed and audited.
+            "LAKE_ARTIFACT_CACHE": "false",
+        }
+
+
+def find_toolchain(wanted: str, run: Run) -> Toolchain | None:
+    """The toolchain that the text of a `lean-toolchain` file names: from elan, or else on PATH."""
+    wanted = wanted.strip()
+    if not re.fullmatch(r"\w[\w./:+-]*", wanted):
+        return None
+    elan_bin = Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan") / "bin"
+    elan = shutil.which("elan") or shutil.which("elan", path=elan_bin)
+    if elan and (found := _identify([elan, "run", "--install", wanted, "lean"], run)):
+        return found
+    lean = shutil.which("lean")
+    found = _identify([lean], run) if lean else None
+    version = wanted.rpartition(":")[2].removeprefix("v")
+    return found if found and found.version == version else None
+
+
+def _identify(lean: list[str], run: Run) -> Toolchain | None:
+    banner = run([*lean, "--version"], cwd=Path.cwd(), env=os.environ)
+    version = re.search(r"^Lean \(version ([^,\s]+)", banner.output, re.MULTILINE)
+    if banner.returncode or not version:
+        return None
+    prefix = run([*lean, "--print-prefix"], cwd=Path.cwd(), env=os.environ)
+    bin_dir = Path(prefix.output.strip().rpartition("\n")[2]) / "bin"
+    if prefix.returncode or not shutil.which("lake", path=bin_dir):
+        return None
+    return Toolchain(bin_dir, version[1])

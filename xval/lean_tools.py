@@ -1,0 +1,62 @@
+"""The Lean bridge, set up with xval's toolchain, cache, limits and errors."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from lean_bridge import BadRequest, Package, Toolchain, ToolFailure, workspace
+from xval import processes
+from xval.errors import Incomplete, UsageError
+from xval.files import cache_dir
+from xval.limits import Limits
+from xval.toolchains import find_lean
+
+TOOLCHAIN_FILE = "lean-toolchain"
+
+
+@contextmanager
+def lean_package(root: Path, limits: Limits) -> Iterator[Package]:
+    """The Lake package at `root`, built in place with its own toolchain."""
+    try:
+        wanted = (root / TOOLCHAIN_FILE).read_bytes()
+    except OSError as error:
+        raise UsageError(
+            f"{root} is not a Lake package: cannot read its {TOOLCHAIN_FILE} ({error.strerror})"
+        ) from error
+    with _as_xval_errors():
+        yield _package(root, _toolchain(wanted), limits)
+
+
+@contextmanager
+def lean_workspace(files: Mapping[str, bytes], limits: Limits) -> Iterator[Package]:
+    """The package made of `files` (relative path to content), built in the user's cache."""
+    if TOOLCHAIN_FILE not in files:
+        raise UsageError(f"the Lean package has no {TOOLCHAIN_FILE} file")
+    toolchain = _toolchain(files[TOOLCHAIN_FILE])
+    with _as_xval_errors(), workspace(files, toolchain, _cache()) as root:
+        yield _package(root, toolchain, limits)
+
+
+def _toolchain(wanted: bytes) -> Toolchain:
+    return find_lean(wanted.decode("utf-8-sig", errors="replace").strip())
+
+
+def _cache() -> Path:
+    return cache_dir() / "lean-builds"
+
+
+def _package(root: Path, toolchain: Toolchain, limits: Limits) -> Package:
+    return Package(root, toolchain, partial(processes.run, limits=limits), _cache())
+
+
+@contextmanager
+def _as_xval_errors() -> Iterator[None]:
+    try:
+        yield
+    except BadRequest as error:
+        raise UsageError(str(error)) from error
+    except ToolFailure as error:
+        raise Incomplete(str(error)) from error
+    except OSError as error:
+        raise Incomplete(f"the Lean build could not go on: {error}") from error
