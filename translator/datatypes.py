@@ -1,0 +1,171 @@
+"""The types of the IR. `str` of a type is its Python annotation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+
+class Type:
+    def parts(self) -> tuple["Type", ...]:
+        return ()
+
+    def walk(self) -> Iterator["Type"]:
+        """Every type inside this one, innermost first, then this one."""
+        for part in self.parts():
+            yield from part.walk()
+        yield self
+
+
+@dataclass(frozen=True)
+class Scalar(Type):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+BOOL = Scalar("bool")
+INT = Scalar("int")
+STR = Scalar("str")
+STEP = Scalar("step")
+"""The type of an action's body: a new state, or not enabled."""
+
+
+@dataclass(frozen=True)
+class NodeType(Type):
+    """Numbers from 0 up to the value of the parameter `count`."""
+
+    name: str
+    count: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class EnumType(Type):
+    cls: type[Enum]
+
+    def __str__(self) -> str:
+        return self.cls.__name__
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One frozen dataclass."""
+
+    cls: type
+    fields: tuple[tuple[str, Type], ...]
+
+    @property
+    def name(self) -> str:
+        return self.cls.__name__
+
+
+@dataclass(frozen=True)
+class RecordType(Type):
+    """A dataclass, or the whole union if it is a member of one. A field name has one type."""
+
+    name: str
+    variants: tuple[Variant, ...]
+
+    @property
+    def is_union(self) -> bool:
+        return len(self.variants) > 1
+
+    @property
+    def fields(self) -> dict[str, Type]:
+        return {name: kind for variant in self.variants for name, kind in variant.fields}
+
+    def variant(self, cls: type) -> Variant:
+        return next(variant for variant in self.variants if variant.cls is cls)
+
+    def parts(self) -> tuple[Type, ...]:
+        return tuple(self.fields.values())
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class TupleType(Type):
+    """Two or more items."""
+
+    items: tuple[Type, ...]
+
+    def parts(self) -> tuple[Type, ...]:
+        return self.items
+
+    def __str__(self) -> str:
+        return f"tuple[{', '.join(map(str, self.items))}]"
+
+
+@dataclass(frozen=True)
+class OptionalType(Type):
+    item: Type
+
+    def parts(self) -> tuple[Type, ...]:
+        return (self.item,)
+
+    def __str__(self) -> str:
+        return f"{self.item} | None"
+
+
+@dataclass(frozen=True)
+class SetType(Type):
+    item: Type
+    frozen: bool = field(default=False, compare=False)
+
+    def parts(self) -> tuple[Type, ...]:
+        return (self.item,)
+
+    def __str__(self) -> str:
+        return f"{'frozenset' if self.frozen else 'set'}[{self.item}]"
+
+
+@dataclass(frozen=True)
+class ListType(Type):
+    item: Type
+    frozen: bool = field(default=False, compare=False)
+
+    def parts(self) -> tuple[Type, ...]:
+        return (self.item,)
+
+    def __str__(self) -> str:
+        return f"tuple[{self.item}, ...]" if self.frozen else f"list[{self.item}]"
+
+
+@dataclass(frozen=True)
+class MapType(Type):
+    key: Type
+    value: Type
+
+    def parts(self) -> tuple[Type, ...]:
+        return (self.key, self.value)
+
+    def __str__(self) -> str:
+        return f"dict[{self.key}, {self.value}]"
+
+
+@dataclass(frozen=True)
+class DictType(MapType):
+    """A dict whose keys come and go."""
+
+
+@dataclass(frozen=True)
+class TableType(MapType):
+    """A dict that always has every node of one kind as a key."""
+
+    key: NodeType
+
+
+def is_mutable(kind: Type) -> bool:
+    """Whether CPython could change a value of this type, or a part of it, in place."""
+    return any(
+        isinstance(part, MapType) or (isinstance(part, SetType | ListType) and not part.frozen)
+        for part in kind.walk()
+    )
+
+
+def node_kinds(kind: Type) -> list[NodeType]:
+    return sorted({part for part in kind.walk() if isinstance(part, NodeType)}, key=str)

@@ -1,0 +1,29 @@
+"""Mistakes in a spec, as opposed to faults of the translator."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Location:
+    path: Path
+    line: int
+
+    def __str__(self) -> str:
+        here = Path.cwd()
+        shown = self.path.relative_to(here) if self.path.is_relative_to(here) else self.path
+        return f"{shown}:{self.line}"
+
+
+class SpecError(Exception):
+    """What is wrong, where, and what to write instead."""
+
+    def __init__(self, location: Location, problem: str, advice: str = "") -> None:
+        super().__init__(location, problem, advice)
+        self.location = location
+        self.problem = problem
+        self.advice = advice
+
+    def __str__(self) -> str:
+        message = f"{self.location}: {self.problem}"
+        return f"{message}\n  {self.advice}" if self.advice else message
