@@ -1,11 +1,26 @@
 """A Lake package, and the three things to do with one: build, verify, run a script."""
 
+import hashlib
+import json
+import os
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from lean_bridge.results import Build, Theorem, Verification
+from filelock import FileLock
+
+from lean_bridge.auditor import Record, run_auditor
+from lean_bridge.errors import BadRequest, ToolFailure
+from lean_bridge.lake_log import describe_exit, ran_out, read_build
+from lean_bridge.results import ALLOWED_AXIOMS, Build, Theorem, Verification
+from lean_bridge.seals import Seals, find_products
 from lean_bridge.toolchain import Finished, Run, Toolchain
+from lean_bridge.verdict import judge
+
+LAKEFILES = ("lakefile.toml", "lakefile.lean")
+_MODULE_NAME = re.compile(r"([^\W\d][\w']*|«[^»./\\:]+»)(\.([^\W\d][\w']*|«[^»./\\:]+»))*")
 
 
 @dataclass(frozen=True)
@@ -14,10 +29,12 @@ class Package:
     toolchain: Toolchain
     run: Run
     cache: Path
+    """Where the compiled audit, the seals and the locks are kept."""
 
     def build(self, modules: Sequence[str], *, fresh: bool = False) -> Build:
         """`lake build --wfail`. With `fresh`, no earlier product of these modules is reused."""
-        raise NotImplementedError
+        with self._lock():
+            return self._build(modules, fresh)
 
     def verify(
         self,
@@ -32,10 +49,143 @@ class Package:
 
         With `every_source`, a Lean file under the root that this leaves out is a problem.
         """
-        raise NotImplementedError
+        for theorem in theorems:
+            if (theorem.statement is None) != (theorem.statement_module is None):
+                raise BadRequest(
+                    f"{theorem.name}: give both a statement and its module, or neither"
+                )
+        homes = [theorem.statement_module for theorem in theorems if theorem.statement_module]
+        named = list(dict.fromkeys([*modules, *homes]))
+        records: list[Record] = []
+        with self._lock():
+            build = self._build(named, fresh)
+            try:
+                records = self._audit(build, theorems, replay)
+            except ToolFailure as failure:
+                build = replace(build, crashes=(*build.crashes, str(failure)))
+        return judge(
+            build,
+            records,
+            theorems,
+            required=[*named, *(self._sources() if every_source else [])],
+            lean_version=self.toolchain.version,
+            replay=replay,
+        )
 
     def run_script(
         self, file: Path, arguments: Sequence[str] = (), *, main: bool = True
     ) -> Finished:
-        """Check a Lean file against the modules already built and, with `main`, run it."""
-        raise NotImplementedError
+        """Check a Lean file against the modules already built and, with `main`, run it.
+
+        A relative `file` is relative to the root. Exit code 1 means an error in the file.
+        """
+        mode = ["--run"] if main else []
+        finished = self.run(
+            [self.toolchain.program("lean"), *mode, str(self._root / file), *arguments],
+            cwd=self._root,
+            env=self.toolchain.environment() | {"LEAN_PATH": self._lean_path},
+        )
+        if finished.returncode and ran_out(finished.output):
+            raise ToolFailure(describe_exit(f"Lean, on {file.name},", finished))
+        return finished
+
+    def _build(self, modules: Sequence[str], fresh: bool) -> Build:
+        if not modules:
+            raise BadRequest("name at least one module")
+        for module in modules:
+            if not _MODULE_NAME.fullmatch(module):
+                raise BadRequest(f"{module!r} is not a module name, such as Folder.File")
+        seals = Seals(self.cache / "seals")
+        doubtful = [
+            each for each in find_products(self._library) if fresh or not seals.covers(each)
+        ]
+        # What this build will not read is somebody's own work: it is neither deleted nor sealed.
+        needed = self._with_imports(modules) if doubtful else None
+        bystanders = {each.module for each in doubtful if needed and each.module not in needed}
+        for products in doubtful:
+            if products.module not in bystanders:
+                products.discard()
+        try:
+            targets = [f"+{module}" for module in modules]
+            return read_build(self._lake("build", "--wfail", "--verbose", *targets), modules)
+        finally:
+            # Also after a time limit or Ctrl-C, so that the modules that finished are kept.
+            seals.add(
+                each for each in find_products(self._library) if each.module not in bystanders
+            )
+
+    def _with_imports(self, modules: Sequence[str]) -> set[str] | None:
+        """The modules and all that they import, or None if Lake cannot tell."""
+        finished = self._lake("query", "--json", *(f"+{name}:transImports" for name in modules))
+        lists = re.findall(r'^\[(?:".*")?\]$', finished.output, re.MULTILINE)
+        if finished.returncode or len(lists) != len(modules):
+            return None
+        return {_unquoted(name) for name in set(modules).union(*map(json.loads, lists))}
+
+    def _audit(self, build: Build, theorems: Sequence[Theorem], replay: bool) -> list[Record]:
+        here = {products.module for products in find_products(self._library)}
+        modules = [module for module in build.built if _unquoted(module) in here]
+        if not modules:
+            return []
+        request = {
+            "modules": modules,
+            "library": str(self._library),
+            "search_path": self._lean_path.split(os.pathsep),
+            "allowed": ALLOWED_AXIOMS,
+            "theorems": [vars(theorem) for theorem in theorems],
+            "replay": replay,
+        }
+        return run_auditor(request, self.toolchain, self.run, self.cache)
+
+    def _sources(self) -> list[str]:
+        files = (file.relative_to(self._root) for file in self._root.rglob("*.lean"))
+        return [
+            ".".join(file.with_suffix("").parts)
+            for file in files
+            if file.parts[0] not in (".lake", *LAKEFILES)
+        ]
+
+    @cached_property
+    def _root(self) -> Path:
+        if not _is_package(self.root):
+            raise BadRequest(
+                f"{self.root} is not a Lake package: it has no {' or '.join(LAKEFILES)}"
+            )
+        return self.root.resolve()
+
+    @cached_property
+    def _lean_path(self) -> str:
+        finished = self._lake("env")
+        found = re.search(r"^LEAN_PATH=(.*)", finished.output, re.MULTILINE)
+        if found and not finished.returncode:
+            return found[1]
+        if re.search(r"lakefile\.\w+:\d+:\d+", finished.output) and not ran_out(finished.output):
+            raise BadRequest(f"Lake cannot load {self.root}:\n{finished.output.strip()}")
+        raise ToolFailure(describe_exit(f"Lake, loading {self.root},", finished))
+
+    @cached_property
+    def _library(self) -> Path:
+        """The folder of this package's own .olean files, as opposed to its dependencies'."""
+        for entry in map(Path, self._lean_path.split(os.pathsep)):
+            owner = next(filter(_is_package, entry.parents), None)
+            if owner == self._root and not entry.is_relative_to(self.toolchain.bin_dir.parent):
+                return entry
+        raise BadRequest(f"{self.root} keeps its build folder outside itself, which is unsupported")
+
+    def _lake(self, *arguments: str) -> Finished:
+        return self.run(
+            [self.toolchain.program("lake"), "--no-ansi", "--keep-toolchain", *arguments],
+            cwd=self._root,
+            env=self.toolchain.environment(),
+        )
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.cache / "locks" / hashlib.sha256(bytes(self._root)).hexdigest())
+
+
+def _is_package(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in LAKEFILES)
+
+
+def _unquoted(module: str) -> str:
+    return module.replace("«", "").replace("»", "")

@@ -1,5 +1,6 @@
 """Finding a Lean toolchain, and starting its programs."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -35,6 +36,11 @@ class Toolchain:
     bin_dir: Path
     version: str
     """As Lean prints it, such as "4.33.0"."""
+
+    @property
+    def key(self) -> str:
+        """Names its folders in a cache. Two builds of one version may not read each other's files."""
+        return f"{self.version}-{hashlib.sha256(bytes(self.bin_dir)).hexdigest()[:8]}"
 
     def program(self, name: str) -> str:
         return str(self.bin_dir / name)

@@ -1,0 +1,3 @@
+/-! Nothing imports this module, and no test names it. -/
+
+axiom forgotten : False
