@@ -39,6 +39,7 @@ class Code(IntEnum):
     STUTTERING = 2218
     CANNOT_CLEAN_UP = 2270
     SLOW_COLLECTOR = 2401
+    SERVER_READY = 7000
     WORKER_GONE = 7002
     WORKER_LOST = 7006
     STATES_SO_FAR = 9001
@@ -77,6 +78,7 @@ class Transcript:
         """What the JVM and the parser printed before the check began."""
         self.printed: list[str] = []
         self.states = 0
+        self.has_errors = False
         self._on_message = on_message
         self._started = False
         # Error messages quote others, marks and all.
@@ -121,5 +123,6 @@ class Transcript:
             self.messages.append(message)
         if message.code in (Code.PROGRESS, Code.TOTALS):
             self.states = max(self.states, message.number_before("distinct states") or 0)
+        self.has_errors |= message.severity == Severity.ERROR
         self._started |= message.code == Code.STARTING
         self._on_message(message)

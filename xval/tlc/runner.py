@@ -67,25 +67,27 @@ class TlcRunner(ABC):
         """
         if temporal and not self.jar.parallel_liveness:
             workers = 1
-        job = Job(files, module, limits, workers, temporal, dump)
+        return self._check(Job(files, module, limits, workers, temporal, dump), on_progress)
+
+    def _check(self, job: Job, on_progress: Callable[[int], None] | None) -> TlcOutcome:
+        limits = job.limits
 
         def on_message(message: Message) -> None:
             self._screen(message, job)
-            if transcript.states > limits.states and not transcript.find(*_VERDICT_IS_COMING):
-                raise Incomplete(f"TLC hit the limit of {limits.states:,} states")
             if on_progress and message.code in (Code.STATES_SO_FAR, Code.PROGRESS):
                 on_progress(transcript.states)
+            # Past the limit, a violation that was already found still counts.
+            if transcript.states > limits.states and not transcript.has_errors:
+                raise Incomplete(f"TLC hit the limit of {limits.states:,} states")
 
         transcript = Transcript(on_message)
         try:
-            if temporal and (unsound := job.configuration_words() & UNSOUND_WITH_LIVENESS):
+            if job.temporal and (unsound := job.configuration_words() & UNSOUND_WITH_LIVENESS):
                 raise Incomplete(f"TLC can miss a liveness violation under {min(unsound)}")
             ended = self._execute(job, transcript.feed)
             outcome = judge(transcript, ended.code, limits)
-            if isinstance(outcome, Passed) and dump:
+            if isinstance(outcome, Passed) and job.dump:
                 outcome = replace(outcome, dumped=_read_dump(ended.dump, outcome.states))
-            if isinstance(outcome, Passed) and ended.code is None:
-                outcome = replace(outcome, generated=None)
         except Incomplete as error:
             processes.raise_if_stopping()
             return Stopped(str(error), transcript.states)
@@ -99,10 +101,6 @@ class TlcRunner(ABC):
         """Raise `Incomplete` if `message` shows that the run cannot be trusted."""
         if message.code == Code.LIVENESS_BEGINS and not job.temporal:
             raise Incomplete(f"{job.module}.cfg has a liveness property, but this is a safety run")
-
-
-# Past the limit on states, a violation that was already found still counts.
-_VERDICT_IS_COMING = (Code.TRACE_FOLLOWS, Code.INVARIANT_VIOLATED_INITIALLY)
 
 
 def _read_dump(text: str, expected: int) -> list[State]:

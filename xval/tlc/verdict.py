@@ -21,12 +21,17 @@ HEADINGS = (Code.NESTED_EXPRESSIONS, Code.ERROR_STATE_FOLLOWS, Code.TRACE_FOLLOW
 
 # TLC passes these on inside messages of any code.
 _CAUSES = {
-    r"No space left on device|Disk quota exceeded|File too large": "TLC cannot write: the disk is full",
+    r"No space left on device|Disk quota exceeded|File too large": "the disk is full",
     r"Overflow when computing|number this big": "a number outgrew TLC's 32-bit integers",
     r"too many elements|too big to enumerate": "a set is too large for TLC",
     r"\bjava\.(?!lang\.RuntimeException)[\w.]+(Exception|Error)\b": "TLC crashed",
 }
 
+_BOILERPLATE = re.compile(
+    r"TLC threw an unexpected exception\..*?The exception was a "
+    r"(?:(?:tlc2|util|java.lang.RuntimeException)\S*\s*:\s*)?",
+    re.DOTALL,
+)
 _VIOLATIONS: dict[Literal["invariant", "step"], str] = {
     "invariant": r"(?:Error: )?Invariant (.*) is violated",
     "step": r"(?:Action property|Property) (.*) is violated",
@@ -58,7 +63,8 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
     if finished and transcript.find(Code.NO_INITIAL_STATE):
         return NoInitialState()
     if finished and errors and _model_is_at_fault(transcript, errors):
-        message = "\n".join(error.text for error in errors if error.code not in HEADINGS)
+        texts = (error.text for error in errors if error.code not in HEADINGS)
+        message = _BOILERPLATE.sub("", "\n".join(texts))
         return EvaluationFailed(message, _trace(transcript, errors[0]))
     if errors:
         raise Incomplete(f"TLC could not check the model: {_brief(complaints)}")
@@ -90,7 +96,7 @@ def _apply_pass_rule(transcript: Transcript, exit_code: int | None) -> Passed | 
 
 def _violation(transcript: Transcript, errors: list[Message]) -> Violated | None:
     first = errors[0]
-    if transcript.find(*OUT_OF_MEMORY, *SYSTEM_FAILURES):
+    if _tlc_is_at_fault(errors):
         return None  # The trace may lack its end.
     if first.code == Code.TEMPORAL_PROPERTY_VIOLATED:
         trace = _trace(transcript, first)
@@ -106,9 +112,12 @@ def _violation(transcript: Transcript, errors: list[Message]) -> Violated | None
 
 def _model_is_at_fault(transcript: Transcript, errors: list[Message]) -> bool:
     evaluating = (Code.COMPUTING_INITIAL_STATES, Code.ASSUMPTION_FALSE, Code.ASSUMPTION_FAILED)
-    return transcript.find(*evaluating) is not None and not any(
-        error.severity == Severity.BUG or error.code in SYSTEM_FAILURES for error in errors
-    )
+    return transcript.find(*evaluating) is not None and not _tlc_is_at_fault(errors)
+
+
+def _tlc_is_at_fault(errors: list[Message]) -> bool:
+    failures = (*OUT_OF_MEMORY, *SYSTEM_FAILURES)
+    return any(error.severity == Severity.BUG or error.code in failures for error in errors)
 
 
 def _trace(transcript: Transcript, error: Message) -> list[State]:
@@ -127,5 +136,5 @@ def _is_remark(line: str) -> bool:
 
 
 def _brief(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(_BOILERPLATE.sub("", text).split())
     return text if len(text) <= 600 else f"{text[:600]}…"

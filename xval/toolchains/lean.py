@@ -3,16 +3,17 @@
 import functools
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from lean_bridge import Toolchain, find_toolchain
+from lean_bridge import Run, Toolchain, find_toolchain
 from xval import processes
 from xval.errors import Incomplete
 from xval.limits import Limits
 from xval.toolchains import conda_lean, store
 from xval.toolchains.downloads import TIMEOUT_SECONDS, Pinned, Unreachable, announce, reaching
 
+DEFAULT_TOOLCHAIN = "leanprover/lean4:v4.33.1"
 RELEASES = "https://api.github.com/repos/leanprover/lean4/releases/tags"
 RELEASE_PLATFORMS = {
     "linux-x86_64": "linux",
@@ -22,26 +23,29 @@ RELEASE_PLATFORMS = {
     "win32-x86_64": "windows",
 }
 
+_run = functools.partial(processes.run, limits=Limits())
+
 
 def find_lean(lean_toolchain_text: str) -> Toolchain:
     """The Lean that a `lean-toolchain` file asks for, or another patch level of that version."""
     wanted = lean_toolchain_text.strip()
-    return (
-        _cached(_version_of(wanted))
-        or _machines_own(wanted)
-        or _stand_in(wanted)
-        or _install(wanted)
-    )
+    return _look_for(wanted, _run) or _install(wanted)
 
 
-def cached_leans() -> list[Toolchain]:
-    homes = sorted(store.home_of("").glob(f"lean-*-{store.this_platform()}"))
-    versions = (home.name.removesuffix(f"-{store.this_platform()}") for home in homes)
-    return [found for name in versions if (found := _cached(name.removeprefix("lean-")))]
+def installed_lean(lean_toolchain_text: str) -> Toolchain | None:
+    """What `find_lean` gives if it need install nothing."""
+
+    def run_offline(
+        command: Sequence[str], *, cwd: Path, env: Mapping[str, str]
+    ) -> processes.Finished:
+        return _run([word for word in command if word != "--install"], cwd=cwd, env=env)
+
+    return _look_for(lean_toolchain_text.strip(), run_offline)
 
 
-def _machines_own(wanted: str) -> Toolchain | None:
-    return find_toolchain(wanted, functools.partial(processes.run, limits=Limits()))
+def _look_for(wanted: str, run: Run) -> Toolchain | None:
+    stand_in = _cached(conda_lean.VERSION) if _conda_will_do(wanted) else None
+    return _cached(_version_of(wanted)) or find_toolchain(wanted, run) or stand_in
 
 
 def _version_of(wanted: str) -> str:
@@ -53,10 +57,6 @@ def _version_of(wanted: str) -> str:
 def _conda_will_do(wanted: str) -> bool:
     same_series = _version_of(wanted).split(".")[:2] == conda_lean.VERSION.split(".")[:2]
     return same_series and store.this_platform() in conda_lean.PLATFORMS
-
-
-def _stand_in(wanted: str) -> Toolchain | None:
-    return _cached(conda_lean.VERSION) if _conda_will_do(wanted) else None
 
 
 def _install(wanted: str) -> Toolchain:

@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -83,7 +84,9 @@ public final class Launcher extends RMISocketFactory implements Runnable, Filter
             return false;
         }
         if (firstFinder.compareAndSet(null, Thread.currentThread())) {
-            print(WORKER_FINDING, 1, thrown.getCause() == null ? thrown.getMessage() : thrown.getCause());
+            Throwable cause = thrown.getCause();
+            print(WORKER_FINDING, 1, cause == null ? thrown.getMessage() : cause);
+            askForWholeTrace(thrown);
             return false;
         }
         try {
@@ -92,6 +95,17 @@ public final class Launcher extends RMISocketFactory implements Runnable, Filter
             Thread.currentThread().interrupt();
         }
         return false;
+    }
+
+    /** Workers keep no depth, so the server takes the failing step for the first of the trace. */
+    private static void askForWholeTrace(Throwable finding) {
+        try {
+            Field level = Class.forName("tlc2.tool.TLCState").getDeclaredField("level");
+            level.setAccessible(true);
+            level.setShort(finding.getClass().getField("state1").get(finding), (short) 2);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            print(WORKER_FINDING, 2, e);
+        }
     }
 
     private static void print(int code, int severity, Object text) {
