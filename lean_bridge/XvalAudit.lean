@@ -113,7 +113,7 @@ def Group.graph (group : Group) (core : Environment) (toolchain : FilePath) : IO
   repeat
     let name :: rest := pending | break
     pending := rest
-    let versions := (group.base.toKernelEnv.find? name).toList ++ (group.declarations name).map Prod.snd
+    let versions := (group.base.find? name).toList ++ (group.declarations name).map Prod.snd
     if versions.isEmpty then
       assumptions := assumptions.push (name, s!"{name} (declared nowhere)")
     for info in versions do
@@ -173,33 +173,34 @@ def Group.mismatch (group : Group) (proof : ConstantInfo) (statement home : Name
       s!"does not have the type {statement}"
   | _ => s!"is pinned to {statement}, which is not a definition"
 
-/-- Adds the types of the constants in `term`, which is all that printing it needs. -/
-partial def withSignatures (source : Environment) (env : Kernel.Environment) (term : Expr) :
-    Kernel.Environment :=
-  term.getUsedConstants.foldl (init := env) fun env name =>
-    match env.find? name, source.toKernelEnv.find? name with
-    | none, some info =>
-      let signature := Declaration.axiomDecl { info.toConstantVal with isUnsafe := false }
-      withSignatures source ((env.addDeclWithoutChecking signature).toOption.getD env) info.type
-    | _, _ => env
+/-- Declares the constants in `term` by their types, which is all that printing it needs. -/
+partial def addSignatures (source : Environment) (term : Expr) : CoreM Unit := do
+  for name in term.getUsedConstants do
+    unless isPrivateName name || (← getEnv).contains name do
+      if let some info := source.find? name then
+        addDecl (.axiomDecl { info.toConstantVal with isUnsafe := false })
+        addSignatures source info.type
 
-/-- Prints with the notation of `core` alone, so that a package cannot dress up what it proves. -/
-def print (core source : Environment) (lctx : LocalContext) (term : Expr) : IO String := do
-  let closed := lctx.mkForall lctx.getFVars term
-  let env := .ofKernelEnv (withSignatures source core.toKernelEnv closed)
-  let opts := Options.empty.setBool `pp.funBinderTypes true |>.setBool `pp.deepTerms true
+/-- `core` with those signatures. It has only Lean's notation, so a statement cannot dress up. -/
+def printingEnvironment (core source : Environment) (term : Expr) : IO Environment := do
+  let options := Options.empty.setBool `debug.skipKernelTC true
+  let context : Core.Context := { fileName := "", fileMap := default, options, maxHeartbeats := 0 }
+  return (← (addSignatures source term).toIO context { env := core }).2.env
+
+def print (env : Environment) (lctx : LocalContext) (term : Expr) : IO String := do
+  let opts := Options.empty.setBool `pp.deepTerms true
   return (← ppExprWithInfos { env, lctx, opts } term).fmt.pretty 100
 
 /-- The assumptions among the leading binders of `type`. -/
-partial def hypotheses (core env : Environment) (type : Expr) (lctx : LocalContext := {}) :
+partial def hypotheses (printing env : Environment) (type : Expr) (lctx : LocalContext := {}) :
     IO (List String) := do
   let .forallE name domain body kind := type.consumeMData | return []
   let id : FVarId := ⟨.num `binder lctx.size⟩
-  let later ← hypotheses core env (body.instantiate1 (.fvar id))
+  let later ← hypotheses printing env (body.instantiate1 (.fvar id))
     (lctx.mkLocalDecl id name domain kind)
-  match Kernel.check env lctx domain >>= Kernel.whnf env lctx with
-  | .ok sort => if sort.isProp then return (← print core env lctx domain) :: later else pure later
-  | .error _ => return later
+  let sort := Kernel.check env lctx domain >>= Kernel.whnf env lctx
+  if sort.toOption.any (!·.isProp) then return later
+  return (← print printing lctx domain) :: later
 
 /-! ## The request and the answer -/
 
@@ -222,13 +223,15 @@ def Group.describe (group : Group) (core : Environment) (wanted : Wanted) (info 
   -- A statement's name says nothing: show what it stands for.
   let mut type := info.type
   if let .const name levels := type.consumeMData then
-    if let some (.defnInfo definition) := group.env.toKernelEnv.find? name then
+    if let some (.defnInfo definition) := group.env.find? name then
       type := definition.value.instantiateLevelParams definition.levelParams levels
+  let printing ← printingEnvironment core group.env type
+  let mismatch := wanted.pin.bind fun (statement, home) => group.mismatch info statement home
   return [
     ("is_theorem", toJson (info matches .thmInfo _)),
-    ("mismatch", toJson (wanted.pin.bind fun (statement, home) => group.mismatch info statement home)),
-    ("statement", toJson (← print core group.env {} type)),
-    ("hypotheses", toJson (← hypotheses core group.env type))]
+    ("mismatch", toJson mismatch),
+    ("statement", toJson (← print printing {} type)),
+    ("hypotheses", toJson (← hypotheses printing group.env type))]
 
 def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
     (allowed : Array String) (theorems : Array Wanted) (replay : Bool) : IO (Array Json) := do
@@ -252,8 +255,8 @@ def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
   for wanted in theorems, index in [0:theorems.size] do
     for (home, info) in group.declarations wanted.name do
       records := records.push <| record "theorem" <|
-        [("index", toJson index), ("module", toJson home), ("axioms", toJson (axiomsOf reach info.name))]
-          ++ (← group.describe core wanted info)
+        ("index", toJson index) :: ("module", toJson home) ::
+        ("axioms", toJson (axiomsOf reach info.name)) :: (← group.describe core wanted info)
   return records
 
 end XvalAudit

@@ -33,7 +33,7 @@ class Theorem:
 
 @dataclass(frozen=True)
 class Problem:
-    """An error or warning, in Lean's own words where it has them. `file` is relative to the root."""
+    """An error or warning, in Lean's own words if it has any. `file` is relative to the root."""
 
     message: str
     module: str | None = None

@@ -20,7 +20,7 @@ class Finished(Protocol):
 
 
 class Run(Protocol):
-    """Runs a command to its end. Limits and clean-up are its business, and what it raises passes."""
+    """Runs a command to its end, and sees to limits and clean-up. What it raises is not caught."""
 
     def __call__(
         self, command: Sequence[str], /, *, cwd: Path, env: Mapping[str, str]
@@ -39,7 +39,7 @@ class Toolchain:
 
     @property
     def key(self) -> str:
-        """Names its folders in a cache. Two builds of one version may not read each other's files."""
+        """Names its cache folders. Two builds of one version may not read each other's files."""
         return f"{self.version}-{hashlib.sha256(bytes(self.bin_dir)).hexdigest()[:8]}"
 
     def program(self, name: str) -> str:

@@ -23,3 +23,11 @@ theorem shadowed : Claim.positive := trivial
 end Shadow
 
 theorem twice : 2 = 2 := rfl
+
+structure Clocks (n : Nat) where
+  time : Fin n → Nat
+
+-- A notation of the package must not change how its statements are shown.
+notation "Everything" => True
+
+theorem readable {n} (c : Clocks n) (i : Fin n) (_ : c.time i = 3) : Everything := trivial
