@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from lean_bridge.errors import ToolFailure
 from lean_bridge.lake_log import describe_exit
+from lean_bridge.locks import OnWait, keep_waiting, locked
 from lean_bridge.toolchain import Run, Toolchain
 
 SOURCE = Path(__file__).with_name("XvalAudit.lean")
@@ -19,9 +18,13 @@ Record = Mapping[str, Any]
 
 
 def run_auditor(
-    request: Mapping[str, object], toolchain: Toolchain, run: Run, cache: Path
+    request: Mapping[str, object],
+    toolchain: Toolchain,
+    run: Run,
+    cache: Path,
+    on_wait: OnWait = keep_waiting,
 ) -> list[Record]:
-    folder = _compiled(toolchain, run, cache)
+    folder = _compiled(toolchain, run, cache, on_wait)
     with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         (scratch / "Main.lean").write_text(f"import {SOURCE.stem}\n")
@@ -40,12 +43,12 @@ def run_auditor(
             raise ToolFailure(f"the audit's answer is missing or cut short: {error}") from error
 
 
-def _compiled(toolchain: Toolchain, run: Run, cache: Path) -> Path:
+def _compiled(toolchain: Toolchain, run: Run, cache: Path, on_wait: OnWait) -> Path:
     """The folder of the compiled audit, which is made anew if it is absent or damaged."""
     folder = cache / "audit" / f"{toolchain.key}-{_sha256(SOURCE)[:16]}"
     folder.mkdir(parents=True, exist_ok=True)
     olean = folder / f"{SOURCE.stem}.olean"
-    with FileLock(folder / "lock"):
+    with locked(folder / "lock", on_wait):
         if not (olean.exists() and (folder / _sha256(olean)).exists()):
             finished = run(
                 [toolchain.program("lean"), SOURCE.name, "-o", str(olean)],

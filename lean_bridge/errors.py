@@ -7,3 +7,8 @@ class BadRequest(Exception):
 
 class ToolFailure(Exception):
     """Lean or Lake crashed, was killed or ran out of room: nothing is known either way."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+        """What the tool had printed by then."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lean_bridge.errors import BadRequest
 from lean_bridge.results import Build, Problem
@@ -33,11 +34,20 @@ def ran_out(message: str) -> bool:
 def read_build(finished: Finished, modules: Sequence[str]) -> Build:
     if unknown := _UNKNOWN_MODULE.search(finished.output):
         raise BadRequest(f"{unknown[1]}: no library of this package holds it")
+    build = read_log(finished.output, modules)
+    unexplained = not build.problems and (finished.returncode or build.failed)
+    if not build.crashes and (unexplained or not _SUMMARY.search(finished.output)):
+        return replace(build, crashes=(describe_exit("lake build", finished),))
+    return build
+
+
+def read_log(output: str, modules: Sequence[str]) -> Build:
+    """What the log tells of each job, whether or not Lake got to its end."""
     up_to_date: dict[str, bool] = {}
     failed: list[str] = []
     problems: list[Problem] = []
     crashes: list[str] = []
-    for icon, verb, name, log in _jobs(finished.output):
+    for icon, verb, name, log in _jobs(output):
         done = icon != "✖" and verb.startswith(_UP_TO_DATE_VERBS)
         up_to_date[name] = up_to_date.get(name, True) and done
         if icon in "⚠✖":
@@ -46,13 +56,9 @@ def read_build(finished: Finished, modules: Sequence[str]) -> Build:
             problems += errors
             crashes += crash
     built = sorted(name for name, done in up_to_date.items() if done and ":" not in name)
-    unbuilt = [module for module in modules if module not in built]
-    unexplained = not problems and (finished.returncode or unbuilt)
-    if not crashes and (unexplained or not _SUMMARY.search(finished.output)):
-        crashes.append(describe_exit("lake build", finished))
     return Build(
         built=tuple(built),
-        failed=tuple(sorted({*failed, *unbuilt})),
+        failed=tuple(sorted({*failed, *(name for name in modules if name not in built)})),
         problems=tuple(sorted(problems, key=lambda problem: problem.module or "")),
         crashes=tuple(crashes),
     )

@@ -5,15 +5,15 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
-
 from lean_bridge.auditor import Record, run_auditor
 from lean_bridge.errors import BadRequest, ToolFailure
-from lean_bridge.lake_log import describe_exit, ran_out, read_build
+from lean_bridge.lake_log import describe_exit, ran_out, read_build, read_log
+from lean_bridge.locks import OnWait, keep_waiting, locked
 from lean_bridge.results import ALLOWED_AXIOMS, Build, Theorem, Verification
 from lean_bridge.seals import Seals, find_products
 from lean_bridge.toolchain import Finished, Run, Toolchain
@@ -30,6 +30,7 @@ class Package:
     run: Run
     cache: Path
     """Where the compiled audit, the seals and the locks are kept."""
+    on_wait: OnWait = keep_waiting
 
     def build(self, modules: Sequence[str], *, fresh: bool = False) -> Build:
         """`lake build --wfail`. With `fresh`, no earlier product of these modules is reused."""
@@ -108,6 +109,8 @@ class Package:
         try:
             targets = [f"+{module}" for module in modules]
             return read_build(self._lake("build", "--wfail", "--verbose", *targets), modules)
+        except ToolFailure as failure:
+            return replace(read_log(failure.output, modules), crashes=(str(failure),))
         finally:
             # Also after a time limit or Ctrl-C, so that the modules that finished are kept.
             seals.add(
@@ -135,7 +138,7 @@ class Package:
             "theorems": [vars(theorem) for theorem in theorems],
             "replay": replay,
         }
-        return run_auditor(request, self.toolchain, self.run, self.cache)
+        return run_auditor(request, self.toolchain, self.run, self.cache, self.on_wait)
 
     def _sources(self) -> list[str]:
         files = (file.relative_to(self._root) for file in self._root.rglob("*.lean"))
@@ -179,8 +182,9 @@ class Package:
             env=self.toolchain.environment(),
         )
 
-    def _lock(self) -> FileLock:
-        return FileLock(self.cache / "locks" / hashlib.sha256(bytes(self._root)).hexdigest())
+    def _lock(self) -> AbstractContextManager[None]:
+        name = hashlib.sha256(bytes(self._root)).hexdigest()
+        return locked(self.cache / "locks" / name, self.on_wait)
 
 
 def _is_package(folder: Path) -> bool:

@@ -20,7 +20,10 @@ class Finished(Protocol):
 
 
 class Run(Protocol):
-    """Runs a command to its end, and sees to limits and clean-up. What it raises is not caught."""
+    """Runs a command to its end, and sees to limits and clean-up.
+
+    If it stops a build or an audit with `ToolFailure`, the results so far are kept.
+    """
 
     def __call__(
         self, command: Sequence[str], /, *, cwd: Path, env: Mapping[str, str]

@@ -32,7 +32,11 @@ def judge(
 
     sizes = {record["module"]: record["declarations"] for record in of_kind("module")}
     refusals = {record["module"]: record["message"] for record in of_kind("refusal")}
-    unreplayed = {module for module, message in refusals.items() if ran_out(message)}
+    unreplayed = {
+        name
+        for name, text in refusals.items()
+        if ran_out(text) or "(kernel) deep recursion" in text
+    }
     crashes = [
         *build.crashes,
         *(f"replay of {name}: {refusals[name]}" for name in sorted(unreplayed)),

@@ -16,6 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lean_bridge.errors import BadRequest
+from lean_bridge.locks import OnWait, keep_waiting, locked
 from lean_bridge.seals import find_products
 from lean_bridge.toolchain import Toolchain
 
@@ -26,7 +27,9 @@ _BUILD = Path(".lake/build")
 
 
 @contextmanager
-def workspace(files: Mapping[str, bytes], toolchain: Toolchain, cache: Path) -> Iterator[Path]:
+def workspace(
+    files: Mapping[str, bytes], toolchain: Toolchain, cache: Path, on_wait: OnWait = keep_waiting
+) -> Iterator[Path]:
     """A locked folder that holds exactly `files`, and whatever earlier builds can be reused."""
     for name in files:
         path = Path(name)
@@ -38,7 +41,7 @@ def workspace(files: Mapping[str, bytes], toolchain: Toolchain, cache: Path) -> 
     }
     key = hashlib.sha256("".join(sorted(sizes)).encode()).hexdigest()[:24]
     root = cache / "workspaces" / toolchain.key / key
-    with FileLock(root.with_suffix(".lock")):
+    with locked(root.with_suffix(".lock"), on_wait):
         if not (root / _BUILD).exists() and (closest := _closest(root, sizes)):
             # It may be in use. A file that changes under the copy merely loses its seal.
             with suppress(OSError):

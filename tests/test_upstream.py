@@ -13,7 +13,7 @@ from xval.upstream import Upstream, UpstreamModule, compare_hashes, verify_upstr
 # Like upstream's files, the first relies on auto-bound implicits.
 SOURCES = {
     "Lock": b"namespace Lock\ntheorem Invariant.order (h : a < b + 0) : a < b := h\nend Lock\n",
-    "Token": b"namespace Token\ntheorem safety : 1 = 1 := rfl\nend Token\n",
+    "Token": b"import Math\ntheorem Token.safety : True := fact\ntheorem Token.leap : False := faith\n",
 }
 HASHES = {name: hashlib.sha256(source).hexdigest() for name, source in SOURCES.items()}
 UPSTREAM = Upstream(
@@ -25,7 +25,11 @@ UPSTREAM = Upstream(
             "Verification.Lock", HASHES["Lock"], "lock", "Lock", {"order": "Invariant.order"}
         ),
         UpstreamModule(
-            "Verification.Token", HASHES["Token"], "token", "Token", {"safety": "safety", "x": "x"}
+            "Verification.Token",
+            HASHES["Token"],
+            "token",
+            "Token",
+            {name: name for name in ("safety", "leap", "x")},
         ),
     ),
 )
@@ -37,7 +41,12 @@ def checkout(tmp_path):
     (root / "Verification").mkdir(parents=True)
     (root / "tools").mkdir()
     (root / "lean-toolchain").write_text("leanprover/lean4:v4.33.1\n")
-    (root / "lakefile.toml").write_text('name = "v"\n[[lean_lib]]\nname = "Verification"\n')
+    (root / "lakefile.toml").write_text(
+        'name = "v"\n[[lean_lib]]\nname = "Verification"\n[[require]]\nname = "math"\npath = "math"\n'
+    )
+    (root / "math").mkdir()
+    (root / "math/lakefile.toml").write_text('name = "math"\n[[lean_lib]]\nname = "Math"\n')
+    (root / "math/Math.lean").write_text("theorem fact : True := trivial\naxiom faith : False\n")
     for name, source in SOURCES.items():
         (root / f"Verification/{name}.lean").write_bytes(source)
     theirs = {f"Verification.{name}": digest for name, digest in HASHES.items()}
@@ -108,6 +117,11 @@ def test_each_claim_gets_the_result_of_its_theorem(checkout):
         for spec, claims in proofs.claims.items()
     } == {
         "lock": {"order": ("Lock.Invariant.order", "proved")},
-        "token": {"safety": ("Token.safety", "proved"), "x": ("Token.x", "missing")},
+        "token": {
+            "safety": ("Token.safety", "proved"),
+            "leap": ("Token.leap", "forbidden_axioms"),
+            "x": ("Token.x", "missing"),
+        },
     }
     assert (proofs.verification.verdict, proofs.verification.problems) == ("fail", ())
+    assert [each.declaration for each in proofs.verification.violations] == ["Token.leap"]

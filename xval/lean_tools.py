@@ -1,8 +1,7 @@
 """The Lean bridge, set up with xval's toolchain, cache, limits and errors."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from lean_bridge import BadRequest, Package, Toolchain, ToolFailure, workspace
@@ -34,7 +33,10 @@ def lean_workspace(files: Mapping[str, bytes], limits: Limits) -> Iterator[Packa
     if TOOLCHAIN_FILE not in files:
         raise UsageError(f"the Lean package has no {TOOLCHAIN_FILE} file")
     toolchain = _toolchain(files[TOOLCHAIN_FILE])
-    with _as_xval_errors(), workspace(files, toolchain, _cache()) as root:
+    with (
+        _as_xval_errors(),
+        workspace(files, toolchain, _cache(), processes.raise_if_stopping) as root,
+    ):
         yield _package(root, toolchain, limits)
 
 
@@ -47,7 +49,15 @@ def _cache() -> Path:
 
 
 def _package(root: Path, toolchain: Toolchain, limits: Limits) -> Package:
-    return Package(root, toolchain, partial(processes.run, limits=limits), _cache())
+    def run(command: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> processes.Finished:
+        lines: list[str] = []
+        try:
+            return processes.run(command, cwd=cwd, env=env, limits=limits, on_line=lines.append)
+        except Incomplete as error:
+            processes.raise_if_stopping()
+            raise ToolFailure(str(error), "\n".join(lines)) from error
+
+    return Package(root, toolchain, run, _cache(), processes.raise_if_stopping)
 
 
 @contextmanager

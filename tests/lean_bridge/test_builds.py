@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lean_bridge import BadRequest, Theorem, workspace
+from lean_bridge import BadRequest, Theorem, ToolFailure, workspace
 
 LIBRARY = Path(".lake/build/lib/lean/P")
 LAKEFILE = b'name = "p"\n[[lean_lib]]\nname = "P"\n'
@@ -80,6 +80,11 @@ def test_a_swapped_product_is_rebuilt_and_others_are_left_alone(package_at, copy
     assert (finished.returncode, finished.output) == (0, "42 [a b]\n")
 
 
+def test_a_fresh_build_reuses_nothing(package_at, first, copy):
+    assert package_at(copy).build(["P.Kept"], fresh=True).verdict == "pass"
+    assert written(copy, "Kept.olean") > written(first, "Kept.olean")
+
+
 def test_an_import_with_no_source_is_stale(package_at, copy):
     (copy / "lakefile.toml").write_text('name = "p"\n[[lean_lib]]\nname = "Q"\n')
     (copy / "P/Base.lean").unlink()
@@ -94,11 +99,29 @@ def test_an_import_with_no_source_is_stale(package_at, copy):
 
 def test_a_killed_lean_is_incomplete(package_at, copy):
     (copy / "P/Base.lean").write_text(
-        '#eval do IO.Process.run {cmd := "sh", args := #["-c", s!"kill -9 {← IO.Process.getPID}"]}'
+        '#eval do IO.Process.run {cmd := "sh", args := #["-c", "kill -9 $PPID"]}'
     )
     result = package_at(copy).verify(["P.Base"], [Theorem("base")])
     assert (result.verdict, result.theorems[0].status) == ("incomplete", "unavailable")
     assert result.crashes == ("Lean was killed by signal 9 while building P.Base",)
+
+
+def test_a_build_stopped_at_a_limit_keeps_what_finished(package_at, first):
+    real_run = package_at(first).run
+
+    def run(command, **where):
+        finished = real_run(command, **where)
+        if "build" in command:
+            kept = [line for line in finished.output.splitlines() if "P.Kept" in line]
+            raise ToolFailure("time is up", "\n".join(kept))
+        return finished
+
+    build = package_at(first, run).build(["P.Kept", "P.Base"])
+    assert (build.verdict, build.built, build.crashes) == (
+        "incomplete",
+        ("P.Kept",),
+        ("time is up",),
+    )
 
 
 def test_mistakes_in_the_request_are_named(package_at, copy, tmp_path):

@@ -57,6 +57,15 @@ def test_runs_on_the_same_sources_take_turns(tmp_path):
         assert len(set(pool.map(take_turn, range(8)))) == 1
 
 
+def test_waiting_for_a_folder_can_be_given_up(tmp_path):
+    def give_up():
+        raise InterruptedError
+
+    with workspace(FILES, LEAN, tmp_path), ThreadPoolExecutor() as pool:
+        waiting = pool.submit(workspace(FILES, LEAN, tmp_path, give_up).__enter__)
+        assert isinstance(waiting.exception(), InterruptedError)
+
+
 def test_a_folder_long_unused_is_removed_unless_it_is_in_use(tmp_path):
     with workspace(FILES, LEAN, tmp_path) as old:
         pass
