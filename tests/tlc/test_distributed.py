@@ -1,5 +1,6 @@
 import re
 import shutil
+import signal
 import socket
 import subprocess
 from contextlib import ExitStack
@@ -54,10 +55,20 @@ def workers(server):
 
 
 def test_two_workers_find_as_many_states_as_a_local_run(local, server, workers):
-    # Slow first steps give the second worker time to join.
-    delay = "IF x[1] + x[2] < 20 THEN \\A a, b \\in 1..400: a + b > -x[1] ELSE TRUE"
+    def hold_one_until_both_have_joined(states):
+        if len(joined) < 2:
+            jvms = (java for worker in workers for java in jvms_under(worker.pid))
+            joined[:] = filter(listening_addresses, jvms)
+            for java in joined:
+                java.send_signal(signal.SIGCONT if len(joined) == 2 else signal.SIGSTOP)
+
+    joined = []
+    # The first steps are slow, so that a lone worker is seen before it has finished.
+    delay = "IF x[1] + x[2] < 20 THEN \\A a, b \\in 1..200: a + b > -x[1] ELSE TRUE"
     body = GRID.replace("Next ==", f"Next == (({delay}) = TRUE) /\\")
-    assert check(server, body) == Passed(100 * 100, None, 1, [])
+    assert check(server, body, on_progress=hold_one_until_both_have_joined) == Passed(
+        100 * 100, None, 1, []
+    )
     assert check(local, GRID).states == 100 * 100
     for worker in workers:
         assert "The check has ended" in worker.communicate(timeout=60)[0]

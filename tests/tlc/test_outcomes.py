@@ -85,12 +85,6 @@ def test_liveness(local, step, expected):
 @pytest.mark.parametrize(
     ("body", "cfg", "message", "trace"),
     [
-        (
-            'Init == x = 0\nNext == Assert(x < 1, "too far") /\\ x\' = x + 1',
-            SAFETY,
-            "too far",
-            xs(0, 1),
-        ),
         ("Init == x = 1\nNext == x' = << 2 >>[x]", SAFETY, "out of", xs(1, 2)),
         # tlaplus/tlaplus#1440: the first initial state is sound, the second is not.
         ("Init == x \\in {1, 2} /\\ <<TRUE>>[x]\nNext == x' = x", SAFETY, "out of", []),
@@ -104,6 +98,13 @@ def test_evaluation_errors(local, body, cfg, message, trace):
     assert message in outcome.message
     assert "@!@!@" not in outcome.message
     assert outcome.trace == trace
+
+
+def test_a_false_assertion(local):
+    outcome = check(local, 'Init == x = 0\nNext == Assert(x < 1, "too far") /\\ x\' = x + 1')
+    assert outcome.message.startswith("The first argument of Assert")
+    assert outcome.message.endswith('"too far"')
+    assert outcome.trace == ([] if "2.15" in local.description else xs(0, 1))
 
 
 def test_a_liveness_property_that_cannot_be_evaluated_is_no_violation(local):

@@ -36,6 +36,7 @@ class EvaluationFailed:
 
     message: str
     trace: list[State]
+    """May be empty: TLC 2.15 prints none for an error in a standard module, such as `Assert`."""
 
 
 @dataclass(frozen=True)
