@@ -13,7 +13,8 @@ from xval.upstream import Upstream, UpstreamModule, compare_hashes, verify_upstr
 # Like upstream's files, the first relies on auto-bound implicits.
 SOURCES = {
     "Lock": b"namespace Lock\ntheorem Invariant.order (h : a < b + 0) : a < b := h\nend Lock\n",
-    "Token": b"import Math\ntheorem Token.safety : True := fact\ntheorem Token.leap : False := faith\n",
+    "Token": b"import Math\ntheorem Token.safety : True := fact\n"
+    b"theorem Token.leap : False := faith\n",
 }
 HASHES = {name: hashlib.sha256(source).hexdigest() for name, source in SOURCES.items()}
 UPSTREAM = Upstream(
@@ -42,7 +43,8 @@ def checkout(tmp_path):
     (root / "tools").mkdir()
     (root / "lean-toolchain").write_text("leanprover/lean4:v4.33.1\n")
     (root / "lakefile.toml").write_text(
-        'name = "v"\n[[lean_lib]]\nname = "Verification"\n[[require]]\nname = "math"\npath = "math"\n'
+        'name = "v"\n[[lean_lib]]\nname = "Verification"\n'
+        '[[require]]\nname = "math"\npath = "math"\n'
     )
     (root / "math").mkdir()
     (root / "math/lakefile.toml").write_text('name = "math"\n[[lean_lib]]\nname = "Math"\n')
