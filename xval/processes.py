@@ -259,8 +259,6 @@ def handle_signals() -> Iterator[None]:
     def on_signal(number: int, _frame: FrameType | None) -> None:
         received.append(signal.Signals(number).name)
         _stopping.set()  # Each watchdog now kills its child, which frees the waiting threads.
-        if len(received) > 1:
-            return
         if getattr(_this_thread, "busy", False):
             _this_thread.interrupted = True
         else:
@@ -279,8 +277,9 @@ def handle_signals() -> Iterator[None]:
             raise
     finally:
         if received:
-            stop_all()
-            _undo_all(_folders)
+            with suppress(KeyboardInterrupt), _uninterrupted():
+                stop_all()
+                _undo_all(_folders)
         else:
             _stopping.clear()
         for number, handler in previous.items():
