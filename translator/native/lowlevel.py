@@ -1,6 +1,9 @@
 """The names that low-level Python uses. `subset.py` says what that is, and compiles it."""
 
-from typing import Protocol, TypeAlias
+from dataclasses import dataclass
+from typing import Protocol, cast
+
+WORD = 8
 
 
 class Array(Protocol):
@@ -8,8 +11,58 @@ class Array(Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-Bytes: TypeAlias = Array
-"""Unsigned, of 8 bits."""
+class Bytes(Array, Protocol):
+    """Unsigned, of 8 bits."""
 
-Ints: TypeAlias = Array
-"""Signed, of 32 bits."""
+
+class Ints(Array, Protocol):
+    """Signed, of 32 bits."""
+
+
+class Words(Array, Protocol):
+    """Signed, of 64 bits."""
+
+
+@dataclass(frozen=True)
+class Primitive:
+    """Something that only compiled code can do: LLVM's word for it, or a C function's name."""
+
+    name: str
+
+    def __call__(self, *args: object) -> int:
+        raise TypeError(f"{self.name} runs only when compiled")
+
+
+call = Primitive("call")
+"""(address of a function, *arguments)"""
+prefetch = Primitive("prefetch")
+load_acquire = Primitive("load atomic")
+store_release = Primitive("store atomic")
+add_atomically = Primitive("atomicrmw add")
+
+# CPython's own wrappers exist on every platform, and these need no GIL.
+calloc = Primitive("PyMem_RawCalloc")
+realloc = Primitive("PyMem_RawRealloc")
+free = Primitive("PyMem_RawFree")
+allocate_lock = Primitive("PyThread_allocate_lock")
+free_lock = Primitive("PyThread_free_lock")
+acquire_lock = Primitive("PyThread_acquire_lock")
+release_lock = Primitive("PyThread_release_lock")
+C_FUNCTIONS = (calloc, realloc, free, allocate_lock, free_lock, acquire_lock, release_lock)
+
+
+def words(address: int) -> Words:
+    return cast(Words, address)
+
+
+def fields_of(struct: type) -> dict[str, object]:
+    """A struct's fields, one word each, with those of its bases first."""
+    return {
+        name: kind
+        for base in reversed(struct.__mro__[:-1])
+        for name, kind in base.__annotations__.items()
+    }
+
+
+def offset_of(struct: type, field: str) -> int:
+    return list(fields_of(struct)).index(field)

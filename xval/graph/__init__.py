@@ -71,7 +71,7 @@ def validate_reduction(
     from xval.graph.reduction import validate
 
     assert spec.reduction is not None and not instance.reduce
-    plan = replace(plan_for(spec, claims), keep=True)
+    plan = replace(plan_for(spec, claims), keep=True, validates=True)
     return validate(_search(spec, instance, plan, engine, Allowance(limits, on_progress), threads))
 
 

@@ -81,9 +81,9 @@ class Graph(ABC):
     @property
     def kernels(self) -> Any:
         """The module `kernels`, compiled."""
-        from xval.explorer.library import compiled_kernels
+        from xval.explorer.library import library
 
-        return compiled_kernels()
+        return library()
 
     def trace_to(self, number: int) -> Trace:
         path = []

@@ -15,13 +15,15 @@ class Plan:
     breaks a watched step property (the mark's one argument is that step); a `fair` action can
     change it; with `stuck`, it has no step and is no proper end.
 
-    With `keep`, all edges and marks are stored; otherwise only the first of each name.
+    With `keep`, all edges and marks are stored; otherwise only the first of each name. With
+    `validates`, the reduction will be applied to the finished graph.
     """
 
     watched: tuple[ir.Declaration, ...]
     fair: tuple[ir.Action, ...] = ()
     stuck: bool = False
     keep: bool = False
+    validates: bool = False
 
     @property
     def progress(self) -> list[ir.Progress]:
