@@ -43,6 +43,7 @@ Operator: TypeAlias = Literal[
     "lookup",                       # (list, table or dict, key): Python's x[key], with its faults
     "store",                        # (list, table or dict, key, value): after x[key] = value
     "keys",                         # (dict): a set
+    "copy",                         # only inside the front end, which tracks aliasing
     "without",                      # (dict, key): the dict less that key, which may be absent
 ]
 BinderKind: TypeAlias = Literal[
@@ -71,7 +72,13 @@ class Const(Expr):
 
 @dataclass(frozen=True)
 class Var(Expr):
+    """Variables that share a Python name are told apart by a suffix: `i`, `i#2`."""
+
     name: str
+
+    @property
+    def label(self) -> str:
+        return self.name.partition("#")[0]
 
 
 @dataclass(frozen=True)
@@ -171,12 +178,16 @@ class Commit(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """A pure helper. Beside its arguments it may read parameters and state variables."""
+    """A pure helper, or with `role` a part of the claim of that name.
+
+    Beside its arguments it may read parameters and state variables.
+    """
 
     name: str
     doc: str
     args: tuple[Var, ...]
     body: Expr
+    role: Literal["", "holds", "premise", "goal"] = ""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,72 @@
+"""Refusing code whose meaning depends on two names sharing one mutable value.
+
+TLA+ and Lean have only values. So a set, list or dict has one owner, a state variable or a local;
+other names may borrow it, but not change it, store it, or read it after the owner has changed it.
+"""
+
+import ast
+from dataclasses import replace
+
+from translator import ir
+from translator.datatypes import is_mutable
+from translator.frontend.scope import Scope
+from translator.traversal import children, reads, walk
+
+CONSTANT = frozenset(["a constant"])
+
+
+def shared(expr: ir.Expr, scope: Scope) -> frozenset[str]:
+    """The owners whose mutable values the result may be, or contain. Empty if it is all new."""
+    if not is_mutable(expr.type):
+        return frozenset()
+    inherited: list[ir.Expr] = []
+    match expr:
+        case ir.Const(value=None):
+            pass
+        case ir.Const() | ir.Param():
+            return CONSTANT
+        case ir.Field(name=name):
+            return frozenset([f"self.{name}"])
+        case ir.Var(name=name):
+            return scope.variables.roots.get(name, CONSTANT)
+        case ir.Call(function=function) if function not in scope.program.returns_new:
+            return CONSTANT.union(*(shared(it, scope) for it in [*expr.args, *reads(expr)]))
+        case ir.Op(op="lookup" | "unwrap" | "some" | "item", args=args):
+            inherited = [args[0]]
+        case ir.If(then=then, otherwise=otherwise):
+            inherited = [then, otherwise]
+        case ir.Op() | ir.Binder() if any(map(is_mutable, expr.type.parts())):
+            # A new container, but a shallow one: its items are those of its operands.
+            inherited = _holders_of_items(expr)
+    return frozenset().union(*(shared(it, scope) for it in inherited))
+
+
+def _holders_of_items(expr: ir.Op | ir.Binder) -> list[ir.Expr]:
+    if isinstance(expr, ir.Binder):
+        return [expr.source if expr.op in ("filter", "sort") else expr.body]
+    return [it for it in children(expr) if not (isinstance(it, ir.Const) and not it.value)]
+
+
+def require_new(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
+    """`value`, which is about to be put in the state or in a container."""
+    if owners := shared(value, scope):
+        deep = any(map(is_mutable, value.type.parts()))
+        raise scope.error(
+            node,
+            f"this would share one {value.type} with {min(owners)}",
+            "Copy each item in a comprehension." if deep else "Add .copy() to it.",
+        )
+    return value
+
+
+def after_change(scope: Scope, root: str) -> Scope:
+    """The scope once `root` has been changed in place: what borrowed from it is stale."""
+    variables = scope.variables
+    stale = {name for name in variables.borrowers if root in variables.roots[name]}
+    return replace(scope, stale=scope.stale | stale)
+
+
+def is_stale(value: ir.Expr, scope: Scope) -> bool:
+    return is_mutable(value.type) and any(
+        isinstance(it, ir.Var) and it.name in scope.stale for it in walk(value)
+    )

@@ -1,0 +1,213 @@
+"""From Python's annotations to the types of the IR."""
+
+import dataclasses
+import typing
+from collections.abc import Iterable
+from enum import Enum, Flag
+from types import NoneType, UnionType
+from typing import Any, NewType, get_args, get_origin
+
+from translator.datatypes import (
+    BOOL,
+    INT,
+    STR,
+    DictType,
+    EnumType,
+    ListType,
+    NodeType,
+    OptionalType,
+    RecordType,
+    SetType,
+    TableType,
+    TupleType,
+    Type,
+    Variant,
+    is_mutable,
+)
+from translator.errors import Location, SpecError
+from translator.loader import Sources
+
+SUPPORTED = (
+    "Use int, bool, str, a kind of node, an Enum, a frozen dataclass, a union of dataclasses, "
+    "X | None, or tuple, set, frozenset, list or dict with the types of their items."
+)
+_OVERRIDES = ("__post_init__", "__bool__", "__len__", "__getattr__", "__getattribute__")
+_GENERATED = ("__init__", "__eq__", "__ne__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__")
+
+
+class Revised(Exception):
+    """A type that is already in use turns out to need another form, so lowering starts again."""
+
+
+@dataclasses.dataclass
+class Discoveries:
+    """What decides the form of types, learnt anywhere in the spec and kept between attempts."""
+
+    unions: dict[type, tuple[type, ...]] = dataclasses.field(default_factory=dict)
+    union_names: dict[frozenset[type], str] = dataclasses.field(default_factory=dict)
+    partial_dicts: set[str] = dataclasses.field(default_factory=set)
+
+
+def hints_of(owner: Any, location: Location) -> dict[str, Any]:
+    try:
+        return typing.get_type_hints(owner)
+    except Exception as error:
+        raise SpecError(location, f"an annotation cannot be read: {error}") from None
+
+
+def union_members(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) in (typing.Union, UnionType) else ()
+
+
+class Types:
+    def __init__(self, sources: Sources, known: Discoveries) -> None:
+        self.kinds: dict[object, NodeType] = {}
+        self._sources = sources
+        self._known = known
+        self._records: dict[type, RecordType] = {}
+        self._open: set[type] = set()
+        self._names: dict[str, object] = {}
+
+    def learn_aliases(self, names: dict[str, Any]) -> None:
+        """Give unions the names that their module gives them."""
+        for name, value in names.items():
+            members = union_members(getattr(value, "__value__", value))
+            if members and all(dataclasses.is_dataclass(member) for member in members):
+                self._known.union_names.setdefault(frozenset(members), name)
+                self._unite(members)
+
+    def resolve(self, annotation: Any, at: Location) -> Type:
+        if type(annotation).__name__ == "TypeAliasType":
+            return self.resolve(annotation.__value__, at)
+        origin, args = get_origin(annotation), get_args(annotation)
+        if members := union_members(annotation):
+            return self._union(members, at)
+        if isinstance(annotation, NewType):
+            return self._node(annotation, at)
+        if origin in (set, frozenset):
+            return SetType(self.immutable(self.resolve(args[0], at), at), origin is frozenset)
+        if origin is list:
+            return ListType(self.resolve(args[0], at))
+        if origin is tuple and len(args) == 2 and args[1] is Ellipsis:
+            return ListType(self.immutable(self.resolve(args[0], at), at), frozen=True)
+        if origin is tuple and len(args) >= 2:
+            return TupleType(tuple(self.immutable(self.resolve(arg, at), at) for arg in args))
+        if origin is dict and len(args) == 2:
+            key = self.immutable(self.resolve(args[0], at), at)
+            return self.dict_of(key, self.resolve(args[1], at))
+        if origin is None and isinstance(annotation, type):
+            if annotation in (bool, int, str):
+                return {bool: BOOL, int: INT, str: STR}[annotation]
+            if issubclass(annotation, Enum) and not issubclass(annotation, Flag):
+                return self._enum(annotation, at)
+            if dataclasses.is_dataclass(annotation):
+                return self.record(annotation, at)
+        shown = annotation.__name__ if type(annotation) is type else annotation
+        raise SpecError(at, f"the type {shown} is not supported", SUPPORTED)
+
+    def immutable(self, kind: Type, at: Location) -> Type:
+        if is_mutable(kind):
+            raise SpecError(
+                at,
+                f"{kind} can change, so it cannot be in a set, tuple, dataclass or dict key",
+                "Use frozenset[X] for a set and tuple[X, ...] for a list.",
+            )
+        return kind
+
+    def dict_of(self, key: Type, value: Type) -> TableType | DictType:
+        """A dict keyed by nodes is a table until the spec is seen to leave out a key."""
+        loose = DictType(key, value)
+        if isinstance(key, NodeType) and str(loose) not in self._known.partial_dicts:
+            return TableType(key, value)
+        return loose
+
+    def allow_missing_keys(self, kind: Type) -> None:
+        if isinstance(kind, TableType):
+            self._known.partial_dicts.add(str(kind))
+            raise Revised
+
+    def record(self, cls: type, at: Location) -> RecordType:
+        if cls in self._records:
+            return self._records[cls]
+        members = self._known.unions.get(cls, (cls,))
+        at = self._sources.locate(cls) or at
+        if self._open.intersection(members):
+            raise SpecError(at, f"{cls.__name__} contains itself", "Use a tuple[X, ...] instead.")
+        self._open.update(members)
+        variants = tuple(self._variant(member, at) for member in members)
+        self._open.difference_update(members)
+        name = self._known.union_names.get(frozenset(members))
+        record = RecordType(name or "Or".join(it.name for it in variants), variants)
+        for variant in variants:
+            for field, kind in variant.fields:
+                if str(kind) != str(record.fields[field]):
+                    raise SpecError(
+                        self._sources.locate(variant.cls, field) or at,
+                        f"within {record}, {field} is both {kind} and {record.fields[field]}",
+                        "Give one of the two fields another name.",
+                    )
+        self._claim_name(record.name, members, at)
+        self._records.update(dict.fromkeys(members, record))
+        return record
+
+    def _variant(self, cls: Any, at: Location) -> Variant:
+        at = self._sources.locate(cls) or at
+        options = cls.__dataclass_params__
+        if not (options.frozen and options.eq):
+            raise SpecError(at, f"{cls.__name__} is not frozen", "Write @dataclass(frozen=True).")
+        if any(map(dataclasses.is_dataclass, cls.__mro__[1:])):
+            raise SpecError(
+                at, f"{cls.__name__} inherits from a dataclass", "Use a union: Message = A | B."
+            )
+        for name in (*_OVERRIDES, *_GENERATED):
+            if own := self._sources.locate(cls, name):
+                raise SpecError(own, f"a dataclass cannot define {name}", "Use a helper function.")
+        hints = hints_of(cls, at)
+        fields = []
+        for field in dataclasses.fields(cls):
+            line = self._sources.locate(cls, field.name) or at
+            if not (field.init and field.compare and field.hash is None):
+                raise SpecError(line, f"{field.name} must be given, compared and hashed as usual")
+            fields.append((field.name, self.immutable(self.resolve(hints[field.name], line), line)))
+        return Variant(cls, tuple(fields))
+
+    def _enum(self, cls: type[Enum], at: Location) -> Type:
+        at = self._sources.locate(cls) or at
+        if not cls.__members__:
+            raise SpecError(at, f"{cls.__name__} has no members", "Give each a value: a = auto().")
+        self._claim_name(cls.__name__, cls, at)
+        return EnumType(cls)
+
+    def _claim_name(self, name: str, owner: object, at: Location) -> None:
+        if self._names.setdefault(name, owner) != owner:
+            raise SpecError(at, f"two types are named {name}", "Rename one of them.")
+
+    def _node(self, kind: Any, at: Location) -> Type:
+        if kind not in self.kinds:
+            raise SpecError(
+                at,
+                f"no parameter says how many of {kind.__name__} there are",
+                f"Add to the spec: nodes: Nodes[{kind.__name__}] = parameter()",
+            )
+        return self.kinds[kind]
+
+    def _union(self, members: tuple[Any, ...], at: Location) -> Type:
+        present = [member for member in members if member is not NoneType]
+        if len(present) > 1:
+            if not all(dataclasses.is_dataclass(member) for member in present):
+                raise SpecError(
+                    at,
+                    "a union can hold only dataclasses and None",
+                    "Wrap each alternative in a frozen dataclass.",
+                )
+            self._unite(present)
+        kind = self.resolve(present[0], at)
+        return OptionalType(kind) if NoneType in members else kind
+
+    def _unite(self, classes: Iterable[type]) -> None:
+        unions = self._known.unions
+        members = tuple(dict.fromkeys(it for cls in classes for it in unions.get(cls, (cls,))))
+        if set(members) != set(unions.get(members[0], ())):
+            unions.update(dict.fromkeys(members, members))
+            if any(member in self._records or member in self._open for member in members):
+                raise Revised

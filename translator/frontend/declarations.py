@@ -1,0 +1,234 @@
+"""From the marked attributes of a spec class to the declarations of the IR."""
+
+import ast
+import inspect
+from dataclasses import replace
+from typing import Any
+
+from translator import ir
+from translator.datatypes import BOOL, STEP
+from translator.errors import Location, SpecError
+from translator.frontend import calls, expressions, statements
+from translator.frontend.domains import choices_for, open_lambda
+from translator.frontend.flow import Flow
+from translator.frontend.program import Program, doc_of
+from translator.frontend.scope import Scope, View
+from translator.frontend.simplify import simplify
+from translator.instances import suggestion
+from translator.language import Fairness, LeadsTo, Mark, mark_of
+from translator.traversal import call_of, expressions_of, reads, walk
+
+_OPTIONS = {
+    "action": ("among", "internal"),
+    "initial": ("among",),
+    "transient": ("among",),
+    "invariant": ("among", "only", "proved"),
+    "law": ("among", "proved"),
+    "progress": ("among", "proved"),
+    "step_property": ("proved",),
+    "witness": ("proved",),
+    "reduction": ("validate", "without"),
+}
+
+
+class Declarer:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        attributes = {k: v for base in reversed(program.cls.__mro__) for k, v in vars(base).items()}
+        self.attributes = {name: it for name, it in attributes.items() if mark_of(it)}
+        self._made: dict[str, Any] = {}
+
+    def named(self, *roles: str) -> list[str]:
+        return [name for name in self.attributes if self.mark(name).role in roles]
+
+    def mark(self, name: str) -> Mark:
+        found = mark_of(self.attributes[name])
+        assert found is not None
+        return found
+
+    def declare(self, name: str) -> Any:
+        if name not in self._made:
+            self._made[name] = getattr(self, f"_{self.mark(name).role}")(name, self.mark(name))
+        return self._made[name]
+
+    def only_one(self, role: str) -> Any:
+        first, *others = self.named(role) or [None]
+        if others and others[0]:
+            raise SpecError(self.mark(others[0]).location, f"{first} is already the @{role}")
+        return first and self.declare(first)
+
+    def _referred(self, target: object, at: Location, *roles: str) -> Any:
+        """The declaration that an option refers to; a subclass may have overridden it."""
+        name = getattr(target, "__name__", None)
+        for base in self.program.cls.__mro__:
+            name = name or next((k for k, v in vars(base).items() if v is target), None)
+        if name not in self.named(*roles):
+            raise SpecError(at, f"{name or target!r} is not marked as {' or '.join(roles)}")
+        return self.declare(name)
+
+    def _proved(self, mark: Mark) -> bool:
+        return bool(mark.options.get("proved", self.program.cls._xval_proved))
+
+    def _header(self, name: str, mark: Mark) -> tuple[dict[str, Any], Scope]:
+        """What all declarations made from a method have, and the scope of its body."""
+        method, at = self.attributes[name], mark.location
+        _, args, scope = self.program.open(method, at, View())
+        options = _OPTIONS.get(mark.role, ())
+        names = [arg.name for arg in args]
+        if args and "among" not in options:
+            raise SpecError(at, f"a @{mark.role} takes no arguments of its own")
+        for given in inspect.signature(method).parameters.values():
+            if given.name in options or given.kind is given.KEYWORD_ONLY:
+                advice = "Rename it, and put no * before it."
+                raise SpecError(at, f"{given.name} cannot be an argument of a @{mark.role}", advice)
+        for option in mark.options:
+            if option not in (*options, *names):
+                problem = f"{name} has no argument or option {option}"
+                raise SpecError(at, problem, suggestion(option, [*names, *options]))
+        domains = {key: it for key, it in mark.options.items() if key in (*names, "among")}
+        choices = choices_for(method, args, domains, scope, at)
+        common = {"name": name, "doc": doc_of(method), "location": at, "method": method}
+        return {**common, "args": args, "choices": choices, "domains": domains}, scope
+
+    def _predicate(self, name: str, mark: Mark) -> dict[str, Any]:
+        header, _ = self._header(name, mark)
+        function = self.program.function(self.attributes[name], mark.location, View())
+        return {**header, "body": call_of(function)}
+
+    def _step(self, name: str, mark: Mark) -> dict[str, Any]:
+        header, scope = self._header(name, mark)
+        syntax = self.program.syntax(self.attributes[name], mark.location)
+        assert isinstance(syntax, ast.FunctionDef)
+
+        def commit(end: Scope) -> ir.Expr:
+            changed = [it for it in self.program.variables if it in end.state]
+            return ir.Commit(STEP, tuple((it, end.state[it]) for it in changed))
+
+        flow = Flow(commit, statements.return_nothing(commit), writes_state=True)
+        return {**header, "body": simplify(statements.lower_block(syntax.body, scope, flow))}
+
+    def _action(self, name: str, mark: Mark) -> ir.Action:
+        action = ir.Action(**self._step(name, mark), internal=bool(mark.options.get("internal")))
+        self.program.actions[name] = action
+        return action
+
+    def _initial(self, name: str, mark: Mark) -> ir.Action:
+        start = ir.Action(**self._step(name, mark))
+        for commit in walk(start.body):
+            for variable in self.program.variables if isinstance(commit, ir.Commit) else ():
+                if isinstance(commit, ir.Commit) and variable not in dict(commit.updates):
+                    advice = f"Add self.{variable} = ... to it."
+                    raise SpecError(mark.location, f"{name} does not set {variable}", advice)
+        _read_no_state(expressions_of(start), start, "before it has a value on every path")
+        return start
+
+    def _reduction(self, name: str, mark: Mark) -> ir.Reduction:
+        step, at = self._step(name, mark), mark.location
+        if any(isinstance(it, ir.Require) for it in walk(step["body"])):
+            raise SpecError(at, "a reduction cannot require anything", "It maps every state.")
+        validate = mark.options.get("validate")
+        if not (isinstance(validate, list | tuple) and validate) or not all(
+            isinstance(it, dict) for it in validate
+        ):
+            advice = 'Give parameters that make the spec finite: validate=[{"budget": 1}].'
+            raise SpecError(at, "a reduction must say where to validate it", advice)
+        roles = ("invariant", "law", "step_property", "progress", "witness")
+        without = (self._referred(it, at, *roles).name for it in mark.options.get("without", ()))
+        return ir.Reduction(**step, validate=tuple(validate), without=frozenset(without))
+
+    def _transient(self, name: str, mark: Mark) -> ir.Condition:
+        return ir.Condition(**self._predicate(name, mark))
+
+    _proper_end = _transient
+
+    def _assumption(self, name: str, mark: Mark) -> ir.Condition:
+        assumption = ir.Condition(**self._predicate(name, mark))
+        _read_no_state([assumption.body], assumption, "but an assumption is about parameters")
+        return assumption
+
+    def _invariant(self, name: str, mark: Mark) -> ir.Invariant:
+        claim = ir.Invariant(**self._predicate(name, mark), proved=self._proved(mark))
+        only = mark.options.get("only", {})
+        if not isinstance(only, dict):
+            advice = "Write only={ACTION: lambda self, ...: condition}."
+            raise SpecError(mark.location, "only must map actions to extra guards", advice)
+        if only:
+            sources = [choice.source for choice in claim.choices]
+            _read_no_state(sources, claim, "in a domain, but its arguments hold for a whole run")
+        restrictions = (self._restriction(claim, action, guard) for action, guard in only.items())
+        return replace(claim, restrictions=tuple(restrictions))
+
+    def _restriction(self, claim: ir.Invariant, target: object, guard: Any) -> ir.Restriction:
+        action = self._referred(target, claim.location, "action")
+        _, own, scope = self.program.open(self.attributes[claim.name], claim.location, View())
+        args = (*(scope.variables.fresh(arg.name, arg.type) for arg in action.args), *own)
+        node, inner = open_lambda(guard, args, scope, claim.location)
+        if guard.__code__.co_argcount != len(args) + 1:
+            expected = ", ".join(["self", *(arg.label for arg in args)])
+            raise SpecError(claim.location, f"the guard on {action.name} must take ({expected})")
+        body = simplify(expressions.condition(node, inner))
+        function = ir.Function(f"{claim.name}_allows_{action.name}", "", args, body)
+        return ir.Restriction(action, function, guard)
+
+    def _law(self, name: str, mark: Mark) -> ir.Invariant:
+        law = ir.Invariant(**self._predicate(name, mark), proved=self._proved(mark), is_law=True)
+        _read_no_state([law.body], law, "but a law is about its arguments; use @invariant")
+        return law
+
+    def _step_property(self, name: str, mark: Mark) -> ir.StepProperty:
+        if self.attributes[name].__code__.co_argcount != 2:
+            raise SpecError(mark.location, "a @step_property takes (self, after: Self)")
+        return ir.StepProperty(**self._predicate(name, mark), proved=self._proved(mark))
+
+    def _witness(self, name: str, mark: Mark) -> ir.Witness:
+        return ir.Witness(**self._predicate(name, mark), proved=self._proved(mark))
+
+    def _progress(self, name: str, mark: Mark) -> ir.Progress:
+        header, _ = self._header(name, mark)
+
+        def part(role: str) -> ir.Expr:
+            def select(node: ast.expr, scope: Scope) -> Any:
+                if not (isinstance(node, ast.Call) and scope.calls(node, LeadsTo)):
+                    advice = "Write: return LeadsTo(premise, goal)"
+                    raise scope.error(node, "a @progress claim returns a LeadsTo", advice)
+                return calls.match_arguments(LeadsTo, node, 0, scope)[role]
+
+            method, at = self.attributes[name], mark.location
+            return call_of(self.program.lower_function(method, at, View(), BOOL, role, select))
+
+        premise, goal = part("premise"), part("goal")
+        return ir.Progress(**header, premise=premise, goal=goal, proved=self._proved(mark))
+
+    def _plain(self, name: str, mark: Mark) -> dict[str, Any]:
+        if not isinstance(mark.options["doc"], str):
+            raise SpecError(mark.location, f"{mark.role} takes a sentence of description first")
+        return {"name": name, "doc": mark.options["doc"], "location": mark.location}
+
+    def _contract(self, name: str, mark: Mark) -> ir.Contract:
+        header, terms, at = self._plain(name, mark), mark.options["terms"], mark.location
+        if not terms:
+            raise SpecError(at, f"{name} assumes nothing", "Add weakly_fair(ACTION) or the like.")
+        fair = [it for it in terms if isinstance(it, Fairness)]
+        return ir.Contract(
+            **header,
+            transient=tuple(self._referred(it, at, "transient") for it in terms if it not in fair),
+            weak=tuple(self._referred(it.action, at, "action") for it in fair if not it.strong),
+            strong=tuple(self._referred(it.action, at, "action") for it in fair if it.strong),
+        )
+
+    def _needs(self, name: str, mark: Mark) -> ir.Needs:
+        return ir.Needs(
+            **self._plain(name, mark),
+            claim=self._referred(mark.options["claim"], mark.location, "progress"),
+            contract=self._referred(mark.options["contract"], mark.location, "contract"),
+            stated_in_lean=bool(mark.options.get("stated_in_lean")),
+            proved=self._proved(mark),
+        )
+
+    def _stated_in_lean(self, name: str, mark: Mark) -> ir.LeanClaim:
+        return ir.LeanClaim(**self._plain(name, mark), proved=self._proved(mark))
+
+
+def _read_no_state(exprs: list[ir.Expr], owner: ir.Declaration, why: str) -> None:
+    if found := sorted(variable.name for expr in exprs for variable in reads(expr)):
+        raise SpecError(owner.location, f"{owner.name} reads self.{found[0]} {why}")

@@ -1,0 +1,64 @@
+"""The annotated attributes of a spec: its parameters and state variables."""
+
+import inspect
+from collections.abc import Sequence
+from typing import ClassVar, NewType, get_args, get_origin
+
+from translator import ir
+from translator.datatypes import INT, NodeType
+from translator.errors import Location, SpecError
+from translator.frontend.annotations import hints_of
+from translator.frontend.program import Program
+from translator.language import ParameterMark, Spec
+
+_OPTION_NAMES = ("reduce", "deep")
+
+
+def declare_members(program: Program, at: Location) -> None:
+    cls, types = program.cls, program.types
+    hints = {
+        name: hint
+        for name, hint in hints_of(cls, at).items()
+        if ClassVar not in (hint, get_origin(hint)) and name != "instances"
+    }
+    for name, mark in inspect.getmembers(cls, lambda it: isinstance(it, ParameterMark)):
+        if name not in hints:
+            raise SpecError(mark.location, f"{name} has no type", f"Write {name}: int = ...")
+    counted = {}
+    for name, hint in hints.items():
+        mark = getattr(cls, name, None)
+        if get_origin(hint) is Sequence and isinstance(mark, ParameterMark):
+            (kind,) = get_args(hint)
+            if (
+                not isinstance(kind, NewType)
+                or kind.__supertype__ is not int
+                or kind in types.kinds
+            ):
+                advice = 'Make one with Replica = NewType("Replica", int).'
+                raise SpecError(mark.location, f"{name} needs a kind of node of its own", advice)
+            counted[name] = types.kinds[kind] = NodeType(vars(kind)["__name__"], name)
+    for name, hint in hints.items():
+        line = program.sources.locate(cls, name) or at
+        mark = inspect.getattr_static(cls, name, None)
+        if hasattr(Spec, name) or (name in _OPTION_NAMES and mark):
+            raise SpecError(line, f"xval uses the name {name} itself", "Choose another.")
+        if isinstance(mark, ParameterMark):
+            kind = INT if name in counted else types.resolve(hint, line)
+            program.parameters[name] = ir.Parameter(
+                name, kind, mark.default, counted.get(name), line
+            )
+        elif callable(mark):
+            raise SpecError(line, f"{name} is both a variable and a method", "Rename one of them.")
+        elif hasattr(cls, name):
+            raise SpecError(
+                line,
+                f"the state variable {name} has a value in the class body",
+                f"Set it in the @initial method, or make it a constant: = parameter({mark!r})",
+            )
+        elif get_origin(hint) is Sequence:
+            raise SpecError(line, f"{name} must be a parameter", "Add = parameter() to it.")
+        else:
+            program.variables[name] = ir.Field(types.resolve(hint, line), name)
+    if not program.variables:
+        advice = "Declare one in the class body, as in: count: int"
+        raise SpecError(at, f"{cls.__name__} has no state variable", advice)

@@ -1,0 +1,66 @@
+"""Removing the names and markers that only lowering needed."""
+
+from dataclasses import replace
+
+from translator import build, ir
+from translator.datatypes import STEP
+from translator.traversal import can_fault, children, rebuild, substitute
+
+
+def simplify(expr: ir.Expr) -> ir.Expr:
+    expr = rebuild(expr, simplify)
+    match expr:
+        case ir.Op(op="copy", args=(value,)):
+            return value
+        case ir.Op(op="to_set", args=(value,)):
+            return build.to_set(value)
+        case ir.Op(op="item", args=(value,), detail=position):
+            return build.item(value, position)
+        case ir.Require(condition=first, body=ir.Require(condition=second, body=body)):
+            return ir.Require(STEP, build.all_of([first, second]), body)
+        case ir.Let():
+            return _inline(expr)
+    return expr
+
+
+def _inline(let: ir.Let) -> ir.Expr:
+    """Put a value where it is used, if that neither repeats work nor hides a fault."""
+    var, value, body = let.var, let.value, let.body
+    uses = _uses(body, var)
+    if not uses and not can_fault(value):
+        return body
+    if let.temporary and build.is_atom(value):
+        return substitute(body, var, value)
+    if let.temporary and uses == 1 and (_always_reads(body, var) or not can_fault(value)):
+        return substitute(body, var, value)
+    if let.temporary and isinstance(body, ir.Require) and not can_fault(value):
+        # Guards come first when they can, which reads better and saves work.
+        if not _uses(body.condition, var):
+            return replace(body, body=_inline(replace(let, body=body.body)))
+    return let
+
+
+def _uses(expr: ir.Expr, var: ir.Var) -> int:
+    """How often one evaluation may read the variable; 2 stands for more than once."""
+    match expr:
+        case ir.Var(name=name):
+            return int(name == var.name)
+        case ir.If(condition=condition, then=then, otherwise=otherwise) if expr.type == STEP:
+            return _uses(condition, var) + max(_uses(then, var), _uses(otherwise, var))
+        case ir.Binder(body=body) | ir.Fold(body=body) if _uses(body, var):
+            return 2
+    return sum(_uses(child, var) for child in children(expr))
+
+
+def _always_reads(expr: ir.Expr, var: ir.Var) -> bool:
+    match expr:
+        case ir.Var(name=name):
+            return name == var.name
+        case ir.If(condition=condition, then=then, otherwise=otherwise):
+            both = _always_reads(then, var) and _always_reads(otherwise, var)
+            return both or _always_reads(condition, var)
+        case ir.Op(op="and" | "or" | "implies", args=(first, *_)):
+            return _always_reads(first, var)
+        case ir.Require(condition=first) | ir.Binder(source=first) | ir.Fold(source=first):
+            return _always_reads(first, var)
+    return any(_always_reads(child, var) for child in children(expr))
