@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from translator import ir
 from translator.datatypes import BOOL, TupleType
-from translator.native.assembly import Module
+from translator.native.assembly import Module, Operand
 from translator.native.expressions import Evaluator, Scope, bound
 from translator.native.frame import Held, Parts
 from translator.native.layout import Layout
@@ -101,10 +101,10 @@ class _Body(Evaluator):
             self.test(claim.body, {}, skip, False)
             self._visit(claim, [self.out.args[3]])
 
-    def holds(self, condition: ir.Condition) -> Held:
+    def holds(self, condition: ir.Condition) -> Operand:
         return self.evaluate(condition.body, {})
 
-    def goal(self, claim: ir.Progress) -> Held:
+    def goal(self, claim: ir.Progress) -> Operand:
         args = [self.item(self.out.args[3], 1 + k) for k in range(len(claim.args))]
         return self.evaluate(claim.goal, bound(claim.args, args))
 
@@ -112,7 +112,7 @@ class _Body(Evaluator):
         with self.skippable() as skip:
             self._step(reduction.body, {}, self.before, skip)
 
-    def steps_to(self, action: ir.Action, scope: Scope) -> Held:
+    def steps_to(self, action: ir.Action, scope: Scope) -> Operand:
         out, width = self.out, len(self.layout.positions)
         result = out.reserve(width)
         with self.skippable() as refused:
@@ -158,12 +158,12 @@ class _Body(Evaluator):
             self.test(expr.condition, scope, disabled)
             expr, scope = self.enter(expr.body, scope)
         if isinstance(expr, ir.If):
+            second = self.out.new_label()
             with self.skippable() as done:
-                with self.skippable() as second:
-                    self.test(expr.condition, scope, second)
-                    self._step(expr.then, scope, target, disabled)
-                    self.out.jump(done)
-                    self.out.begin(self.out.new_label())
+                self.test(expr.condition, scope, second)
+                self._step(expr.then, scope, target, disabled)
+                self.out.jump(done)
+                self.out.begin(second)
                 self._step(expr.otherwise, scope, target, disabled)
             return
         assert isinstance(expr, ir.Commit), f"{type(expr).__name__} is not a step"

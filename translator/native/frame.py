@@ -133,8 +133,9 @@ class Frame:
         self.out.jump(end)
         self.out.begin(end)
 
-    def push(self, item: Held) -> None:
-        self.run(operations.push_item, self.word(item))
+    def push(self, *items: Held) -> None:
+        for item in items:
+            self.run(operations.push_item, self.word(item))
 
     def collect(self, kind: Type, fill: Callable[[], object], *, sort: bool) -> str:
         """The collection of all that `fill` pushes."""

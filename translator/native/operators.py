@@ -129,7 +129,7 @@ def _on_collections(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
             return found
         case "set" | "list":
             is_set = isinstance(kind, SetType)
-            return frame.collect(kind, lambda: [frame.push(it) for it in words], sort=is_set)
+            return frame.collect(kind, lambda: frame.push(*words), sort=is_set)
         case "range":
             return frame.collect(kind, lambda: frame.loop(Series(*words), frame.push), sort=False)
         case "to_set" | "powerset":

@@ -1,1 +1,1 @@
-"""The explorer: a breadth-first search, in machine code, of a spec compiled by `translator.native`."""
+"""The explorer: a breadth-first search of a spec that `translator.native` has compiled."""

@@ -2,7 +2,7 @@
 
 import ctypes
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -20,6 +20,7 @@ from xval.graph.allowance import Allowance, Stop
 from xval.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
 from xval.graph.kernels import Rows
 from xval.graph.plan import Plan
+from xval.processes import raise_if_stopping
 from xval.traces import Arguments, State, Step
 
 
@@ -60,11 +61,13 @@ class CompiledGraph(Graph):
         return self
 
     def state(self, number: int) -> State:
+        raise_if_stopping()
         words = array("q", [0]) * len(self.spec.variables)
         self._native.unpack(self._store, number, words)
         return self._session.decode_state(words)
 
     def label(self, number: int) -> Step:
+        raise_if_stopping()
         return self._session.decode_label(view(self._session.labels, ctypes.c_int64)[1 + number])
 
     @cached_property
@@ -143,7 +146,6 @@ class CompiledGraph(Graph):
         workers = [first, *(self._new_worker() for _ in range(self._threads - 1))]
         for worker, successor in zip(workers, [*workers[1:], first], strict=True):
             worker.next_turn = successor.turn
-        first.count = 0
 
         def work(worker: Any) -> None:
             if worker is first:
@@ -185,8 +187,5 @@ class CompiledGraph(Graph):
             for k, name in enumerate(self._session.names)
             if found[3 * k + 1] != NONE
         }
-        self.rows = Rows(self.expanded, *_views(search, list(Rows.__annotations__)[1:]))
-
-
-def _views(struct: Any, fields: Iterable[str]) -> list[Any]:
-    return [view(getattr(struct, it)) for it in fields]
+        _, *columns = Rows.__annotations__
+        self.rows = Rows(self.expanded, *(view(getattr(search, it)) for it in columns))

@@ -29,7 +29,8 @@ FINISHED = 10
 TOO_MANY_STATES = 11
 """Outcomes, beside the statuses of a worker."""
 
-LARGEST_BATCH = 1024
+BATCH_STEPS = 4096
+"""About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
 LARGEST_INDEX = 2**31 - 2**24
 
@@ -158,8 +159,9 @@ def take_turn(worker: Worker, search: Search) -> None:
         commit(worker, search)
         worker.count = 0
         waiting = min(search.store.count, search.horizon) - search.drawn
-        if waiting >= 2 * SMALLEST_SHARED_BATCH:
-            draw(worker, search, min(waiting // 2, LARGEST_BATCH))
+        largest = 1 + BATCH_STEPS * search.expanded // (1 + search.expanded + search.transitions)
+        if waiting >= 2 * min(largest, SMALLEST_SHARED_BATCH):
+            draw(worker, search, min(waiting // 2, largest))
             return
         if search.outcome or search.drawn > search.expanded:
             return

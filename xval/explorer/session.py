@@ -18,11 +18,12 @@ from xval.errors import Incomplete
 from xval.explorer import jit
 from xval.explorer.codec import Encoder, decode_each, decoder, items_at
 from xval.explorer.expansion import Worker
-from xval.explorer.library import library, struct_for, word_for
+from xval.explorer.library import Library, library, struct_for, word_for
 from xval.explorer.program import program_for
 from xval.graph.allowance import Allowance, Stop
 from xval.graph.findings import NO_STUCK_STATE
 from xval.graph.growth import atoms
+from xval.processes import raise_if_stopping
 from xval.traces import State, Step
 
 POLL_SECONDS = 0.05
@@ -41,7 +42,9 @@ class Session:
         self._workers: list[Any] = []
         self._heap = struct_for(Heap)(used=self.array([0]), limit=allowance.limits.memory_mb << 20)
         self._constants = 0
-        self._closer = weakref.finalize(self, _close, self._workers, self._heap, self._kept)
+        self._closer = weakref.finalize(
+            self, _close, self.native, self._workers, self._heap, self._kept
+        )
         self._closer.atexit = False
         self._owner = self.new_worker()
         self.native.open_heap(self._owner)
@@ -80,6 +83,7 @@ class Session:
         self, job: Callable[[Any], object], workers: Sequence[Any], progress: Callable[[], int]
     ) -> None:
         """Do the job with each worker, in threads, since native code would hold up a signal."""
+        raise_if_stopping()
         # Each thread holds the session, whose memory must outlast it.
         tasks = [partial(lambda session, it: job(it), self, worker) for worker in workers]
         threads = [threading.Thread(target=it, daemon=True) for it in tasks]
@@ -170,8 +174,8 @@ def _wait(
             thread.join(POLL_SECONDS)
 
 
-def _close(workers: list[Any], heap: Any, kept: list[object]) -> None:
-    native = library()
+def _close(native: Library, workers: list[Any], heap: Any, kept: list[object]) -> None:
+    """`kept` is only here to outlive the workers, which point into it."""
     for worker in workers:
         native.close_worker(worker)
     native.close_heap(heap)

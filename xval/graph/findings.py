@@ -73,7 +73,8 @@ class LabelledGraph:
     transitions: list[tuple[int, Step, int]]
     values: Mapping[str, Mapping[Arguments, frozenset[int]]]
     """By name and arguments, the states in which those are in the domain and the predicate is
-    true; for an invariant, in which it is *false*. For a progress claim this is its premise."""
+    true; for an invariant, in which it is *false*. For a progress claim this is its premise,
+    and for a fair action whether it can change the state."""
     goals: Mapping[str, Mapping[Arguments, frozenset[int]]]
     """Where each progress claim's goal holds, for the arguments in `values`."""
     broken_steps: Mapping[str, frozenset[tuple[int, Step]]]

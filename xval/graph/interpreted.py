@@ -1,12 +1,10 @@
 """The Python engine: a graph built by running the spec's own methods."""
 
-import time
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from sys import getsizeof
 from typing import Any, Self
-
-import psutil
 
 from translator import ir
 from translator.values import Value
@@ -19,7 +17,9 @@ from xval.graph.plan import Plan
 from xval.reference import Fault, Machine
 from xval.traces import Arguments, State, Step
 
-MEMORY_POLL_SECONDS = 0.05
+ENTRY_BYTES = 100
+"""Roughly what CPython spends on a key of a dict, and the engine on filing it."""
+EDGE_BYTES = 12
 LARGEST_INTERPRETED_ANALYSIS = 100_000
 """Beyond this many states one kernel would keep CPython from noticing an interrupt."""
 
@@ -35,7 +35,7 @@ class InterpretedGraph(Graph):
         self._values: list[dict[Value, Value]] = [{} for _ in spec.variables]
         self._labels: list[Step] = []
         self._label_numbers: dict[Step, int] = {}
-        self._memory = _MemoryGauge(allowance)
+        self._bytes = 0
         self.parent = self._parent = array("i")
         self.via = self._via = array("i")
         self._edge_start, self._mark_start = array("i", [0]), array("i", [0])
@@ -95,7 +95,9 @@ class InterpretedGraph(Graph):
                 if count is None and self.size > self.allowance.limits.states:
                     raise Stop(self.allowance.too_many_states)
                 self.allowance.check(self.size)
-                self._memory.check()
+                held = self._bytes + EDGE_BYTES * len(self._edge_target)
+                if held > self.allowance.limits.memory_mb << 20:
+                    raise Stop(self.allowance.too_much_memory)
                 current = self.expanded
                 self._expand(current)
         except Fault:
@@ -160,6 +162,7 @@ class InterpretedGraph(Graph):
         label = self._label_numbers.setdefault(step, len(self._labels))
         if label == len(self._labels):
             self._labels.append(step)
+            self._bytes += 2 * ENTRY_BYTES
             self.sightings.setdefault(step.action, Sighting(state, label, target))
         return label
 
@@ -170,13 +173,25 @@ class InterpretedGraph(Graph):
     def _add(self, state: State, parent: int, via: int) -> int:
         number = self._numbers.get(state)
         if number is None:
-            state = (*map(_shared, self._values, state), *state[len(self._values) :])
+            state = (*map(self._share, self._values, state), *state[len(self._values) :])
             number = self._numbers[state] = self.size
             self._states.append(state)
             self._parent.append(parent)
             self._via.append(via)
+            self._bytes += ENTRY_BYTES + getsizeof(state)
             self.size += 1
         return number
+
+    def _share(self, known: dict[Value, Value], value: Value) -> Value:
+        """The one stored copy of a variable's value."""
+        if value not in known:
+            self._bytes += ENTRY_BYTES
+            for part in atoms(value):
+                if isinstance(part, tuple | frozenset):
+                    self._bytes += getsizeof(part)
+                elif type(part) is int and not -(2**63) <= part < 2**63:
+                    raise Stop(OVERFLOW)
+        return known.setdefault(value, value)
 
 
 class RestrictedGraph(InterpretedGraph):
@@ -212,30 +227,3 @@ def _breaks(machine: Machine, claim: ir.Declaration, state: State, after: State)
         and after != state
         and not machine.holds_across(claim, state, after)
     )
-
-
-def _shared(known: dict[Value, Value], value: Value) -> Value:
-    """The one stored copy of a variable's value."""
-    try:
-        return known[value]
-    except KeyError:
-        if any(type(it) is int and not -(2**63) <= it < 2**63 for it in atoms(value)):
-            raise Stop(OVERFLOW) from None
-        known[value] = value
-        return value
-
-
-class _MemoryGauge:
-    """Counts all that the process gains, since CPython cannot tell whose it is."""
-
-    def __init__(self, allowance: Allowance) -> None:
-        self._allowance = allowance
-        self._process = psutil.Process()
-        self._ceiling = self._process.memory_info().rss + (allowance.limits.memory_mb << 20)
-        self._due = 0.0
-
-    def check(self) -> None:
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + MEMORY_POLL_SECONDS
-            if self._process.memory_info().rss > self._ceiling:
-                raise Stop(self._allowance.too_much_memory)

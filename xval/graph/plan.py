@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from translator import ir
+from translator.traversal import transient_conditions
 from xval.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE
 
 
@@ -32,7 +33,7 @@ class Plan:
 
 def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
     """`names` are of claims, built-in claims, transient conditions or the proper end."""
-    transient = _once(it for contract in spec.contracts for it in contract.transient)
+    transient = transient_conditions(spec)
     known: list[ir.Declaration] = [*filter(_can_be_judged, spec.claims), *transient]
     known += [spec.proper_end] if spec.proper_end else []
     unknown = set(names) - {it.name for it in known} - {NO_STUCK_STATE, CONTRACTS_CAN_BE_MET}

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(params=["python", "explorer"])
+def engine(request):
+    return request.param
