@@ -103,9 +103,9 @@ class Raymond(Spec, proved=True):
         *(instance(toward=tree, reduce=True, deep=True) for tree in FIVE_NODE_TREES),
     )
 
-    def walk(self, pointer: dict[Node, Node], start: Node) -> list[Node]:
-        """The nodes from start to one that points at itself, giving up after a hop per node."""
-        path = [start]
+    def walk(self, pointer: dict[Node, Node], origin: Node) -> list[Node]:
+        """The nodes from origin to one that points at itself, giving up after a hop per node."""
+        path = [origin]
         for _ in self.nodes:
             if pointer[path[-1]] != path[-1]:
                 path.append(pointer[path[-1]])
@@ -246,9 +246,9 @@ class Raymond(Spec, proved=True):
         """The node has the privilege, or is about to."""
         return i in self.owners or (self.flight is not None and self.flight.destination == i)
 
-    def path_to_root(self, start: Node) -> list[Node]:
+    def path_to_root(self, origin: Node) -> list[Node]:
         """Where the holder pointers lead, the root's own being ignored."""
-        return self.walk({i: i if self.is_root(i) else self.holder[i] for i in self.nodes}, start)
+        return self.walk({i: i if self.is_root(i) else self.holder[i] for i in self.nodes}, origin)
 
     @invariant
     def holder_graph_acyclicity(self, i: Node) -> bool:

@@ -104,6 +104,21 @@ def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
     return [*spec.assumptions, *steps, *transient_conditions(spec), *spec.claims, *optional]
 
 
+def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
+    """Every node of every declaration, and of every function that they call."""
+    roots = [expr for it in declarations_of(spec) for expr in expressions_of(it)]
+    for root in [*roots, *(function.body for function in functions_called(roots))]:
+        yield from walk(root)
+
+
+def types_of(spec: ir.Spec) -> list[Type]:
+    """Every type that the spec uses, each after its parts."""
+    declared = [it.type for it in (*spec.parameters, *spec.variables)]
+    declared += [arg.type for it in declarations_of(spec) for arg in it.args]
+    used = dict.fromkeys([*declared, *(expr.type for expr in all_expressions(spec))])
+    return list(dict.fromkeys(part for kind in used for part in kind.walk()))
+
+
 _FUNCTION_READS: WeakKeyDictionary[ir.Function, frozenset[ir.Field]] = WeakKeyDictionary()
 
 

@@ -114,6 +114,8 @@ def call_method(
     """A helper method sees the state as it is at the call, so changed variables are passed in."""
     if not isinstance(method, FunctionType):
         raise scope.error(node, f"{ast.unparse(call.func if call else node)} is not a method")
+    if (mark := language.mark_of(method)) and mark.role == "step_property":
+        raise scope.error(node, "a @step_property cannot be called")
     function = scope.program.function(method, scope.at(node), receiver=View())
     args = _arguments(method, function.args, call, 1, scope)
     current = {it.name: scope.read(it.name, view) for it in reads(call_of(function))}

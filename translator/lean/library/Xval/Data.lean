@@ -130,6 +130,9 @@ def without [DecidableEq κ] (dict : Dict κ α) (key : κ) : Dict κ α :=
 def set [DecidableEq κ] [Ord κ] (dict : Dict κ α) (key : κ) (value : α) : Dict κ α :=
   ⟨@insertSorted _ ⟨fun a b => compare a.1 b.1⟩ (key, value) (dict.without key).entries⟩
 
+def ofList [DecidableEq κ] [Ord κ] (entries : List (κ × α)) : Dict κ α :=
+  entries.foldl (fun dict (key, value) => dict.set key value) ∅
+
 def of (keys : FinSet κ) (value : κ → α) : Dict κ α := ⟨keys.toList.map fun key => (key, value key)⟩
 
 end Dict

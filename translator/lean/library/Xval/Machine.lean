@@ -15,7 +15,7 @@ structure Machine (State Action : Type) where
   complete : ∀ {s a t}, step s a = some t → a ∈ candidates s
 
 /-- For proving `Machine.complete`: a step whose arguments are outside their domain is not taken. -/
-theorem of_guard {guard : Prop} [Decidable guard] {result : Option α} {t : α}
+theorem of_guard {guard : Prop} {_ : Decidable guard} {result : Option α} {t : α}
     (h : (if guard then result else none) = some t) : guard :=
   Decidable.byContradiction fun no => by simp [no] at h
 

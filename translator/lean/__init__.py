@@ -1,0 +1,88 @@
+"""The Lean back end: a spec's executable machine, and the statements of its claims."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from translator import ir
+from translator.lean.claims import Statements, is_stated_by_hand
+from translator.lean.data import Data, comment, nonempty_kinds
+from translator.lean.expressions import Printer
+from translator.lean.model import (
+    define_function,
+    describe_action,
+    describe_initial,
+    describe_type,
+)
+from translator.lean.names import Names
+from translator.templating import render
+from translator.traversal import expressions_of, functions_called, transient_conditions
+
+__all__ = ["TOOLCHAIN", "Names", "package_files", "spec_files", "statement_module"]
+
+TOOLCHAIN = "leanprover/lean4:v4.33.1"
+_LIBRARY = Path(__file__).parent / "library"
+
+
+def package_files(modules: Iterable[str]) -> dict[str, str]:
+    """What a Lake package needs beside the specs with these module names, by relative path."""
+    notice = render("lean", "notice", source="xval's library")
+    library = {
+        path.relative_to(_LIBRARY).as_posix(): notice + path.read_text("utf-8")
+        for path in sorted(_LIBRARY.rglob("*.lean"))
+    }
+    lakefile = render("lean", "lakefile.toml", modules=sorted(modules))
+    return {"lakefile.toml": lakefile, "lean-toolchain": f"{TOOLCHAIN}\n", **library}
+
+
+def statement_module(claim: ir.Claim, names: Names) -> str:
+    if is_stated_by_hand(claim):
+        return f"{names.module}.Statements"
+    return f"{names.module}.Generated.{'Scenarios' if isinstance(claim, ir.Scenario) else 'Claims'}"
+
+
+def spec_files(spec: ir.Spec) -> dict[str, str]:
+    """The generated modules of one spec, by path within the package."""
+    names = Names(spec)
+    printer = Printer(names)
+    statements = Statements(spec, printer)
+    bare = Data(names, prefix="")
+
+    def reached(declarations: Iterable[ir.Declaration | None]) -> list[ir.Function]:
+        return functions_called(expr for it in declarations if it for expr in expressions_of(it))
+
+    in_model = reached([*spec.assumptions, spec.initial, *spec.actions])
+    in_claims = reached([*transient_conditions(spec), *spec.claims, spec.proper_end])
+    scenarios = [it for it in spec.claims if isinstance(it, ir.Scenario)]
+    stated = [it for it in spec.claims if it not in scenarios and not is_stated_by_hand(it)]
+    values = {
+        "source": comment(spec.location.path.name),
+        "module": names.module,
+        "doc": comment(spec.doc),
+        "types": [describe_type(kind, names) for kind in names.types],
+        "parameters": [
+            (names.parameter(it.name), "Nat" if it.counts else bare.type(it.type).text)
+            for it in sorted(spec.parameters, key=lambda it: it.counts is None)
+        ],
+        "nonempty": [(names.nonempty(it), bare.count(it).text) for it in nonempty_kinds(spec)],
+        "variables": [
+            (names.member("State", it.name), printer.data.type(it.type).text)
+            for it in spec.variables
+        ],
+        "helpers": [define_function(it, printer) for it in in_model],
+        "initial": describe_initial(spec.initial, printer),
+        "actions": [describe_action(action, printer) for action in spec.actions],
+        "predicates": [define_function(it, printer) for it in in_claims if it not in in_model]
+        + [
+            statements.allowed(it)
+            for it in stated
+            if isinstance(it, ir.Invariant) and it.restrictions
+        ],
+        "contracts": [statements.contract(it) for it in spec.contracts],
+        "claims": [statements.claim(it) for it in stated],
+        "scenarios": [statements.scenario(it) for it in scenarios],
+    }
+    parts = ["Model", "Claims", "Encoding", *["Scenarios"] * bool(scenarios)]
+    return {
+        f"{names.module}/Generated/{part}.lean": render("lean", f"{part}.lean", **values)
+        for part in parts
+    }
