@@ -6,7 +6,7 @@ import pytest
 
 from tests.graph.support import assert_is_run, changed, every_claim, model
 from translator.instances import bind
-from xval.graph import survey, survey_restricted
+from xval.graph import interpreted, survey, survey_restricted
 from xval.limits import Limits
 
 RA = "ricart_agrawala"
@@ -62,6 +62,30 @@ def test_every_claim_of_ricart_agrawala(engine):
     assert found.ranges["held"] == {(0,), (1,)}
     for trace in found.traces.values():
         assert_is_run(spec, instance, trace)
+
+
+def test_python_engine_gives_large_graphs_to_the_compiled_analysis(monkeypatch):
+    spec, instance = model("raymond", True, toward=[0, 0])
+    small = survey(spec, instance, every_claim(spec), engine="python", limits=Limits())
+    monkeypatch.setattr(interpreted, "LARGEST_INTERPRETED_ANALYSIS", 0)
+    assert survey(spec, instance, every_claim(spec), engine="python", limits=Limits()) == small
+
+
+def test_stuck_state_that_is_no_proper_end(tmp_path, engine):
+    spec = changed(tmp_path, RA, "r < Request(mode.timestamp, j)", "r.timestamp < mode.timestamp")
+    instance = bind(spec.parameters, {"nodes": 2, "budget": 1})
+    claims = ["no_stuck_state", "request_eventually_enters", "mutual_exclusion_safety"]
+    traces = survey(spec, instance, claims, engine=engine, limits=Limits()).traces
+    assert {name: len(it.steps) for name, it in traces.items()} == dict.fromkeys(claims[:2], 4)
+
+
+def test_broken_step_property_ends_with_its_step(tmp_path, engine):
+    spec = changed(tmp_path, RA, "max(self.clock[j], r.timestamp) + 1", "self.clock[j]")
+    instance = bind(spec.parameters, {"nodes": 2, "budget": 1})
+    name = "lamport_clock_condition"
+    trace = survey(spec, instance, [name], engine=engine, limits=Limits()).traces[name]
+    assert [step.action for step in trace.steps] == ["request", "receive"]
+    assert_is_run(spec, instance, trace)
 
 
 def test_witness_has_a_shortest_trace(engine):

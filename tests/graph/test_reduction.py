@@ -37,6 +37,7 @@ def test_right_reductions(engine, name, values, claims, states):
         ("crowds", "served", "a contract waits for both unserved(0) and unserved(1)"),
         ("replaces", "served", "issue() replaces unserved(0) by unserved(1)"),
         ("withdraws", "served", "lose() disables file(0), and strong fairness on it cannot"),
+        ("trips", "served", "the spec raises an exception in the representative, but not in"),
         ("raises", "served", "the reduction raises an exception in this state"),
     ],
 )

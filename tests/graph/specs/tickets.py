@@ -40,6 +40,7 @@ class Tickets(Spec):
         require(self.used < self.budget and not self.kept)
         require(len(self.open) < (2 if self.flaw in ("crowds", "replaces") else 1))
         require(self.flaw != "counts" or self.issued != 2)
+        assert self.flaw != "trips" or self.issued == self.used
         self.used += 1
         if self.flaw == "replaces":
             self.open = set()
