@@ -20,6 +20,11 @@ class Namespace:
         self.taken = set(reserved)
         self._given: dict[Hashable, str] = {}
 
+    def copy(self) -> "Namespace":
+        twin = Namespace(self.taken)
+        twin._given = dict(self._given)
+        return twin
+
     def name(self, wanted: str, owner: Hashable = None) -> str:
         """The same name each time for one owner, which by default is the wanted name itself."""
         key = (wanted, owner)

@@ -1,10 +1,44 @@
-"""Specs made from specs, so that back ends need not know of restricted runs."""
+"""IR made from IR: functions that take the state as arguments, and restricted machines."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from translator import build, ir
 from translator.datatypes import BOOL, STEP
-from translator.traversal import rebuild
+from translator.traversal import call_of, has_finite_arguments, reads, rebuild
+
+
+class StatePassing:
+    """Lets an expression see given values in place of state variables, also inside its calls."""
+
+    def __init__(self, variables: Mapping[str, ir.Field]) -> None:
+        self._variables = variables
+        self._variants: dict[tuple[ir.Function, tuple[str, ...]], ir.Function] = {}
+
+    def arguments(self, names: tuple[str, ...]) -> dict[str, ir.Var]:
+        return {name: ir.Var(self._variables[name].type, f"new_{name}#0") for name in names}
+
+    def rewrite(self, expr: ir.Expr, state: Mapping[str, ir.Expr]) -> ir.Expr:
+        expr = rebuild(expr, lambda child: self.rewrite(child, state))
+        if isinstance(expr, ir.Call):
+            return self.call(expr.function, expr.args, state)
+        return state.get(expr.name, expr) if isinstance(expr, ir.Field) else expr
+
+    def call(
+        self, function: ir.Function, args: tuple[ir.Expr, ...], state: Mapping[str, ir.Expr]
+    ) -> ir.Call:
+        used = {variable.name for variable in reads(call_of(function))}
+        names = tuple(name for name in self._variables if name in state and name in used)
+        if names and (function, names) not in self._variants:
+            given = self.arguments(names)
+            self._variants[function, names] = ir.Function(
+                f"{function.name}_with_{'_'.join(names)}",
+                f"{function.name}, for other values of {', '.join(names)}.",
+                (*function.args, *given.values()),
+                self.rewrite(function.body, given),
+            )
+        function = self._variants.get((function, names), function)
+        return ir.Call(function.body.type, function, (*args, *(state[name] for name in names)))
 
 
 def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
@@ -64,3 +98,15 @@ def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
         proper_end=None,
         reduction=None,
     )
+
+
+def why_not_under_reduction(spec: ir.Spec, claim: ir.Claim) -> str:
+    """Why the reduced machine cannot judge the claim, or nothing if it can."""
+    subject = claim.claim if isinstance(claim, ir.Needs) else claim
+    if spec.reduction and subject.name in spec.reduction.without:
+        return "the spec leaves it out of the reduction"
+    if isinstance(subject, ir.StepProperty):
+        return "a step property needs the unreduced steps"
+    if isinstance(subject, ir.Progress) and not has_finite_arguments(subject):
+        return "it follows a value over time, which the reduction may rename"
+    return ""

@@ -120,7 +120,10 @@ def call_method(
     args = _arguments(method, function.args, call, 1, scope)
     current = {it.name: scope.read(it.name, view) for it in reads(call_of(function))}
     changed = {name: it for name, it in current.items() if it != scope.program.variables[name]}
-    return scope.program.call_with_state(function, args, changed)
+    result = scope.program.state_passing.call(function, args, changed)
+    if function in scope.program.returns_new:
+        scope.program.returns_new.add(result.function)
+    return result
 
 
 def call_on_record(

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType, NoneType
 from typing import Any, Self
@@ -20,7 +20,7 @@ from translator.frontend.simplify import simplify
 from translator.instances import suggestion
 from translator.language import LeadsTo, Spec, mark_of
 from translator.loader import FunctionNode, Sources
-from translator.traversal import call_of, reads, rebuild
+from translator.transforms import StatePassing
 
 CLAIM_ROLES = ("invariant", "law", "step_property", "witness")
 
@@ -40,7 +40,7 @@ class Program:
         self.comparisons: dict[Type, ir.Function] = {}
         self.returns_new: set[ir.Function] = set()
         self._functions: dict[FunctionType, ir.Function] = {}
-        self._with_state: dict[tuple[ir.Function, tuple[str, ...]], ir.Function] = {}
+        self.state_passing = StatePassing(self.variables)
         self._calling: list[FunctionType] = []
         for name in sources.modules:
             if name in sys.modules:
@@ -217,31 +217,3 @@ class Program:
         if all_new:
             self.returns_new.add(function)
         return function
-
-    def call_with_state(
-        self, function: ir.Function, args: tuple[ir.Expr, ...], state: Mapping[str, ir.Expr]
-    ) -> ir.Call:
-        """A call in which the function sees these values in place of those state variables."""
-        used = {variable.name for variable in reads(call_of(function))}
-        names = tuple(name for name in self.variables if name in state and name in used)
-        if names:
-            if (function, names) not in self._with_state:
-                self._with_state[function, names] = self._take_as_arguments(function, names)
-            function = self._with_state[function, names]
-        return ir.Call(function.body.type, function, (*args, *(state[name] for name in names)))
-
-    def _take_as_arguments(self, function: ir.Function, names: tuple[str, ...]) -> ir.Function:
-        given = {name: ir.Var(self.variables[name].type, f"new_{name}#0") for name in names}
-
-        def rewrite(expr: ir.Expr) -> ir.Expr:
-            expr = rebuild(expr, rewrite)
-            if isinstance(expr, ir.Call):
-                return self.call_with_state(expr.function, expr.args, given)
-            return given.get(expr.name, expr) if isinstance(expr, ir.Field) else expr
-
-        name = f"{function.name}_with_{'_'.join(names)}"
-        doc = f"{function.name}, for other values of {', '.join(names)}."
-        variant = ir.Function(name, doc, (*function.args, *given.values()), rewrite(function.body))
-        if function in self.returns_new:
-            self.returns_new.add(variant)
-        return variant

@@ -1,0 +1,65 @@
+"""The TLA+ back end: a module for each machine, and a model for each instance."""
+
+import re
+from functools import lru_cache
+
+from translator import ir
+from translator.instances import describe
+from translator.tla.machine import NO_STUCK_STATE, MachineModule
+from translator.tla.models import Model, model, scenario_model
+from translator.tla.temporal import Shape, needs_shape
+from translator.transforms import restrict, why_not_under_reduction
+
+__all__ = ["MachineModule", "Model", "Shape", "machine_of", "model", "scenario_model", "spec_files"]
+
+_LONGEST_NAME = 60
+
+
+@lru_cache(maxsize=64)
+def machine_of(
+    spec: ir.Spec, reduced: bool = False, restricted_by: ir.Invariant | None = None
+) -> MachineModule:
+    if restricted_by is None:
+        return MachineModule(spec, reduced=reduced)
+    suffix = "_" + re.sub(r"\W", "_", restricted_by.name, flags=re.ASCII)
+    return MachineModule(restrict(spec, restricted_by), suffix=suffix)
+
+
+def spec_files(spec: ir.Spec) -> dict[str, str]:
+    """The modules of one spec, and a model for each default instance that TLC can run as it is."""
+    plain = machine_of(spec)
+    files = {f"{plain.name}.tla": plain.text}
+    for position, instance in enumerate(spec.instances, start=1):
+        if not instance.deep:
+            files |= _stored_model(spec, instance, position, files).files
+    for claim in spec.claims:
+        if isinstance(claim, ir.Invariant) and claim.restrictions:
+            machine = machine_of(spec, restricted_by=claim)
+            files[f"{machine.name}.tla"] = machine.text
+    if scenarios := [it for it in spec.claims if isinstance(it, ir.Scenario)]:
+        files |= scenario_model(plain, scenarios).files
+    return files
+
+
+def _stored_model(
+    spec: ir.Spec, instance: ir.Instance, position: int, taken: dict[str, str]
+) -> Model:
+    machine = machine_of(spec, instance.reduce)
+    terms = [it for c in spec.contracts for it in (*c.transient, *c.weak, *c.strong)]
+    claims, left_out = [NO_STUCK_STATE], []
+    for claim in spec.claims:
+        if instance.reduce and why_not_under_reduction(spec, claim):
+            continue
+        if isinstance(claim, ir.Progress):
+            searched = any(needs_shape(it, instance.reduce) for it in [claim, *terms])
+            (left_out if searched else claims).append(claim.name)
+        elif isinstance(claim, ir.Invariant | ir.StepProperty) and not getattr(
+            claim, "restrictions", ()
+        ):
+            claims.append(claim.name)
+    words = "_".join(re.findall(r"[A-Za-z0-9]+", describe(spec, instance)))
+    name = f"{machine.names.module}_{words}"
+    if len(words) > _LONGEST_NAME or f"{name}.tla".lower() in map(str.lower, taken):
+        name = f"{machine.names.module}_instance_{position}"
+    note = "xval adds the progress claims when it checks this instance: their form needs a search."
+    return model(machine, instance, claims, name=name, note=note * bool(left_out))

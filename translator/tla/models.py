@@ -1,0 +1,193 @@
+"""A model: one instance of a machine, with what TLC is to check on it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from translator import ir
+from translator.datatypes import BOOL, INT, OptionalType
+from translator.instances import describe
+from translator.layout import ATOM, Text, beside
+from translator.templating import render
+from translator.tla.data import comment, constant, string
+from translator.tla.expressions import bullets, call
+from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, declare, define
+from translator.tla.temporal import Shape, Temporal
+
+
+@dataclass(frozen=True)
+class Model:
+    """`files` is all that TLC needs; `claims` maps the operators in the .cfg file to claims."""
+
+    name: str
+    files: dict[str, str]
+    claims: dict[str, str]
+    temporal: bool = False
+
+
+@cache
+def library() -> dict[str, str]:
+    return {"Xval.tla": render("tla", "Xval.tla", source="xval's library")}
+
+
+def assemble(
+    machine: MachineModule,
+    name: str,
+    doc: str,
+    definitions: Sequence[Definition],
+    *,
+    constants: Sequence[str] = (),
+    invariants: Sequence[str] = (),
+    properties: Sequence[str] = (),
+    temporal: bool = False,
+    variables: str = "",
+) -> dict[str, str]:
+    """A module that extends the machine, or declares `variables` of its own, and its .cfg file."""
+    values = {
+        "source": comment(machine.spec.location.path.name),
+        "module": name,
+        "doc": comment(doc),
+        "extends": "Xval" if variables else machine.name,
+        "variables": variables,
+        "definitions": definitions,
+        "constants": constants,
+        "invariants": invariants,
+        "properties": properties,
+        "temporal": temporal,
+    }
+    own = {
+        f"{name}.{suffix}": render("tla", f"model.{suffix}", **values) for suffix in ("tla", "cfg")
+    }
+    return {**library(), f"{machine.name}.tla": machine.text, **own}
+
+
+def bind_constants(
+    machine: MachineModule, instance: ir.Instance
+) -> tuple[list[str], list[Definition]]:
+    """The lines of a .cfg file that set the parameters, and the definitions that they refer to."""
+    names, values = machine.names, dict(instance.values)
+    lines, definitions = [], []
+    for parameter in machine.spec.parameters:
+        name, kind = names.member(parameter.name), parameter.type
+        value = constant(values[parameter.name], kind, names)
+        if kind in (INT, BOOL, OptionalType(INT)) and value.binding == ATOM:
+            lines.append(f"{name} = {value.text}")
+        else:
+            definitions.append(define(names.operator(parameter.name, "Value"), value))
+            lines.append(f"{name} <- {names.operator(parameter.name, 'Value')}")
+    return lines, definitions
+
+
+def model(
+    machine: MachineModule,
+    instance: ir.Instance,
+    claims: Collection[str],
+    *,
+    name: str = "",
+    shape: Shape | None = None,
+    omitting: ir.Contract | None = None,
+    never_asked: Collection[str] = (),
+    note: str = "",
+) -> Model:
+    """Checks these claims, under all contracts but `omitting`.
+
+    `never_asked` names the progress claims whose premise is expected never to hold.
+    """
+    machine = machine.fork()
+    spec, names = machine.spec, machine.names
+    constants, definitions = bind_constants(machine, instance)
+    temporal = Temporal(machine, shape)
+    invariants: dict[str, str] = {}
+    properties: dict[str, str] = {}
+    formulas = []
+    for claim in spec.claims:
+        if claim.name not in claims:
+            continue
+        if isinstance(claim, ir.StepProperty):
+            properties[machine.step_property(claim.name)] = claim.name
+        elif not isinstance(claim, ir.Progress):
+            invariants[machine.invariant(claim.name)] = claim.name
+        elif claim.name in never_asked:
+            definitions.append(temporal.never_asked(claim))
+            invariants[names.operator(claim.name)] = claim.name
+        else:
+            formulas.append(temporal.progress(claim))
+            properties[names.operator(claim.name)] = claim.name
+    if NO_STUCK_STATE in claims:
+        invariants[machine.invariant(NO_STUCK_STATE)] = NO_STUCK_STATE
+    if formulas:
+        contracts = [it for it in spec.contracts if it is not omitting]
+        definitions += map(temporal.contract, contracts)
+        assumed = ["Init", "[][Next]_vars", *(names.operator(it.name) for it in contracts)]
+        definitions += [define("Spec", Text(" /\\ ".join(assumed))), *formulas]
+        definitions += temporal.covers.values()
+    name = name or f"{machine.name}_model"
+    files = assemble(
+        machine,
+        name,
+        "\n".join(filter(None, [describe(spec, instance), note])),
+        definitions,
+        constants=constants,
+        invariants=[*invariants, *temporal.covers],
+        properties=list(properties),
+        temporal=bool(formulas),
+    )
+    return Model(name, files, invariants | properties, bool(formulas))
+
+
+@dataclass(frozen=True)
+class ScenarioModel(Model):
+    """Its states say, in these two variables, how many lines of which scenario have been played."""
+
+    scenario: str = ""
+    line: str = ""
+
+
+def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> ScenarioModel:
+    machine = machine.fork()
+    spec, names, printer = machine.spec, machine.names, machine.printer
+    which, line = (names.globals.name(it, "scenarios") for it in ("scenario", "line"))
+    kinds = {it.name: it.type for it in spec.parameters}
+    definitions, starts, moves = [], [], []
+    for scenario in scenarios:
+        own = names.operator(scenario.name)
+        given = (
+            f"{names.member(name)} <- {constant(value, kinds[name], names).text}"
+            for name, value in scenario.instance.values
+        )
+        instance = f"INSTANCE {machine.name}" + " WITH " * bool(kinds) + ", ".join(given)
+        arms = []
+        for position, it in enumerate(scenario.script):
+            if isinstance(it, ir.Move):
+                args = (
+                    constant(v, arg.type, names).text
+                    for v, arg in zip(it.args, it.action.args, strict=True)
+                )
+                step = call(f"{own}!{printer.guarded_step(it.action).text}", *args).text
+                check = "" if it.enabled else beside("~(ENABLED ", step, ")")
+            elif isinstance(it, ir.Stuck):
+                check = f"~(ENABLED {own}!Next)"
+            else:
+                value = constant(it.value, it.variable.type, names).within(ATOM)
+                check = beside(f"{names.member(it.variable.name)} = ", value)
+            played = beside(check, f" /\\ UNCHANGED {own}!vars") if check else step
+            arms.append(Text(beside(f"{line} = {position} /\\ ", played)))
+        script = names.operator(scenario.name, "Script")
+        definitions += [
+            define(own, Text(instance), scenario.doc),
+            define(script, bullets("\\/", arms)),
+        ]
+        starts.append(Text(f"{which} = {string(scenario.name)} /\\ {own}!Init"))
+        moves.append(Text(f"{which} = {string(scenario.name)} /\\ {script}"))
+    advance = Text(f"{line}' = {line} + 1 /\\ UNCHANGED {which}")
+    definitions.append(
+        define("Init", bullets("/\\", [Text(f"{line} = 0"), bullets("\\/", starts)]))
+    )
+    definitions.append(define("Next", bullets("/\\", [advance, bullets("\\/", moves)])))
+    variables = declare(
+        "VARIABLES ", [which, line, *(names.member(it.name) for it in spec.variables)]
+    )
+    name = f"{machine.name}_scenarios"
+    doc = "A scenario holds if some state has played all of its lines."
+    files = assemble(machine, name, doc, definitions, variables=variables)
+    return ScenarioModel(name, files, {}, scenario=which, line=line)

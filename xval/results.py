@@ -1,0 +1,195 @@
+"""Results, as the JSON data that is cached, merged and printed. Every report is made from these."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+REPORT_FORMAT = 1
+
+Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
+Outcome: TypeAlias = Literal["pass", "fail", "incomplete", "not checked"]
+Stage: TypeAlias = Literal["hashes", "tlc", "lean", "cross"]
+Status: TypeAlias = Literal[
+    "proved", "checked", "failed", "proof broken", "incomplete", "not checked"
+]
+
+STAGES: tuple[Stage, ...] = ("hashes", "tlc", "lean", "cross")
+EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "incomplete": 3}
+
+
+def worst(outcomes: Iterable[str]) -> Verdict:
+    """A failure outranks an incomplete result."""
+    seen = set(outcomes)
+    return "fail" if "fail" in seen else "incomplete" if "incomplete" in seen else "pass"
+
+
+class Change(TypedDict):
+    """As Python would write it: `path` is like `clock[1]`, and `operator` is =, += or -=."""
+
+    path: str
+    operator: str
+    value: str
+
+
+class TraceStep(TypedDict):
+    """The first step of a trace has no action, and lists every variable as a change."""
+
+    action: str | None
+    label: str
+    args: dict[str, Any]
+    changes: list[Change]
+    state: dict[str, str]
+    """Each variable as Python text."""
+    itf: dict[str, Any]
+    """Each variable in the Informal Trace Format."""
+    nodes: list[str]
+    """The nodes that the arguments name, in order, such as "Node 0"."""
+    touched: list[str]
+    """The nodes whose entry in some per-node variable changed."""
+
+
+class TraceData(TypedDict):
+    """With `loop`, the steps after that index repeat forever; if it is the last, the run idles."""
+
+    instance: str
+    nodes: list[str]
+    steps: list[TraceStep]
+    loop: int | None
+
+
+class Finding(TypedDict):
+    """Something that keeps a stage from passing. `file` is relative to the project."""
+
+    verdict: Literal["fail", "incomplete"]
+    message: str
+    file: NotRequired[str]
+    line: NotRequired[int]
+    trace: NotRequired[TraceData]
+    stage: NotRequired[Stage]
+    spec: NotRequired[str]
+
+
+class ClaimResult(TypedDict):
+    """One claim on one instance. A passing witness or need has a trace too."""
+
+    verdict: Outcome
+    reason: NotRequired[str]
+    trace: NotRequired[TraceData]
+    states: NotRequired[int]
+    """Of the restricted runs, for an invariant that has its own."""
+
+
+class Work(TypedDict):
+    """What every piece of work reports."""
+
+    verdict: Verdict
+    findings: list[Finding]
+    cached: NotRequired[bool]
+    seconds: NotRequired[float]
+
+
+class InstanceResult(Work):
+    """What `xval check --json` prints."""
+
+    spec: str
+    instance: str
+    reduced: bool
+    engine: str
+    states: int
+    transitions: int
+    claims: dict[str, ClaimResult]
+    never_fired: list[str]
+    premises_never_reached: list[str]
+    reduction: NotRequired[str]
+    """How far the reduction was validated."""
+
+
+class ScenarioResults(Work):
+    claims: dict[str, ClaimResult]
+
+
+class Evidence(TypedDict):
+    """One cell of the claims table. `detail` says on what, under what, or why not."""
+
+    status: Status
+    detail: str
+    instances: NotRequired[list[str]]
+    trace: NotRequired[TraceData]
+    hypotheses: NotRequired[list[str]]
+    axioms: NotRequired[list[str]]
+    file: NotRequired[str]
+    line: NotRequired[int]
+
+
+class LeanResult(Work):
+    version: str
+    declarations: int
+    axioms: list[str]
+    replayed: bool
+    claims: dict[str, Evidence]
+
+
+class Comparison(TypedDict):
+    """One evaluator against CPython on one instance. `sampled` if not on the whole graph."""
+
+    instance: str
+    evaluator: Literal["tlc", "lean", "explorer"]
+    states: int
+    transitions: int
+    sampled: bool
+
+
+class CrossedTrace(TypedDict):
+    """A trace of TLC's that Lean's kernel accepted as a proof, or a refutation, of a claim."""
+
+    claim: str
+    instance: str
+    shows: Literal["reachable", "violated"]
+    steps: int
+
+
+class CrossResult(Work):
+    comparisons: list[Comparison]
+    traces: list[CrossedTrace]
+    notes: list[str]
+    """What was left out, and why."""
+
+
+class ClaimRow(TypedDict):
+    name: str
+    kind: str
+    doc: str
+    file: str
+    line: int
+    tlc: Evidence
+    lean: Evidence
+    upstream: Evidence
+
+
+class SpecReport(TypedDict):
+    name: str
+    file: str
+    claims: list[ClaimRow]
+    instances: list[InstanceResult]
+    lean: LeanResult | None
+    cross: CrossResult | None
+
+
+class UpstreamHash(TypedDict):
+    module: str
+    sha256: str
+    status: Literal["checked", "failed", "not checked"]
+
+
+class Report(TypedDict):
+    """What `xval run --json` prints. `findings` holds those of all stages and specs."""
+
+    format: int
+    verdict: Verdict
+    stages: dict[Stage, Outcome]
+    findings: list[Finding]
+    specs: list[SpecReport]
+    sources: dict[str, str]
+    """The SHA-256 of each spec, generated file and Lean source."""
+    upstream: list[UpstreamHash]
+    tools: dict[str, str]
+    seconds: float
