@@ -95,7 +95,8 @@ class InstanceResult(Work):
     reduced: bool
     engine: str
     states: int
-    transitions: int
+    transitions: int | None
+    """A distributed run cannot count them."""
     claims: dict[str, ClaimResult]
     never_fired: list[str]
     premises_never_reached: list[str]
@@ -103,7 +104,9 @@ class InstanceResult(Work):
     """How far the reduction was validated."""
 
 
-class ScenarioResults(Work):
+class ClaimResults(Work):
+    """Of a spec's scenarios, or of its witnesses and needs. `reason` names the instance."""
+
     claims: dict[str, ClaimResult]
 
 

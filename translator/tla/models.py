@@ -148,7 +148,8 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
     spec, names, printer = machine.spec, machine.names, machine.printer
     which, line = (names.globals.name(it, "scenarios") for it in ("scenario", "line"))
     kinds = {it.name: it.type for it in spec.parameters}
-    definitions, starts, moves = [], [], []
+    state = [names.member(it.name) for it in spec.variables]
+    definitions, starts, moves = [Definition("", declare("vars == <<", state) + ">>")], [], []
     for scenario in scenarios:
         own = names.operator(scenario.name)
         given = (
@@ -170,7 +171,7 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
             else:
                 value = constant(it.value, it.variable.type, names).within(ATOM)
                 check = beside(f"{names.member(it.variable.name)} = ", value)
-            played = beside(check, f" /\\ UNCHANGED {own}!vars") if check else step
+            played = beside(check, f" /\\ UNCHANGED vars") if check else step
             arms.append(Text(beside(f"{line} = {position} /\\ ", played)))
         script = names.operator(scenario.name, "Script")
         definitions += [
@@ -185,7 +186,7 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
     )
     definitions.append(define("Next", bullets("/\\", [advance, bullets("\\/", moves)])))
     variables = declare(
-        "VARIABLES ", [which, line, *(names.member(it.name) for it in spec.variables)]
+        "VARIABLES ", [which, line, *state]
     )
     name = f"{machine.name}_scenarios"
     doc = "A scenario holds if some state has played all of its lines."

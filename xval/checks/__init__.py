@@ -1,0 +1,1 @@
+"""Judging the claims of one instance, or the scenarios of one spec."""

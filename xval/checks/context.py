@@ -1,0 +1,61 @@
+"""What checks need from their surroundings."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from translator.errors import Location
+from xval.errors import Incomplete
+from xval.project import Project
+from xval.results import Finding, TraceData
+
+if TYPE_CHECKING:
+    from xval.tlc import TlcRunner
+
+
+class Tlc:
+    """The runner that the settings ask for, found or installed when it is first needed."""
+
+    def __init__(self, project: Project, runner: "TlcRunner | None" = None) -> None:
+        self._settings = project.settings
+        self._runner: TlcRunner | Incomplete | None = runner
+        self._lock = threading.Lock()
+
+    def runner(self) -> "TlcRunner":
+        from xval.tlc import choose_runner
+
+        with self._lock:
+            if self._runner is None:
+                try:
+                    self._runner = choose_runner(self._settings.tlc, self._settings.image or None)
+                except Incomplete as error:
+                    self._runner = error
+        if isinstance(self._runner, Incomplete):
+            raise Incomplete(str(self._runner))
+        return self._runner
+
+
+@dataclass(frozen=True)
+class Context:
+    """`workers` is the number of cores that one check may use."""
+
+    project: Project
+    tlc: Tlc
+    engine: Literal["tlc", "explorer", "python", "distributed"] = "tlc"
+    workers: int = 1
+    on_progress: Callable[[int], None] | None = field(default=None, compare=False)
+
+    def finding(
+        self,
+        verdict: Literal["fail", "incomplete"],
+        message: str,
+        at: Location,
+        trace: TraceData | None = None,
+    ) -> Finding:
+        found = Finding(
+            verdict=verdict, message=message, file=self.project.relative(at.path), line=at.line
+        )
+        if trace is not None:
+            found["trace"] = trace
+        return found

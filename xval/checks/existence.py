@@ -1,0 +1,43 @@
+"""Witnesses and needs, which one trace on any instance settles."""
+
+from collections.abc import Sequence
+
+from translator import ir
+from xval.checks.context import Context
+from xval.checks.instance import check_instance
+from xval.checks.selection import is_existential, why_not_here
+from xval.results import ClaimResult, ClaimResults, Finding, worst
+
+
+def check_existence(
+    spec: ir.Spec, instances: Sequence[ir.Instance], context: Context
+) -> ClaimResults:
+    open_claims = [claim for claim in spec.claims if is_existential(claim)]
+    claims: dict[str, ClaimResult] = {}
+    findings: list[Finding] = []
+    for instance in instances:
+        names = [it.name for it in open_claims if not why_not_here(spec, instance, it.name)]
+        if not names:
+            continue
+        result = check_instance(spec, instance, names, context)
+        findings += (it for it in result["findings"] if it["message"].startswith("the engines"))
+        for name, found in result["claims"].items():
+            if found["verdict"] == "pass":
+                claims[name] = found | {"reason": result["instance"]}
+            elif found["verdict"] == "incomplete":
+                claims.setdefault(name, found)
+        open_claims = [it for it in open_claims if claims.get(it.name, {}).get("verdict") != "pass"]
+    for claim in open_claims:
+        if not any(not why_not_here(spec, it, claim.name) for it in instances):
+            claims[claim.name] = ClaimResult(
+                verdict="not checked", reason="no instance can judge it"
+            )
+        elif isinstance(claim, ir.Needs):
+            reason = f"{claim.claim.name} holds without {claim.contract.name} on every instance"
+            claims.setdefault(claim.name, ClaimResult(verdict="fail", reason=reason))
+        else:
+            claims.setdefault(
+                claim.name, ClaimResult(verdict="fail", reason="no instance reaches it")
+            )
+    verdict = worst(it["verdict"] for it in (*claims.values(), *findings))
+    return ClaimResults(verdict=verdict, findings=findings, claims=claims)

@@ -1,0 +1,287 @@
+"""One verdict for each claim on one instance.
+
+A graph engine searches first. That gives TLC its ranges, and says which claims to ask about alone
+so that no violation hides another. With TLC as the engine, the verdicts and counts are its own,
+and must agree with the search.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from translator import ir
+from translator.instances import describe
+from xval import graph, processes, trace_view
+from xval.checks import reductions
+from xval.checks.context import Context
+from xval.checks.replay import Disagreement, confirm, fault_at
+from xval.checks.selection import claim_named, is_existential, is_restricted, why_not_here
+from xval.errors import Incomplete
+from xval.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Engine, Survey
+from xval.reference import Machine
+from xval.results import ClaimResult, Finding, InstanceResult, worst
+from xval.traces import Trace
+
+if TYPE_CHECKING:
+    from xval.checks.tlc import Broken, Held
+
+_WHAT_FAILS = {
+    NO_STUCK_STATE: "no step is enabled in this state; if that is fine, say so with @proper_end",
+    CONTRACTS_CAN_BE_MET: "no run from this state meets all the contracts, so they assume it away",
+}
+
+
+def check_instance(
+    spec: ir.Spec, instance: ir.Instance, names: Sequence[str], context: Context
+) -> InstanceResult:
+    check = _Check(spec, instance, context)
+    chosen = []
+    for name in names:
+        if reason := check.why_not(name):
+            check.claims[name] = ClaimResult(verdict="not checked", reason=reason)
+        else:
+            chosen.append(name)
+    restricted = [name for name in chosen if is_restricted(claim_named(spec, name))]
+    if len(restricted) < len(chosen) or not chosen:
+        check.judge_together([name for name in chosen if name not in restricted])
+    for name in restricted:
+        check.judge_restricted(name)
+    return check.result(names)
+
+
+class _Check:
+    def __init__(self, spec: ir.Spec, instance: ir.Instance, context: Context) -> None:
+        self.spec = spec
+        self.instance = instance
+        self.context = context
+        self.limits = context.project.settings.limits
+        self.searcher: Engine = "python" if context.engine == "python" else "explorer"
+        self.engine: str = context.engine
+        self.claims: dict[str, ClaimResult] = {}
+        self.findings: list[Finding] = []
+        self.counts: tuple[int, int | None] = (0, 0)
+        self.survey: Survey | None = None
+        self.validated = ""
+
+    def why_not(self, name: str) -> str:
+        is_invariant = name == NO_STUCK_STATE or isinstance(
+            claim_named(self.spec, name), ir.Invariant
+        )
+        if self.context.engine == "distributed" and not is_invariant:
+            return "distributed TLC checks invariants only"
+        return why_not_here(self.spec, self.instance, name)
+
+    def result(self, names: Sequence[str]) -> InstanceResult:
+        survey = self.survey if self.survey and self.survey.complete else None
+        progress = [
+            name
+            for name in names
+            if isinstance(claim_named(self.spec, name), ir.Progress) and not self.why_not(name)
+        ]
+        verdicts = [it["verdict"] for it in (*self.claims.values(), *self.findings)]
+        result = InstanceResult(
+            verdict=worst(verdicts),
+            spec=self.spec.key,
+            instance=describe(self.spec, self.instance),
+            reduced=self.instance.reduce,
+            engine=self.engine,
+            states=self.counts[0],
+            transitions=self.counts[1],
+            claims={name: self.claims[name] for name in names},
+            findings=self.findings,
+            never_fired=[
+                it.name for it in self.spec.actions if survey and it.name not in survey.fired
+            ],
+            premises_never_reached=[
+                it for it in progress if survey and it not in survey.premises_reached
+            ],
+        )
+        if self.validated:
+            result["reduction"] = self.validated
+        return result
+
+    def judge_together(self, names: list[str]) -> None:
+        if self.instance.reduce:
+            outcome = reductions.validate(
+                self.spec, self.instance, names, self.searcher, self.context
+            )
+            if not isinstance(outcome, str):
+                self.findings.append(outcome)
+                self._leave_open(names, "the reduction is not valid")
+                return
+            self.validated = outcome
+        if self.context.engine != "distributed":
+            self.survey = graph.survey(
+                self.spec,
+                self.instance,
+                names,
+                engine=self.searcher,
+                limits=self.limits,
+                threads=self.context.workers,
+                on_progress=self.context.on_progress,
+            )
+        self.counts = self._judge(names, self.instance, self.survey)
+
+    def judge_restricted(self, name: str) -> None:
+        claim = claim_named(self.spec, name)
+        assert isinstance(claim, ir.Invariant)
+        unreduced, survey = replace(self.instance, reduce=False), None
+        if self.context.engine != "distributed":
+            survey = graph.survey_restricted(
+                self.spec, unreduced, claim, engine=self.searcher, limits=self.limits
+            )
+        counts = self._judge([name], unreduced, survey)
+        self.claims[name]["states"] = counts[0]
+        self.counts = self.counts if self.counts[0] or len(self.claims) > 1 else counts
+
+    def _judge(
+        self, names: list[str], instance: ir.Instance, survey: Survey | None
+    ) -> tuple[int, int | None]:
+        """Give each claim a result, and return the numbers of states and transitions."""
+        machine = Machine(self.spec, instance)
+        counts: tuple[int, int | None] = (
+            (survey.states, survey.transitions) if survey else (0, None)
+        )
+        with_tlc = self.context.engine in ("tlc", "distributed") and not (survey and survey.fault)
+        for name, trace in survey.traces.items() if survey else ():
+            alone = with_tlc and name != CONTRACTS_CAN_BE_MET
+            with self._deciding([name]):
+                self._show(machine, name, None if alone else trace, survey)
+        rest = [name for name in names if name not in self.claims]
+        if survey and (problem := self._obstacle(machine, names, survey)):
+            self.findings.append(problem)
+            self._leave_open(rest, problem["message"])
+            return counts
+        for name in rest:
+            if is_existential(claim_named(self.spec, name)):
+                self.claims[name] = ClaimResult(
+                    verdict="not checked", reason="not shown on this instance"
+                )
+            elif name == CONTRACTS_CAN_BE_MET:
+                self.claims[name] = ClaimResult(
+                    verdict="pass", reason=f"judged by the {self.searcher} engine"
+                )
+        rest = [name for name in rest if name not in self.claims]
+        only_traces = bool(names) and all(
+            is_existential(claim_named(self.spec, it)) for it in names
+        )
+        if with_tlc and not only_traces:
+            with self._deciding(rest):
+                counts = self._hold_in_tlc(machine, rest, survey)
+        for name in rest:
+            self.claims.setdefault(name, ClaimResult(verdict="pass"))
+        return counts
+
+    def _obstacle(self, machine: Machine, names: list[str], survey: Survey) -> Finding | None:
+        """Why claims with no counterexample do not pass."""
+        if survey.fault is not None:
+            width = len(self.spec.variables)
+            trace = replace(survey.fault, states=tuple(it[:width] for it in survey.fault.states))
+            shown = trace_view.view(self.spec, machine.instance, trace)
+            if fault := fault_at(machine, names, trace):
+                return self.context.finding("fail", fault.message, fault.location, shown)
+            message = (
+                "a claim or guard can raise here, depending on the order of a set or on an argument"
+            )
+            return self.context.finding("fail", message, self.spec.location, shown)
+        if survey.stopped:
+            return self.context.finding("incomplete", survey.stopped, self.spec.location)
+        if not survey.initial_states:
+            return self.context.finding(
+                "fail", "there is no initial state", self.spec.initial.location
+            )
+        return None
+
+    @contextmanager
+    def _deciding(self, names: list[str]) -> Iterator[None]:
+        """Whatever stops the work leaves these claims without a pass."""
+        try:
+            yield
+        except (Disagreement, Incomplete) as error:
+            processes.raise_if_stopping()
+            if isinstance(error, Incomplete):
+                finding = self.context.finding("incomplete", str(error), self.spec.location)
+            else:
+                subject = f" on {names[0]}" if len(names) == 1 else ""
+                finding = self.context.finding(
+                    "fail", f"the engines disagree{subject}: {error}", self.spec.location
+                )
+            self.findings += [finding] * (finding not in self.findings)
+            self._leave_open(names, finding["message"])
+
+    def _leave_open(self, names: list[str], reason: str) -> None:
+        for name in names:
+            self.claims.setdefault(name, ClaimResult(verdict="incomplete", reason=reason))
+
+    def _ask(
+        self, machine: Machine, names: list[str], survey: Survey | None, workers: int
+    ) -> "Held | Broken":
+        from xval.checks import tlc
+
+        runner = self.context.tlc.runner()
+        self.engine = runner.description
+        return tlc.ask(
+            self.spec,
+            machine.instance,
+            names,
+            runner,
+            self.limits,
+            survey=survey,
+            workers=workers,
+            on_progress=self.context.on_progress,
+        )
+
+    def _show(
+        self, machine: Machine, name: str, trace: Trace | None, survey: Survey | None
+    ) -> None:
+        """Record a trace for the claim. If none is given, TLC must find one."""
+        if trace is None:
+            # One worker, so that the trace is a shortest one.
+            trace = getattr(self._ask(machine, [name], survey, workers=1), "trace", None)
+            if trace is None:
+                raise Disagreement("the explorer finds a trace, and TLC finds none")
+        trace, args = confirm(machine, name, trace)
+        claim = claim_named(self.spec, name)
+        subject = claim.claim if isinstance(claim, ir.Needs) else claim
+        reason = f"for {trace_view.arguments(subject, args)}" if subject and args else ""
+        self.claims[name] = ClaimResult(
+            verdict="pass" if is_existential(claim) else "fail",
+            reason=_WHAT_FAILS.get(name, reason),
+            trace=trace_view.view(self.spec, machine.instance, trace),
+        )
+
+    def _hold_in_tlc(
+        self, machine: Machine, names: list[str], survey: Survey | None
+    ) -> tuple[int, int | None]:
+        """Run TLC until it has explored every state, dropping each claim that it breaks."""
+        from xval.checks.tlc import Held
+
+        remaining = list(names)
+        while not isinstance(
+            answer := self._ask(machine, remaining, survey, self.context.workers), Held
+        ):
+            suspects = [answer.name] if answer.name else remaining
+            broken = [name for name in suspects if _is_shown(machine, name, answer.trace)]
+            if not broken:
+                raise Disagreement("TLC's counterexample breaks no claim of the Python spec")
+            for name in broken:
+                self._show(machine, name, answer.trace, survey)
+                remaining.remove(name)
+            if survey is not None:
+                raise Disagreement(f"TLC breaks {', '.join(broken)}, and the explorer does not")
+        counts = (answer.states, answer.transitions)
+        if survey is not None and counts != (survey.states, survey.transitions):
+            raise Disagreement(
+                f"TLC counts {answer.states:,} states and {answer.transitions:,} transitions, "
+                f"the explorer {survey.states:,} and {survey.transitions:,}"
+            )
+        return counts
+
+
+def _is_shown(machine: Machine, name: str, trace: Trace) -> bool:
+    try:
+        confirm(machine, name, trace)
+    except Disagreement:
+        return False
+    return True
