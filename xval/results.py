@@ -45,6 +45,8 @@ class TraceStep(TypedDict):
     """The nodes that the arguments name, in order, such as "Node 0"."""
     touched: list[str]
     """The nodes whose entry in some per-node variable changed."""
+    follows: list[int]
+    """The earlier steps that made a message which this step names or takes away."""
 
 
 class TraceData(TypedDict):

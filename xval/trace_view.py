@@ -44,6 +44,7 @@ def changes(spec: ir.Spec, before: State, after: State) -> list[Change]:
 
 def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
     actions = {action.name: action for action in spec.actions}
+    causes = _causes(spec, trace)
     steps = []
     for position, state in enumerate(trace.states):
         text = state_text(spec, state)
@@ -56,6 +57,7 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
             itf={it.name: _itf(v, it.type) for it, v in zip(spec.variables, state, strict=True)},
             nodes=[],
             touched=[],
+            follows=[],
         )
         if position:
             step, before = trace.steps[position - 1], trace.states[position - 1]
@@ -65,6 +67,7 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
             entry["changes"] = changes(spec, before, state)
             entry["nodes"] = [node for arg, value in given for node in _nodes(value, arg.type)]
             entry["touched"] = sorted(set(_touched(spec, before, state)))
+            entry["follows"] = next(causes)
         steps.append(entry)
     values = dict(instance.values)
     kinds = [it.counts for it in spec.parameters if it.counts]
@@ -97,6 +100,32 @@ def _touched(spec: ir.Spec, before: State, after: State) -> Iterator[str]:
     for variable, old, new in zip(spec.variables, before, after, strict=True):
         if isinstance(kind := variable.type, TableType):
             yield from (f"{kind.key} {k}" for k, it in enumerate(new) if it != old[k])
+
+
+def _causes(spec: ir.Spec, trace: Trace) -> Iterator[list[int]]:
+    """For each step, the steps that last put into the state a message that it names or removes."""
+    made: dict[Value, int] = {}
+    held = [
+        [set(_messages(value, it.type)) for it, value in zip(spec.variables, state, strict=True)]
+        for state in trace.states
+    ]
+    for position, step in enumerate(trace.steps, 1):
+        pairs = list(zip(held[position - 1], held[position], strict=True))
+        used = {step.args, *step.args}.union(*(old - new for old, new in pairs))
+        yield sorted({made[it] for it in used if it in made})
+        made |= {it: position for old, new in pairs for it in new - old}
+
+
+def _messages(value: Value, kind: Type) -> Iterator[Value]:
+    """The records and tuples in sets, lists and optionals, which is how specs hold messages."""
+    match kind:
+        case MapType(_, item):
+            for _, entry in members(value, kind):
+                yield from _messages(entry, item)
+        case SetType(item) | ListType(item) if isinstance(item, RecordType | TupleType):
+            yield from value
+        case OptionalType(RecordType() | TupleType()) if value is not None:
+            yield value
 
 
 def _nodes(value: Value, kind: Type) -> Iterator[str]:
