@@ -46,7 +46,8 @@ def _stored_model(
 ) -> Model:
     machine = machine_of(spec, instance.reduce)
     terms = [it for c in spec.contracts for it in (*c.transient, *c.weak, *c.strong)]
-    claims, left_out = [NO_STUCK_STATE], []
+    claims = [NO_STUCK_STATE]
+    left_out: list[str] = []
     for claim in spec.claims:
         if instance.reduce and why_not_under_reduction(spec, claim):
             continue

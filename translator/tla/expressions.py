@@ -157,7 +157,7 @@ class Printer:
             case ir.Op(op="nodes", type=ListType(NodeType() as kind)):
                 return Text(self.names.kind(kind))
             case ir.Op(op="range", args=(start, stop)):
-                last = build.op(stop.type, "sub", stop, build.integer(1))
+                last: ir.Expr = build.op(stop.type, "sub", stop, build.integer(1))
                 last = build.integer(stop.value - 1) if isinstance(stop, ir.Const) else last
                 ends = (self.expression(it).within(ATOM) for it in (start, last))
                 return Text(beside(next(ends), "..", next(ends)), OPERATION)
@@ -277,7 +277,7 @@ class Printer:
         assert name == "lookup", name
         if not isinstance(args[0].type, ListType):
             return Text(beside(parts[0].within(ATOM), "[", texts[1], "]"))
-        end = {build.integer(0): "Head", build.integer(-1): "Last"}.get(args[1])
+        end = {0: "Head", -1: "Last"}.get(args[1].value) if isinstance(args[1], ir.Const) else None
         return call(end, texts[0]) if end else call("At", *texts)
 
     def _store(self, container: ir.Expr, key: ir.Expr, value: ir.Expr) -> Text:

@@ -48,6 +48,11 @@ def about_state(condition: Text, exprs: Iterable[ir.Expr]) -> Text:
     )
 
 
+def _takes_arguments(claim: ir.Invariant) -> bool:
+    """In a restricted machine, they are state variables."""
+    return isinstance(claim.body, ir.Call) and bool(claim.body.args)
+
+
 class MachineModule:
     """With `reduced`, every step ends in the spec's reduction. `suffix` extends the name."""
 
@@ -74,7 +79,9 @@ class MachineModule:
         claim = next((it for it in self.spec.claims if it.name == name), None)
         if isinstance(claim, ir.Witness):
             return self.names.operator(name, "Never")
-        wrapped = isinstance(claim, ir.Invariant) and not (claim.args or reads(claim.body))
+        wrapped = isinstance(claim, ir.Invariant) and not (
+            _takes_arguments(claim) or reads(claim.body)
+        )
         return self.names.operator(name, "Always" * wrapped)
 
     def step_property(self, name: str) -> str:
@@ -185,7 +192,7 @@ class MachineModule:
         printer = self.printer
         with printer.binding(claim.args):
             match claim:
-                case ir.Invariant(body=body) if claim.args or not reads(body):
+                case ir.Invariant(body=body) if _takes_arguments(claim) or not reads(body):
                     holds = printer.quantified("\\A", claim.choices, printer.expression(body))
                     return define(
                         self.invariant(claim.name), about_state(holds, expressions_of(claim))

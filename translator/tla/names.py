@@ -35,8 +35,8 @@ class Names:
         self.module = modules.name(_safe(spec.name))
         self.globals = Namespace([*_KEYWORDS.split(), *_DEFINED.split()])
         self._fields = Namespace(_KEYWORDS.split())
-        for member in (*spec.variables, *spec.parameters):
-            self.member(member.name)
+        for name in (*(it.name for it in spec.variables), *(it.name for it in spec.parameters)):
+            self.member(name)
         for parameter in spec.parameters:
             if parameter.counts:
                 self.kind(parameter.counts)

@@ -1,0 +1,103 @@
+"""A model that makes TLC print a machine's graph, and the values of its predicates.
+
+Each line is a string of fields. With one worker, the lines after a `state` are about that state:
+
+    initial  VARIABLE...
+    state    VARIABLE...  ANSWER...      a set of <<arguments, value>> for each question
+    next     VARIABLE...                 a successor by the machine's own Next
+    step     VARIABLE...  ACTION  ARGUMENTS  ANSWER...      one for each question about steps
+"""
+
+from collections.abc import Sequence
+
+from translator import build, ir
+from translator.layout import Text, beside, enclosed, series
+from translator.questions import Live, Question
+from translator.tla.data import constant, sequence
+from translator.tla.expressions import OPERATION, bullets, call
+from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, define
+from translator.tla.models import Model, assemble, bind_constants
+
+SEPARATOR = "#"
+"""TLC prints none in a value, as strings are percent-encoded."""
+
+
+class Probe:
+    def __init__(self, machine: MachineModule, questions: Sequence[Question], live: Live) -> None:
+        self.machine = machine.fork()
+        self.questions = questions
+        self.live = live
+        self.initial, self.report, self.steps, self.next = (
+            self.machine.names.globals.name(f"Probe{it}", Probe)
+            for it in ("Init", "State", "Steps", "Next")
+        )
+
+    def model(self, instance: ir.Instance, most_states: int) -> Model:
+        """Only the nearest `most_states` states are asked about."""
+        constants, values = bind_constants(self.machine, instance)
+        counted = [f"TLCGet(1) < {most_states}", "TLCSet(1, TLCGet(1) + 1)", self.report]
+        moves = bullets("\\/", [Text(self.steps), Text(self.next)])
+        run = self.machine.names.globals.name("ProbeRun", Probe)
+        definitions = [
+            *values,
+            Definition("", "ASSUME TLCSet(1, 0)"),
+            *self.definitions(),
+            define(run, bullets("/\\", [*map(Text, counted), moves])),
+        ]
+        name = f"{self.machine.name}_probe"
+        files = assemble(self.machine, name, "", definitions, constants=constants)
+        configuration = files[f"{name}.cfg"].replace("\nINIT Init\n", f"\nINIT {self.initial}\n")
+        files[f"{name}.cfg"] = configuration.replace("\nNEXT Next\n", f"\nNEXT {run}\n")
+        return Model(name, files, {})
+
+    def definitions(self) -> list[Definition]:
+        answers = [self.answers(it) for it in self.questions if not it.is_about_steps]
+        steps = bullets("\\/", [self.labelled(it) for it in self.machine.spec.actions])
+        return [
+            define(self.initial, bullets("/\\", [Text("Init"), self.line("initial", "")])),
+            define(self.report, self.line("state", "", *answers)),
+            define(self.steps, steps, "These only print: the search follows Next."),
+            define(self.next, bullets("/\\", [Text("Next"), self.line("next", "'")])),
+        ]
+
+    def line(self, word: str, prime: str, *more: str) -> Text:
+        names = self.machine.names
+        variables = (names.member(it.name) + prime for it in self.machine.spec.variables)
+        fields = [f'"{word}"', *(call("ToString", it).text for it in (*variables, *more))]
+        return call("PrintT", series(fields, f' \\o "{SEPARATOR}" \\o '))
+
+    def labelled(self, action: ir.Action) -> Text:
+        printer = self.machine.printer
+        answers = [
+            beside("IF vars' = vars THEN TRUE ELSE ", printer.text(it.body))
+            for it in self.questions
+            if it.is_about_steps
+        ]
+        position = str(self.machine.spec.actions.index(action))
+        with printer.binding(action.args) as args:
+            line = self.line("step", "'", position, sequence(args).text, *answers)
+            body = bullets("/\\", [printer.guarded_step(action, *args), line, Text("FALSE")])
+            return printer.quantified("\\E", action.choices, body)
+
+    def answers(self, question: Question) -> str:
+        machine, printer, subject = self.machine, self.machine.printer, question.declaration
+        if question.role == "checked":
+            name = NO_STUCK_STATE if subject is machine.spec.initial else subject.name
+            return f"{{<< <<>>, {machine.invariant(name)}>>}}"
+        if question.role == "goal":
+            assert isinstance(question.body, ir.Call)
+            goal = machine.names.function(question.body.function)
+            pairs = []
+            for values in self.live[subject]:
+                given = zip(values, subject.args, strict=True)
+                args = [constant(it, var.type, machine.names).text for it, var in given]
+                pairs.append(sequence([sequence(args).text, call(goal, *args).text]).text)
+            return enclosed("{", pairs, "}")
+        with printer.binding(subject.args) as args:
+            pair = sequence([sequence(args).text, printer.text(question.body)])
+            found = beside("{", pair.text, "}")
+            for choice in reversed(subject.choices):
+                bound = printer.text(build.pack(choice.vars))
+                source = printer.as_set(choice.source).within(OPERATION)
+                found = beside("UNION {(", found, f") : {bound} \\in ", source, "}")
+        return found

@@ -1,0 +1,118 @@
+"""TLC's side of a comparison."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from translator import ir
+from translator.datatypes import Type
+from translator.questions import Question
+from translator.tla import MachineModule, machine_of
+from translator.tla.data import decode
+from translator.tla.probe import SEPARATOR, Probe
+from translator.values import Value
+from xval.cross.baseline import Baseline
+from xval.cross.rows import Answer, Answers, Observed, Row
+from xval.errors import Incomplete
+from xval.limits import Limits
+from xval.tlc import EvaluationFailed, Passed, Stopped, TlcRunner, parse_value
+from xval.traces import Arguments, State, Step
+
+
+def tlc_questions(baseline: Baseline) -> list[Question]:
+    """The initial step stands for `no_stuck_state`, which has no declaration."""
+    spec = baseline.spec
+    subjects = [it.declaration for it in baseline.questions]
+    checked = [it for it in subjects if isinstance(it, ir.Invariant | ir.Witness)]
+    return [*baseline.questions, *(Question(it, "checked") for it in (*checked, spec.initial))]
+
+
+def ask_tlc(baseline: Baseline, runner: TlcRunner, limits: Limits) -> Observed:
+    machine = machine_of(baseline.source, baseline.instance.reduce, baseline.restricted_by)
+    questions = tlc_questions(baseline)
+    most = len(baseline.states) + baseline.whole
+    model = Probe(machine, questions, baseline.live).model(baseline.instance, most)
+    outcome = runner.run(model.files, model.name, limits=limits, workers=1, temporal=False)
+    if isinstance(outcome, Stopped):
+        raise Incomplete(outcome.reason)
+    reader = Reader(machine, questions)
+    lines = outcome.printed if isinstance(outcome, Passed) else []
+    observed = reader.read(lines, sampled=not baseline.whole)
+    if isinstance(outcome, EvaluationFailed):
+        return replace(
+            observed, failure=" ".join(outcome.message.split()), failed_in=reader.last(outcome)
+        )
+    if isinstance(outcome, Passed):
+        generated = sum(it.startswith(('"initial', '"next')) for it in lines)
+        whole = baseline.whole and len(observed.rows) < most
+        if generated != outcome.generated or (whole and len(observed.rows) != outcome.states):
+            raise Incomplete("what TLC printed does not add up to its own counts")
+    return observed
+
+
+class Reader:
+    """Reads the lines of a probe. Most values recur, so each text is decoded once."""
+
+    def __init__(self, machine: MachineModule, questions: Sequence[Question]) -> None:
+        self._spec, self._names = machine.spec, machine.names
+        self._of_states = [it for it in questions if not it.is_about_steps]
+        self._of_steps = [it for it in questions if it.is_about_steps]
+        self._state = cache(self._read_state)
+        self._variable = cache(self._read_variable)
+        self._step = cache(self._read_step)
+        self._answers = cache(self._read_answers)
+
+    def read(self, lines: Iterable[str], *, sampled: bool) -> Observed:
+        width = len(self._spec.variables)
+        initial: set[State] = set()
+        rows: list[Row] = []
+        for line in lines:
+            word, *fields = line[1:-1].replace('\\"', '"').split(SEPARATOR)
+            state, rest = self._state(*fields[:width]), fields[width:]
+            if word == "initial":
+                initial.add(state)
+            elif word == "state":
+                given = zip(self._of_states, rest, strict=True)
+                answers = {it: self._answers(it, text) for it, text in given}
+                answers |= dict.fromkeys(self._of_steps, frozenset())
+                successors: list[State] = []
+                rows.append(Row(state, answers, unlabelled=successors))
+            elif word == "next":
+                successors.append(state)
+            else:
+                step = self._step(*rest[:2])
+                rows[-1].steps.append((step, state))
+                for question, text in zip(self._of_steps, rest[2:], strict=True):
+                    if state != rows[-1].state:
+                        answers[question] |= {Answer((), text == "TRUE", step)}
+        return Observed("tlc", frozenset(initial), rows, sampled)
+
+    def last(self, failure: EvaluationFailed) -> State | None:
+        """The last whole state of the trace."""
+        variables = [(self._names.member(it.name), it.type) for it in self._spec.variables]
+        for state in reversed(failure.trace):
+            if len(state) == len(variables):
+                return tuple(self._decode(state[name], kind) for name, kind in variables)
+        return None
+
+    def _decode(self, value: Any, kind: Type) -> Value:
+        return decode(value, kind, self._names)
+
+    def _read_state(self, *texts: str) -> State:
+        return tuple(map(self._variable, range(len(texts)), texts))
+
+    def _read_variable(self, position: int, text: str) -> Value:
+        return self._decode(parse_value(text), self._spec.variables[position].type)
+
+    def _arguments(self, declaration: ir.Declaration, values: Any) -> Arguments:
+        return tuple(map(self._decode, values, (it.type for it in declaration.args)))
+
+    def _read_step(self, position: str, arguments: str) -> Step:
+        action = self._spec.actions[int(position)]
+        return Step(action.name, self._arguments(action, parse_value(arguments)))
+
+    def _read_answers(self, question: Question, text: str) -> Answers:
+        pairs: Any = parse_value(text)
+        subject = question.declaration
+        return frozenset(Answer(self._arguments(subject, args), value) for args, value in pairs)

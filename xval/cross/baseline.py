@@ -1,0 +1,179 @@
+"""CPython's side of every comparison."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from translator import ir
+from translator.instances import describe
+from translator.questions import Live, Question, shared_questions
+from translator.tla import machine_of
+from xval.cross.rows import Answer, Answers
+from xval.graph.allowance import Allowance
+from xval.reference import Fault, Machine
+from xval.traces import Arguments, State, Step, Trace
+
+
+class Baseline:
+    """One instance as CPython runs it. Its methods raise `Fault` where the spec's code does."""
+
+    restricted_by: ir.Invariant | None = None
+
+    def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
+        self.source = self.spec = spec
+        self.instance = instance
+        self.machine = Machine(spec, instance)
+        self.states: list[State] = []
+        """Those that `explore` expanded, nearest first."""
+        self.whole = False
+        self._arrivals: dict[State, tuple[State, Step] | None] = {}
+        self._steps: dict[State, dict[Step, State]] = {}
+        self._answers: dict[Question, dict[State, Answers]] = {}
+        self._shared: dict[Answers, Answers] = {}
+        self._known: dict[State, State] = {}
+
+    @property
+    def title(self) -> str:
+        return describe(self.source, self.instance)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return shared_questions(self.spec, reduced=self.instance.reduce)
+
+    @cached_property
+    def initial(self) -> list[State]:
+        return list(dict.fromkeys(self._initial_states()))
+
+    def explore(self, most_states: int, allowance: Allowance) -> None:
+        """Expand the nearest states, and answer the shared questions in them."""
+        self._arrivals = dict.fromkeys(self.initial)
+        queue = list(self.initial)
+        for state in queue:
+            if len(self.states) == most_states:
+                break
+            allowance.check(len(queue))
+            self.states.append(state)
+            known = len(self._arrivals)
+            steps = self.steps(state)
+            if len(self._arrivals) > known:
+                arrivals = self._arrivals
+                queue += (it for step, it in steps.items() if arrivals[it] == (state, step))
+        self.whole = len(self.states) == len(queue)
+        for state in self.states:
+            allowance.check(len(queue))
+            for question in self.questions:
+                self.answers(question, state)
+
+    @cached_property
+    def live(self) -> Live:
+        found: dict[ir.Declaration, list[Arguments]] = {}
+        for question in self.questions:
+            if question.role == "premise":
+                claim = question.declaration
+                asked = (
+                    args
+                    for state in self.states
+                    for answers in [self.answers(question, state)]
+                    for args in (self.machine.choices(claim, state) if answers else ())
+                    if Answer(args, True) in answers
+                )
+                found[claim] = list(dict.fromkeys(asked))
+        return found
+
+    def steps(self, state: State) -> dict[Step, State]:
+        if state not in self._steps:
+            found = self._successors(state)
+            self._steps[state] = {step: self._known.setdefault(it, it) for step, it in found}
+            for step, after in self._steps[state].items():
+                self._arrivals.setdefault(after, (state, step))
+        return self._steps[state]
+
+    def answers(self, question: Question, state: State) -> Answers:
+        known = self._answers.setdefault(question, {})
+        if state not in known:
+            found = frozenset(self._answer(question, state))
+            known[state] = self._shared.setdefault(found, found)
+        return known[state]
+
+    def expected(self, question: Question, state: State) -> Answers | None:
+        """None where CPython raises, as a restricted claim may outside its own runs."""
+        try:
+            return self.answers(question, state)
+        except Fault:
+            return None
+
+    def has_reached(self, state: State) -> bool:
+        return state in self._arrivals
+
+    def trace_to(self, state: State) -> Trace:
+        """A shortest one, if `explore` came that far."""
+        states, steps = [state], []
+        while arrival := self._arrivals.get(states[-1]):
+            states.append(arrival[0])
+            steps.append(arrival[1])
+        return Trace(tuple(reversed(states)), tuple(reversed(steps)))
+
+    def _initial_states(self) -> list[State]:
+        return self.machine.initial_states()
+
+    def _successors(self, state: State) -> list[tuple[Step, State]]:
+        return self.machine.successors(state)
+
+    def _answer(self, question: Question, state: State) -> Iterator[Answer]:
+        machine, subject = self.machine, question.declaration
+        match question.role, subject:
+            case "checked", ir.Action():
+                end = self.spec.proper_end
+                yield Answer((), bool(self.steps(state) or (end and machine.holds(end, state))))
+            case "checked", _:
+                holds = all(it.value for it in self.answers(Question(subject, "holds"), state))
+                yield Answer((), holds != isinstance(subject, ir.Witness))
+            case "enabled", _:
+                for step, after in self.steps(state).items():
+                    if step.action == subject.name:
+                        yield Answer(step.args, after != state)
+            case "across", ir.StepProperty() as claim:
+                for step, after in self.steps(state).items():
+                    if after != state:
+                        yield Answer((), machine.holds_across(claim, state, after), step)
+            case "allows", ir.Invariant() as claim:
+                for step in self.steps(state):
+                    for args in machine.choices(claim, state):
+                        yield Answer(args, machine.allows(claim, args, state, step), step)
+            case role, _:
+                chosen = self.live[subject] if role == "goal" else machine.choices(subject, state)
+                for args in chosen:
+                    value = machine.evaluate(subject, state, args)
+                    yield Answer(args, bool(value if role == "holds" else getattr(value, role)))
+
+
+class RestrictedBaseline(Baseline):
+    """The runs of a restricted invariant. Each state ends in a choice of its arguments."""
+
+    def __init__(self, spec: ir.Spec, instance: ir.Instance, claim: ir.Invariant) -> None:
+        super().__init__(spec, instance)
+        self.spec = machine_of(spec, False, claim).spec
+        self.restricted_by = self._claim = claim
+        self._width = len(spec.variables)
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, in the runs of {self._claim.name}"
+
+    def _initial_states(self) -> list[State]:
+        starts = self.machine.initial_states()
+        return [(*it, *args) for it in starts for args in self.machine.choices(self._claim, it)]
+
+    def _successors(self, state: State) -> list[tuple[Step, State]]:
+        before, args = state[: self._width], state[self._width :]
+        return [
+            (step, (*after, *args))
+            for step, after in self.machine.successors(before)
+            if self.machine.allows(self._claim, args, before, step)
+        ]
+
+    def _answer(self, question: Question, state: State) -> Iterator[Answer]:
+        if question.role != "holds":
+            yield from super()._answer(question, state)
+        else:
+            value = self.machine.evaluate(self._claim, state[: self._width], state[self._width :])
+            yield Answer((), bool(value))

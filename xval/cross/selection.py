@@ -1,0 +1,58 @@
+"""Which instances are compared, and how much of each. Only counts of states decide."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from translator import ir
+from translator.instances import vary
+
+SEVERAL_NODES = 3
+
+
+@dataclass(frozen=True)
+class Effort:
+    """All in states."""
+
+    small: int
+    """For all the instances of one sort, reduced or not, together."""
+    whole: int
+    """For one graph in CPython, TLC and the explorer."""
+    lean: int
+    """For one graph in Lean."""
+
+
+USUAL = Effort(small=3_000, whole=30_000, lean=500)
+DEEP = Effort(small=50_000, whole=300_000, lean=5_000)
+
+
+def candidates(spec: ir.Spec, *, deep: bool) -> list[ir.Instance]:
+    """Lean has no reduction, so reduced instances alone are joined by those that validate it."""
+    found = [it for it in spec.instances if deep or not it.deep]
+    if spec.reduction and all(it.reduce for it in found):
+        found += [vary(spec, it, spec.reduction.validate[0]) for it in found]
+    return list(dict.fromkeys(found))
+
+
+def choose(spec: ir.Spec, sizes: Mapping[ir.Instance, int], effort: Effort) -> list[ir.Instance]:
+    """Of each sort, the smallest and as many more as fit; and the smallest with several nodes."""
+    chosen = []
+    for reduced in (False, True):
+        ordered = sorted((it for it in sizes if it.reduce == reduced), key=sizes.__getitem__)
+        total, fitting = 0, ordered[:1]
+        for instance in ordered:
+            total += sizes[instance]
+            fitting += [instance] * (total <= effort.small)
+        if reduced:
+            # Each costs a JVM, and the largest holds most of what the others would show.
+            chosen += fitting[-1:]
+        else:
+            chosen += [*fitting, *[it for it in ordered if _nodes(spec, it) >= SEVERAL_NODES][:1]]
+    if not any(_nodes(spec, it) >= SEVERAL_NODES for it in chosen):
+        several = [it for it in sizes if _nodes(spec, it) >= SEVERAL_NODES]
+        chosen += sorted(several, key=sizes.__getitem__)[:1]
+    return list(dict.fromkeys(chosen))
+
+
+def _nodes(spec: ir.Spec, instance: ir.Instance) -> int:
+    values = dict(instance.values)
+    return sum(values[it.name] for it in spec.parameters if it.counts)
