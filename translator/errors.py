@@ -27,3 +27,17 @@ class SpecError(Exception):
     def __str__(self) -> str:
         message = f"{self.location}: {self.problem}"
         return f"{message}\n  {self.advice}" if self.advice else message
+
+
+def one(thing: object) -> str:
+    """The name of a type with its article: "an int"."""
+    return f"{'an' if str(thing)[0] in 'aeioAEIO' else 'a'} {thing}"
+
+
+def translator_fault(location: Location, error: Exception) -> SpecError:
+    """A fault of the translator, at the line that brought it out."""
+    return SpecError(
+        location,
+        f"xval failed to translate this ({error!r})",
+        "That is a bug in xval; please report it. Writing this in smaller steps may avoid it.",
+    )

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FunctionType
 from typing import (
     Any,
     ClassVar,
@@ -17,7 +18,26 @@ from typing import (
     overload,
 )
 
-from translator.errors import Location
+from translator.errors import Location, SpecError
+
+PUBLIC_NAMES = (
+    *("LeadsTo", "Node", "Nodes", "Spec", "action", "assumption", "contract", "initial"),
+    *("instance", "invariant", "law", "needs", "parameter", "present", "progress", "proper_end"),
+    *("reduction", "require", "scenario", "stated_in_lean", "step_property", "strongly_fair"),
+    *("transient", "weakly_fair", "witness"),
+)
+_HOMES = {
+    **dict.fromkeys(PUBLIC_NAMES, "xval"),
+    **dict.fromkeys(("dataclass", "replace"), "dataclasses"),
+    **dict.fromkeys(("Enum", "auto"), "enum"),
+    **dict.fromkeys(("NewType", "Self"), "typing"),
+}
+
+
+def import_advice(name: str) -> str:
+    """How to get a name that specs often use, or nothing."""
+    return f"Add: from {_HOMES[name]} import {name}" if name in _HOMES else ""
+
 
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
@@ -98,7 +118,8 @@ class Mark:
 
 
 def mark_of(attribute: object) -> Mark | None:
-    return attribute if isinstance(attribute, Mark) else getattr(attribute, "_xval_mark", None)
+    mark = vars(attribute).get("_xval_mark") if isinstance(attribute, FunctionType) else attribute
+    return mark if isinstance(mark, Mark) else None
 
 
 class Decorator(Protocol):
@@ -115,9 +136,16 @@ def _decorator(role: str) -> Decorator:
         mark = Mark(role, _caller(), options)
 
         def attach(marked: Any) -> Any:
-            if hasattr(marked, "_xval_mark"):
-                raise TypeError(f"{marked.__name__} has two decorators; keep one")
-            marked._xval_mark = mark
+            if not isinstance(marked, FunctionType) or marked.__name__ == "<lambda>":
+                raise SpecError(
+                    mark.location,
+                    f"@{role} goes directly above a def, and takes options only by name",
+                    f"Write @{role}, or for a domain @{role}(ARGUMENT=lambda self: ...).",
+                )
+            if other := mark_of(marked):
+                problem = f"{marked.__name__} is both @{role} and @{other.role}"
+                raise SpecError(mark.location, problem, "Keep one, and call it from the other.")
+            vars(marked)["_xval_mark"] = mark
             return marked
 
         return attach if method is None else attach(method)

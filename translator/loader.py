@@ -5,14 +5,15 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.language import Spec
+from translator.language import PUBLIC_NAMES, Spec, import_advice
 
 LARGEST_SOURCE = 2_000_000
 _ONE_AT_A_TIME = threading.RLock()
@@ -30,6 +31,7 @@ class Sources:
         self.folder = folder
         self.contents: dict[Path, bytes] = {}
         self.modules: dict[str, Path] = {}
+        self.mentioned: set[str] = set()
         self._replacements = replacements
         self._functions: dict[tuple[str, int], list[FunctionNode]] = {}
         self._classes: dict[tuple[Path, str], ast.ClassDef] = {}
@@ -63,13 +65,19 @@ class Sources:
         if len(source) > LARGEST_SOURCE:
             raise SpecError(Location(path, 1), f"the file is over {LARGEST_SOURCE:,} bytes")
         self.contents[path] = source
-        tree = ast.parse(source, str(path))
+        try:
+            text = decode_source(source)
+        except (SyntaxError, ValueError):
+            raise SpecError(Location(path, 1), "the file is not UTF-8", "Save it so.") from None
+        tree = ast.parse(text, str(path))
         for node in ast.walk(tree):
             if isinstance(node, FunctionNode):
                 first = min(it.lineno for it in [node, *getattr(node, "decorator_list", ())])
                 self._functions.setdefault((str(path), first), []).append(node)
             elif isinstance(node, ast.ClassDef):
                 self._classes[path, node.name] = node
+            elif isinstance(node, ast.Attribute | ast.Name):
+                self.mentioned.add(node.id if isinstance(node, ast.Name) else node.attr)
         return compile(tree, str(path), "exec", dont_inherit=True, optimize=0)
 
     def syntax_of(self, function: FunctionType) -> FunctionNode | None:
@@ -83,13 +91,16 @@ class Sources:
         if len(candidates) > 1:
             spans = set(code.co_positions())
             candidates = [node for node in candidates if spans & _spans_within(node)]
-        return candidates[0] if candidates else None
+        return candidates[-1] if candidates else None
+
+    def class_syntax(self, cls: type) -> ast.ClassDef | None:
+        path = self.modules.get(cls.__module__)
+        return self._classes.get((path, cls.__name__)) if path else None
 
     def locate(self, cls: type, attribute: str = "") -> Location | None:
         """Where a class, or the attribute that it or a base declares, is written."""
         for base in cls.__mro__:
-            path = self.modules.get(base.__module__)
-            node = self._classes.get((path, base.__name__)) if path else None
+            path, node = self.modules.get(base.__module__), self.class_syntax(base)
             if path and node and not attribute:
                 return Location(path, node.lineno)
             for line in node.body if node else ():
@@ -102,11 +113,30 @@ class Sources:
     def explain(self, error: BaseException, fallback: Location) -> SpecError:
         """An exception from running the spec's own code, as a mistake at its line."""
         if isinstance(error, SyntaxError) and error.filename:
-            return SpecError(Location(Path(error.filename), error.lineno or 1), error.msg)
+            location = Location(Path(error.filename), error.lineno or 1)
+            return SpecError(
+                location, f"this is not Python: {error.msg}", (error.text or "").strip()
+            )
         frames = traceback.extract_tb(error.__traceback__)
         lines = [Location(Path(frame.filename), frame.lineno or 1) for frame in frames]
         location = next((it for it in reversed(lines) if it.path in self.contents), fallback)
-        return SpecError(location, traceback.format_exception_only(error)[-1].strip())
+        summary = f"{type(error).__name__}: {error}"
+        return SpecError(location, summary.removesuffix(": "), _advice(error))
+
+
+def _advice(error: BaseException) -> str:
+    match error:
+        case NameError(name="self"):
+            return "There is no self here yet. For a domain, write lambda self: ..."
+        case NameError(name=str(name)):
+            return import_advice(name) or (
+                "Check its spelling, and define it first. In a domain, write lambda self: ..."
+            )
+        case ImportError(name="xval"):
+            return f"xval has: {', '.join(PUBLIC_NAMES)}."
+        case ImportError():
+            return "Import a module in the spec's folder by name; a subfolder needs __init__.py."
+    return ""
 
 
 def _spans_within(node: ast.AST) -> set[tuple[int | None, ...]]:
@@ -119,13 +149,22 @@ def _spans_within(node: ast.AST) -> set[tuple[int | None, ...]]:
     }
 
 
+def specs_among(names: Mapping[str, Any]) -> list[type[Spec]]:
+    """The specs that a file defines itself, less those that another of them extends."""
+    classes = dict.fromkeys(it for it in names.values() if isinstance(it, type))
+    own = [it for it in classes if issubclass(it, Spec) and it.__module__ == names["__name__"]]
+    return [it for it in own if not any(it in other.__mro__[1:] for other in own)]
+
+
 @contextmanager
 def loaded(
     path: Path, replacements: Mapping[Path, bytes]
-) -> Iterator[tuple[list[type[Spec]], Sources]]:
-    """The spec classes that the file defines. Its modules are forgotten afterwards."""
+) -> Iterator[tuple[dict[str, Any], Sources]]:
+    """The names that the file defines. Its modules are forgotten afterwards."""
     sources = Sources(path.parent, replacements)
-    with _ONE_AT_A_TIME:
+    # What a spec prints must not get into a report.
+    with _ONE_AT_A_TIME, redirect_stdout(sys.stderr):
+        PathFinder.invalidate_caches()
         found = sources.module_spec("__xval_spec__", path)
         module = sys.modules[found.name] = module_from_spec(found)
         sys.meta_path.insert(0, sources)
@@ -137,9 +176,7 @@ def loaded(
                 raise
             except (Exception, SystemExit) as error:
                 raise sources.explain(error, Location(path, 1)) from None
-            classes = dict.fromkeys(it for it in vars(module).values() if isinstance(it, type))
-            own = [it for it in classes if issubclass(it, Spec) and it.__module__ == found.name]
-            yield [it for it in own if not any(it in other.__mro__[1:] for other in own)], sources
+            yield vars(module), sources
         finally:
             sys.meta_path.remove(sources)
             for name in sources.modules:

@@ -5,9 +5,9 @@ Only the declared types are taken from the translator, to freeze states; no tran
 
 import traceback
 from collections.abc import Callable, Iterable
-from itertools import chain, combinations, product
+from itertools import chain, combinations, product, starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, get_type_hints
 
 from translator import ir
 from translator.datatypes import (
@@ -21,10 +21,13 @@ from translator.datatypes import (
     Type,
 )
 from translator.errors import Location
+from translator.frontend.domains import chosen_members
 from translator.instances import live_parameters
 from translator.language import Disabled
 from translator.values import Value, freezer, sort_key, thawer
 from xval.traces import Arguments, State, Step
+
+Keep: TypeAlias = Callable[[int, Value], bool]
 
 
 class Fault(Exception):
@@ -47,6 +50,7 @@ class Machine:
         self._positions = {variable.name: k for k, variable in enumerate(spec.variables)}
         self._freezers = [freezer(variable.type) for variable in spec.variables]
         self._fixed_choices: dict[ir.Declaration, list[Arguments]] = {}
+        self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
         self._view = self._make_view_class()
 
     def initial_states(self) -> list[State]:
@@ -67,15 +71,17 @@ class Machine:
     def take(self, state: State, step: Step) -> State | None:
         """The state after the step, or None if it is not enabled."""
         action = self.actions[step.action]
-        if step.args not in self.choices(action, state):
-            return None
-        after = self._run(action, state, step.args)
+        return self.apply(action, state, step.args) if self._offers(state, step) else None
+
+    def apply(self, action: ir.Action, state: State, args: Arguments) -> State | None:
+        """As `take`, for arguments that are known to be in their domain."""
+        after = self._run(action, state, args)
         return None if after is None else self._settle(after)
 
     def obstacle(self, state: State, step: Step) -> Location | None:
         """The line of the guard or domain that keeps the step from being taken, if one does."""
         action = self.actions[step.action]
-        if step.args not in self.choices(action, state):
+        if not self._offers(state, step):
             return action.location
         try:
             action.method(self._view(state), *step.args)
@@ -110,28 +116,44 @@ class Machine:
             if restriction.action.name == step.action
         )
 
-    def choices(self, declaration: ir.Declaration, state: State) -> list[Arguments]:
-        """Every tuple of arguments in the declaration's domain, in an order that never varies."""
+    def choices(
+        self, declaration: ir.Declaration, state: State, keep: Keep | None = None
+    ) -> list[Arguments]:
+        """Every tuple of arguments in the declaration's domain, in an order that never varies.
+
+        With `keep`, only those in which it accepts each position and value.
+        """
         if declaration in self._fixed_choices:
-            return self._fixed_choices[declaration]
+            fixed = self._fixed_choices[declaration]
+            return [it for it in fixed if all(starmap(keep, enumerate(it)))] if keep else fixed
         view = self._view(state)
+
+        members = self._members(declaration)
+
+        def wanted(position: int, value: Value) -> bool:
+            annotated = position not in members or isinstance(value, members[position])
+            return annotated and (keep is None or keep(position, value))
 
         def domain(name: str, kind: Type, earlier: Arguments) -> list[Value]:
             function = declaration.domains[name]
-            earlier = earlier[: function.__code__.co_argcount - 1]
-            found = self._call(declaration, lambda: set(function(view, *earlier)))
+            given = earlier[: function.__code__.co_argcount - 1]
+            found = self._call(declaration, lambda: set(function(view, *given)))
+            if (keep or members) and name == "among":
+                found = [it for it in found if all(starmap(wanted, enumerate(it)))]
+            elif keep or members:
+                found = [it for it in found if wanted(len(earlier), it)]
             return sorted(found, key=lambda it: sort_key(it, kind)) if len(found) > 1 else [*found]
 
         if "among" in declaration.domains:
             return domain("among", TupleType(tuple(arg.type for arg in declaration.args)), ())
         chosen: list[Arguments] = [()]
-        for arg in declaration.args:
+        for position, arg in enumerate(declaration.args):
             if arg.name in declaration.domains:
                 chosen = [(*old, new) for old in chosen for new in domain(arg.name, arg.type, old)]
             else:
-                values = list(self.all_values(arg.type))
+                values = [it for it in self.all_values(arg.type) if wanted(position, it)]
                 chosen = [(*old, new) for old in chosen for new in values]
-        if not declaration.domains:
+        if not declaration.domains and keep is None:
             self._fixed_choices[declaration] = chosen
         return chosen
 
@@ -158,6 +180,20 @@ class Machine:
                 ]
         assert kind == BOOL, f"{kind} is not finite"
         return (False, True)
+
+    def _members(self, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
+        """By position, the classes of the arguments that are annotated with part of a union."""
+        if declaration not in self._annotated:
+            hints = get_type_hints(declaration.method) if declaration.domains else {}
+            found = (chosen_members(hints.get(it.name), it.type) for it in declaration.args)
+            self._annotated[declaration] = {k: it for k, it in enumerate(found) if it}
+        return self._annotated[declaration]
+
+    def _offers(self, state: State, step: Step) -> bool:
+        action = self.actions[step.action]
+        if len(step.args) != len(action.args):
+            return False
+        return bool(self.choices(action, state, lambda k, value: value == step.args[k]))
 
     def _settle(self, state: State) -> State:
         return self.reduce(state) if self.instance.reduce else state

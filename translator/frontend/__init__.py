@@ -6,15 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from translator import ir
-from translator.errors import Location, SpecError
+from translator.errors import Location, SpecError, translator_fault
+from translator.frontend import slips
 from translator.frontend.annotations import Discoveries, Revised
-from translator.frontend.program import Program, doc_of
 from translator.frontend.declarations import Declarer
 from translator.frontend.members import declare_members
+from translator.frontend.program import Program, doc_of
 from translator.frontend.scenarios import record_script
 from translator.instances import bind, vary
 from translator.language import REQUIRED, InstanceMark
-from translator.loader import loaded
+from translator.loader import loaded, specs_among
 
 __all__ = ["compile_file", "compile_spec"]
 
@@ -27,7 +28,9 @@ def compile_file(path: Path, source: bytes | None = None) -> ir.Spec | None:
     path = path.absolute()
     # Each statement is lowered inside the one before it.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
-    with loaded(path, {} if source is None else {path: source}) as (classes, sources):
+    with loaded(path, {} if source is None else {path: source}) as (names, sources):
+        classes = specs_among(names)
+        slips.check_module(names, classes, sources)
         if not classes:
             return None
         at = sources.locate(classes[-1]) or Location(path, 1)
@@ -42,6 +45,10 @@ def compile_file(path: Path, source: bytes | None = None) -> ir.Spec | None:
             except RecursionError:
                 advice = "Split its longest function or expression into helpers."
                 raise SpecError(at, "the spec is nested too deeply", advice) from None
+            except SpecError:
+                raise
+            except Exception as error:
+                raise translator_fault(at, error) from error
 
 
 def compile_spec(path: Path, source: bytes | None = None) -> ir.Spec:
@@ -53,6 +60,7 @@ def compile_spec(path: Path, source: bytes | None = None) -> ir.Spec:
 
 
 def _lower_spec(program: Program, at: Location) -> ir.Spec:
+    slips.check_class(program.cls, program.sources)
     declare_members(program, at)
     declarer = Declarer(program)
     name = program.cls.__name__
@@ -64,6 +72,7 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
         raise SpecError(at, f"{name} has no initial state", advice)
     if not declarer.named("action"):
         raise SpecError(at, f"{name} has no action", "Mark each step's method @action.")
+    slips.check_all_used(program.cls, program.sources)
     spec = ir.Spec(
         name=name,
         doc=doc_of(program.cls),
@@ -90,13 +99,21 @@ def _bind(
     try:
         instance = bind(spec.parameters, values, **options)
         if instance.reduce and spec.reduction is None:
-            raise ValueError("reduce=True needs a method marked @reduction")
+            raise SpecError(at, "reduce=True needs a @reduction", "Add one, or leave reduce out.")
         for changes in spec.reduction.validate if spec.reduction and instance.reduce else ():
             at = spec.reduction.location if spec.reduction else at
             vary(spec, instance, changes)
     except ValueError as error:
-        raise SpecError(at, str(error)) from None
+        raise SpecError(at, str(error), _parameter_advice(spec)) from None
     return instance
+
+
+def _parameter_advice(spec: ir.Spec) -> str:
+    kinds = (
+        f"{it.name}: {f'the number of {it.counts}s' if it.counts else it.type}"
+        for it in spec.parameters
+    )
+    return f"The parameters are ({', '.join(kinds)})."
 
 
 def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:

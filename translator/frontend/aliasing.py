@@ -12,7 +12,7 @@ from translator.datatypes import is_mutable
 from translator.frontend.scope import Scope
 from translator.traversal import children, reads, walk
 
-CONSTANT = frozenset(["a constant"])
+CONSTANT = frozenset(["another name or a constant"])
 
 
 def shared(expr: ir.Expr, scope: Scope) -> frozenset[str]:
@@ -57,6 +57,14 @@ def require_new(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
             "Copy each item in a comprehension." if deep else "Add .copy() to it.",
         )
     return value
+
+
+def require_apart(lazy: ir.Expr, changing: ir.Expr, node: ast.AST, scope: Scope) -> None:
+    """Python runs `lazy` while it changes a collection, so `lazy` must not look at that."""
+    seen = (shared(it, scope) for it in [*walk(lazy), *reads(lazy)])
+    if (shared(changing, scope) - CONSTANT) & frozenset().union(*seen):
+        problem = "this reads the collection while it is being changed"
+        raise scope.error(node, problem, "Work out the new items first, on a line of their own.")
 
 
 def after_change(scope: Scope, root: str) -> Scope:

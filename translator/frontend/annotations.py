@@ -5,7 +5,7 @@ import typing
 from collections.abc import Iterable
 from enum import Enum, Flag
 from types import NoneType, UnionType
-from typing import Any, NewType, get_args, get_origin
+from typing import Any, Literal, NewType, get_args, get_origin
 
 from translator.datatypes import (
     BOOL,
@@ -25,6 +25,7 @@ from translator.datatypes import (
     is_mutable,
 )
 from translator.errors import Location, SpecError
+from translator.language import import_advice
 from translator.loader import Sources
 
 SUPPORTED = (
@@ -52,11 +53,35 @@ def hints_of(owner: Any, location: Location) -> dict[str, Any]:
     try:
         return typing.get_type_hints(owner)
     except Exception as error:
-        raise SpecError(location, f"an annotation cannot be read: {error}") from None
+        advice = import_advice(error.name or "") if isinstance(error, NameError) else ""
+        raise SpecError(location, f"an annotation cannot be read: {error}", advice) from None
 
 
 def union_members(annotation: Any) -> tuple[Any, ...]:
     return get_args(annotation) if get_origin(annotation) in (typing.Union, UnionType) else ()
+
+
+def named_members(annotation: Any) -> tuple[type, ...]:
+    """The dataclasses that an annotation names at its top level."""
+    annotation = getattr(annotation, "__value__", annotation)
+    if members := union_members(annotation):
+        return tuple(cls for member in members for cls in named_members(member))
+    is_record = isinstance(annotation, type) and dataclasses.is_dataclass(annotation)
+    return (annotation,) if is_record else ()
+
+
+def _instead(annotation: Any) -> str:
+    origin = get_origin(annotation) or annotation
+    if origin is Literal:
+        return "Use an Enum."
+    if annotation in (set, frozenset, list, tuple, dict):
+        example = "dict[Node, int]" if annotation is dict else f"{annotation.__name__}[int]"
+        return f"Say what it holds, as in {example.replace('tuple[int', 'tuple[int, int')}."
+    if isinstance(origin, type) and origin.__module__.startswith("collections"):
+        return "Use a plain list, set or dict."
+    if type(annotation) is type and annotation.__module__ != "builtins":
+        return "Mark it @dataclass(frozen=True), or make it an Enum. A spec is not a value."
+    return SUPPORTED
 
 
 class Types:
@@ -84,9 +109,9 @@ class Types:
             return self._union(members, at)
         if isinstance(annotation, NewType):
             return self._node(annotation, at)
-        if origin in (set, frozenset):
+        if origin in (set, frozenset) and len(args) == 1:
             return SetType(self.immutable(self.resolve(args[0], at), at), origin is frozenset)
-        if origin is list:
+        if origin is list and len(args) == 1:
             return ListType(self.resolve(args[0], at))
         if origin is tuple and len(args) == 2 and args[1] is Ellipsis:
             return ListType(self.immutable(self.resolve(args[0], at), at), frozen=True)
@@ -103,7 +128,7 @@ class Types:
             if dataclasses.is_dataclass(annotation):
                 return self.record(annotation, at)
         shown = annotation.__name__ if type(annotation) is type else annotation
-        raise SpecError(at, f"the type {shown} is not supported", SUPPORTED)
+        raise SpecError(at, f"the type {shown} is not supported", _instead(annotation))
 
     def immutable(self, kind: Type, at: Location) -> Type:
         if is_mutable(kind):
@@ -146,6 +171,13 @@ class Types:
                         f"within {record}, {field} is both {kind} and {record.fields[field]}",
                         "Give one of the two fields another name.",
                     )
+            for field in record.fields.keys() - dict(variant.fields):
+                if hasattr(variant.cls, field):
+                    raise SpecError(
+                        self._sources.locate(variant.cls, field) or at,
+                        f"within {record}, {field} is both a field and another attribute",
+                        "Make it a field of each, or rename it.",
+                    )
         self._claim_name(record.name, members, at)
         self._records.update(dict.fromkeys(members, record))
         return record
@@ -175,6 +207,9 @@ class Types:
         at = self._sources.locate(cls) or at
         if not cls.__members__:
             raise SpecError(at, f"{cls.__name__} has no members", "Give each a value: a = auto().")
+        for name in ("__eq__", "__ne__", "__hash__"):
+            if own := self._sources.locate(cls, name):
+                raise SpecError(own, f"an Enum cannot define {name}", "Use a helper function.")
         self._claim_name(cls.__name__, cls, at)
         return EnumType(cls)
 
@@ -187,8 +222,10 @@ class Types:
             raise SpecError(
                 at,
                 f"no parameter says how many of {kind.__name__} there are",
-                f"Add to the spec: nodes: Nodes[{kind.__name__}] = parameter()",
+                f"Add to the spec: {kind.__name__.lower()}s: Nodes[{kind.__name__}] = parameter()"
+                " (a NewType is a kind of node; for other values use a plain alias).",
             )
+        self._claim_name(kind.__name__, kind, at)
         return self.kinds[kind]
 
     def _union(self, members: tuple[Any, ...], at: Location) -> Type:
@@ -202,7 +239,8 @@ class Types:
                 )
             self._unite(present)
         kind = self.resolve(present[0], at)
-        return OptionalType(kind) if NoneType in members else kind
+        is_optional = isinstance(kind, OptionalType)
+        return OptionalType(kind) if NoneType in members and not is_optional else kind
 
     def _unite(self, classes: Iterable[type]) -> None:
         unions = self._known.unions

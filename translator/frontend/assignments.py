@@ -14,8 +14,9 @@ from translator.datatypes import (
     Type,
     is_mutable,
 )
+from translator.errors import one
 from translator.frontend import builtin_calls, calls, expressions, iteration
-from translator.frontend.aliasing import after_change, require_new, shared
+from translator.frontend.aliasing import after_change, is_stale, require_apart, require_new, shared
 from translator.frontend.coercion import coerce, keys_of
 from translator.frontend.flow import Flow, Next
 from translator.frontend.scope import Local, Scope, Unavailable, View
@@ -30,6 +31,9 @@ def declared_type(target: ast.expr, scope: Scope) -> Type | None:
             return local.declared
         case ast.Attribute(value=owner, attr=name) if scope.view(owner):
             return scope.program.variables[name].type if name in scope.program.variables else None
+        case ast.Subscript(slice=ast.Slice()):
+            advice = "Join slices with +, and assign the whole list."
+            raise scope.error(target, "a slice cannot be assigned", advice)
         case ast.Subscript(value=base):
             kind = expressions.lower(base, scope).type
             return kind.parts()[-1] if isinstance(kind, ListType | MapType) else None
@@ -52,12 +56,38 @@ def assign(target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow) -> ir.Exp
     return _write(target, value, give_away(value, target, scope), flow, in_place=False)
 
 
+def assign_together(
+    targets: list[ast.expr], values: list[ast.expr], scope: Scope, flow: Flow
+) -> ir.Expr:
+    """`a, b = x, y`: every value is worked out before any is assigned."""
+    held: list[tuple[ir.Var, ir.Expr]] = []
+    for target, node in zip(targets, values, strict=True):
+        value = expressions.lower(node, scope, declared_type(target, scope))
+        held.append((scope.variables.borrowing("part", value.type, shared(value, scope)), value))
+
+    def from_position(k: int, now: Scope) -> ir.Expr:
+        if k == len(targets):
+            return flow.then(now)
+        if is_stale(held[k][0], now):
+            problem = f"an earlier target changes {ast.unparse(values[k])}"
+            raise now.error(values[k], problem, "Assign one at a time.")
+        rest = flow.followed_by(lambda after: from_position(k + 1, after))
+        return assign(targets[k], held[k][0], now, rest)
+
+    result = from_position(0, scope)
+    for var, value in reversed(held):
+        result = build.let(var, value, result, temporary=True)
+    return result
+
+
 def give_away(value: ir.Expr, node: ast.AST, scope: Scope) -> Scope:
     """The scope once `value` is stored: it must be new, or an owned local, which is then spent."""
     inner = value.args[0] if isinstance(value, ir.Op) and value.op == "some" else value
     for name, local in scope.locals.items():
         if isinstance(local, Local) and local.owned and local.value == inner:
-            spent = Unavailable("has been stored, and is no longer usable; store a .copy() of it")
+            spent = Unavailable(
+                "has been stored, and is no longer usable", "Store a .copy() of it."
+            )
             return after_change(scope, name).bind({name: spent})
     require_new(value, node, scope)
     return scope
@@ -68,7 +98,7 @@ def bind_local(
 ) -> ir.Expr:
     name = target.id
     if isinstance(scope.locals.get(name), View):
-        raise scope.error(target, f"{name} cannot be assigned")
+        raise scope.error(target, f"{name} cannot be assigned", "Assign its variables.")
     if name in scope.program.variables and not scope.is_read(name):
         problem = f"this sets a local that is never read, not the state variable {name}"
         raise scope.error(target, problem, f"Write self.{name}.")
@@ -130,7 +160,11 @@ def _write_state(
 ) -> ir.Expr:
     name = target.attr
     if name in scope.program.parameters:
-        raise scope.error(target, f"{name} is a parameter, and cannot change")
+        raise scope.error(
+            target,
+            f"{name} is a parameter, and cannot change",
+            "Copy it to a state variable in @initial.",
+        )
     if name not in scope.program.variables:
         raise scope.program.undeclared(name, target, scope)
     if not flow.writes_state:
@@ -148,7 +182,9 @@ def _changeable(node: ast.expr, scope: Scope) -> ir.Expr:
     if isinstance(value.type, OptionalType):
         coerce(value, value.type.item, node, scope)
     if not is_mutable(value.type):
-        raise scope.error(node, f"a {value.type} cannot be changed", "Assign a new value instead.")
+        raise scope.error(
+            node, f"{one(value.type)} cannot be changed", "Assign a new value instead."
+        )
     return value
 
 
@@ -173,7 +209,7 @@ def pop(
     place: ast.expr, args: list[ast.expr], scope: Scope, flow: Flow, then: WithValue
 ) -> ir.Expr:
     container = _changeable(place, scope)
-    match kind := container.type, args:
+    match container.type, args:
         case ListType(), [] | [_]:
             index = expressions.lower_as(args[0], INT, scope) if args else build.integer(-1)
             taken, rest = expressions.lookup(container, index), _without_index(container, index)
@@ -190,7 +226,7 @@ def pop(
                 require_new(taken.otherwise, place, scope)
         case _:
             advice = "Choose the element with min() or as an argument of the action, then remove()."
-            raise scope.error(place, f"this pop() is not supported on {kind[0]}", advice)
+            raise scope.error(place, f"this pop() is not supported on {container.type}", advice)
     var = scope.variables.fresh("taken", taken.type)
     scope.variables.roots[var.name] = frozenset()
     rest_of_block = flow.followed_by(lambda after: then(var, after))
@@ -219,12 +255,16 @@ def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> i
     if name == "sort" and isinstance(kind, ListType) and not call.args:
         options = {word.arg: word.value for word in call.keywords}
         new: ir.Expr | None = builtin_calls.sort(place, options, call, scope)
+        assert isinstance(new, ir.Binder)
+        require_apart(new.body, old, call, scope)
     elif name in ("append", "insert") and isinstance(kind, ListType) and call.args:
         item = expressions.lower_as(call.args[-1], kind.item, scope)
         new = _with_item(old, name, call.args[:-1], item, scope)
         scope = give_away(item, call, scope)
     else:
         new = None if call.keywords else _changed(old, name, call, scope)
+        if isinstance(new, ir.Op) and any(isinstance(it, ast.GeneratorExp) for it in call.args):
+            require_apart(new.args[1], old, call, scope)
     if new is None:
         problem = f"{name}() with these arguments is not supported on {kind}"
         raise scope.error(call, problem, calls.method_advice(kind, name))

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from translator import build, ir
-from translator.datatypes import INT, ListType, MapType, NodeType, SetType, Type, is_mutable
+from translator.datatypes import BOOL, INT, ListType, MapType, NodeType, SetType, Type, is_mutable
 from translator.frontend import expressions, iteration, operators, patterns
 from translator.frontend.coercion import coerce, order_key, required, retyped, untyped
 from translator.frontend.iteration import Clause
@@ -22,6 +22,8 @@ def advice_for(callee: Any) -> str:
         return "Loop over it with plain arguments, or wrap it in list(...)."
     if callee in (next, iter):
         return "Use min(), or make the choice an argument of the action."
+    if callee in (map, filter):
+        return "Use a comprehension."
     if type(getattr(callee, "__self__", None)).__name__ == "Random":
         return "Make the choice an argument of the action: every value is then explored."
     return f"Call a helper defined beside the spec, or {_FUNCTIONS}."
@@ -59,6 +61,8 @@ def lower_builtin(
 def _of_one(callee: Any, node: ast.expr, scope: Scope, hint: Type | None) -> ir.Expr | None:
     item = expressions.item_hint(hint)
     if callee is len:
+        if any(scope.calls(node, lazy) for lazy in (reversed, enumerate, zip)):
+            raise scope.error(node, "an iterator has no len()", "Wrap it in list(...).")
         return build.size(iteration.source_of(node, scope).collection)
     if callee in (all, any):
         return iteration.quantified("all" if callee is all else "any", node, scope)
@@ -82,8 +86,9 @@ def _of_one(callee: Any, node: ast.expr, scope: Scope, hint: Type | None) -> ir.
         value = expressions.lower_as(node, INT, scope)
         return build.op(INT, "max", value, operators.negative(value))
     if callee is int:
-        keys = order_key(expressions.lower(node, scope), node, scope)
-        return coerce(keys[0], INT, node, scope) if len(keys) == 1 else None
+        value = expressions.lower(node, scope)
+        number = order_key(value, node, scope)[0] if value.type == BOOL else value
+        return coerce(number, INT, node, scope)
     return None
 
 
@@ -151,6 +156,8 @@ def _extreme(
 ) -> ir.Expr:
     iterable = node.args[0]
     if len(node.args) > 1:
+        if "default" in options:
+            raise scope.error(node, "a default goes with one collection", "Remove it.")
         iterable = ast.copy_location(ast.List(node.args), node)
     clauses, element = iteration.elements(iterable, scope, expressions.lower)
     kind = element.type

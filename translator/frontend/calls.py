@@ -33,6 +33,8 @@ _SET_METHODS: dict[str, ir.Operator] = {
     "intersection": "intersection",
     "difference": "difference",
 }
+_SET_TESTS = ("issubset", "issuperset", "isdisjoint")
+_DICT_ADVICE = "Use d[k], d[k] = v, k in d, get(), pop() or del."
 
 
 def lower_call(node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
@@ -40,15 +42,33 @@ def lower_call(node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
     if callee is not NOT_STATIC:
         return _call_static(callee, node, scope, expected)
     if not isinstance(node.func, ast.Attribute):
-        raise scope.error(node, f"{ast.unparse(node.func)} is not a function")
-    if view := scope.view(node.func.value):
+        advice = "Index a list or dict with [...]."
+        raise scope.error(node, f"{ast.unparse(node.func)} is not a function", advice)
+    if found := spec_member(node.func, scope):
+        member, view = found
         if node.func.attr == "steps_to":
             return _steps_to(node, view, scope)
-        found = scope.program.member(node.func.attr, node, scope)
-        if isinstance(found, staticmethod):
-            return _call_static(found.__func__, node, scope, expected)
-        return call_method(found, view, node, node, scope)
+        if isinstance(member, staticmethod):
+            return _call_static(member.__func__, node, scope, expected)
+        return call_method(member, view, node, node, scope)
     return _call_on_value(node, node.func, scope)
+
+
+def spec_member(called: ast.expr, scope: Scope) -> tuple[Any, View] | None:
+    """What `self.name` or `super().name` refers to, and the state that it sees."""
+    match called:
+        case ast.Attribute(value=owner, attr=name) if view := scope.view(owner):
+            return scope.program.member(name, called, scope), view
+        case ast.Attribute(value=ast.Call(args=[]) as owner, attr=name) if (
+            scope.calls(owner, super)
+            and (bases := scope.program.cls.__mro__)
+            and (current := scope.frame.names.get("__class__")) in bases
+        ):
+            for base in bases[bases.index(current) + 1 :]:
+                if name in vars(base):
+                    return vars(base)[name], View()
+            raise scope.error(called, f"no base of {current.__name__} has {name}")
+    return None
 
 
 def match_arguments(
@@ -63,7 +83,9 @@ def match_arguments(
     try:
         bound = inspect.signature(function).bind(*[None] * skip, *call.args, **named)
     except TypeError as error:
-        raise scope.error(call, f"{ast.unparse(call.func)}(): {error}") from None
+        name, wanted = ast.unparse(call.func), list(inspect.signature(function).parameters)[skip:]
+        advice = f"Write {name}({', '.join(wanted)})."
+        raise scope.error(call, f"{name}(): {error}", advice) from None
     bound.apply_defaults()
     return dict(list(bound.arguments.items())[skip:])
 
@@ -83,13 +105,15 @@ def _arguments(
 
 def _call_static(callee: Any, node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
     name = ast.unparse(node.func)
+    if not callable(callee):
+        raise scope.error(node, f"{name} is not a function", "Index a list or dict with [...].")
     if built := builtin_calls.lower_builtin(callee, node, scope, expected):
         return built
     if callee is dataclasses.replace:
         return _replace(node, scope)
     if callee in (language.require, language.present):
-        advice = "Put it at the start of a line in an action, or in `x = present(...)`."
-        raise scope.error(node, f"{name} cannot be used here", advice)
+        advice = "In an action, put it on a line of its own, or in `x = present(...)`."
+        raise scope.error(node, f"{name} cannot be part of an expression", advice)
     if isinstance(callee, NewType):
         kind: Any = scope.program.types.resolve(callee, scope.at(node))
         advice = f"Write self.{kind.count}[k], which does."
@@ -97,9 +121,16 @@ def _call_static(callee: Any, node: ast.Call, scope: Scope, expected: Type | Non
     if isinstance(callee, type) and dataclasses.is_dataclass(callee):
         record = scope.program.types.record(callee, scope.at(node))
         given = match_arguments(callee, node, 0, scope)
+        for field in dataclasses.fields(callee):
+            if callable(field.default_factory) and not isinstance(given[field.name], ast.expr):
+                problem = "a default_factory is not supported"
+                raise scope.error(node, problem, f"Give {field.name} here, or a plain default.")
         fields = record.variant(callee).fields
-        values = (lower_argument(given[field], it, node, scope) for field, it in fields)
+        values = (lower_argument(given[part], it, node, scope) for part, it in fields)
         return build.op(record, "record", *values, detail=callee)
+    if any(map(scope.view, node.args)):
+        advice = "Make it a method, and call it on self or super()."
+        raise scope.error(node, "self cannot be passed as an argument", advice)
     if isinstance(callee, FunctionType) and scope.program.sources.syntax_of(callee):
         function = scope.program.function(callee, scope.at(node), receiver=None)
         return ir.Call(
@@ -191,7 +222,9 @@ def method_advice(kind: Type, name: str) -> str:
     return {
         (SetType, "append"): "Use add() on a set.",
         (ListType, "add"): "Use append() on a list.",
-    }.get((type(kind), name), "")
+        (ListType, "popleft"): "Use pop(0).",
+        (ListType, "discard"): "Write: if x in xs: xs.remove(x)",
+    }.get((type(kind), name), _DICT_ADVICE if isinstance(kind, MapType) else "")
 
 
 def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr | None:
@@ -208,7 +241,7 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
             return build.op(INT, "position", value, expressions.lower_as(wanted, item, scope))
         case MapType(), "get", [wanted, *fallback] if len(fallback) < 2:
             return get(value, wanted, fallback[0] if fallback else None, scope)
-        case SetType(item), _, [argument]:
+        case SetType(item), _, [argument] if name in (*_SET_METHODS, *_SET_TESTS):
             other = coerce(iteration.set_of(argument, scope, item), SetType(item), node, scope)
             if name in _SET_METHODS:
                 return build.op(kind, _SET_METHODS[name], value, other)
@@ -216,7 +249,7 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
                 "issubset": build.test("subset", value, other),
                 "issuperset": build.test("subset", other, value),
                 "isdisjoint": build.is_empty(build.op(kind, "intersection", value, other)),
-            }.get(name)
+            }[name]
     return None
 
 

@@ -14,6 +14,7 @@ from translator.datatypes import (
     DictType,
     EnumType,
     ListType,
+    MapType,
     NodeType,
     OptionalType,
     RecordType,
@@ -23,7 +24,7 @@ from translator.datatypes import (
     Type,
     node_kinds,
 )
-from translator.errors import SpecError
+from translator.errors import SpecError, one
 from translator.frontend.scope import Scope
 from translator.values import admit
 
@@ -33,10 +34,12 @@ class Untyped(SpecError):
 
 
 def untyped(node: ast.AST, scope: Scope) -> Untyped:
+    text = ast.unparse(node)
+    example = {"None": "Node | None = None", "[]": "list[Node] = []", "{}": "dict[Node, int] = {}"}
     return Untyped(
         scope.at(node),
-        f"the type of {ast.unparse(node)} is not known here",
-        "Annotate the variable, as in: found: set[Node] = set()",
+        f"the type of {text} is not known here",
+        f"Annotate the variable, as in: found: {example.get(text, 'set[Node] = set()')}",
     )
 
 
@@ -54,7 +57,8 @@ def coerce(value: ir.Expr, kind: Type, node: ast.AST, scope: Scope) -> ir.Expr:
     if isinstance(kind, TupleType) and len(kind.items) == len(_items(given)):
         parts = zip(build.unpack(value, len(kind.items)), kind.items, strict=True)
         return build.pack([coerce(part, it, node, scope) for part, it in parts])
-    raise scope.error(node, f"expected {kind}, found {given}", _advice(given, kind))
+    advice = _advice(given, kind) or f"Write {one(kind)} here, or change the annotation."
+    raise scope.error(node, f"expected {kind}, found {given}", advice)
 
 
 def _items(kind: Type) -> tuple[Type, ...]:
@@ -72,7 +76,17 @@ def _advice(given: Type, kind: Type) -> str:
         return f"Write a member, such as {kind}.{next(iter(kind.cls)).name}."
     if given == kind or {type(given), type(kind)} == {SetType, ListType}:
         return f"Convert it with {str(kind).partition('[')[0]}(...)."
-    return ""
+    if isinstance(kind, RecordType) and isinstance(given, TupleType):
+        return f"Construct it: {kind.variants[0].name}(...)."
+    if isinstance(kind, MapType) and given == kind.value:
+        return f"Index the dict with one {kind.key}."
+    if isinstance(kind, SetType | ListType) and given == kind.item:
+        return "Put it in brackets: " + ("{x}." if isinstance(kind, SetType) else "[x].")
+    if isinstance(kind, NodeType) and isinstance(given, NodeType):
+        return "Each kind of node is numbered apart; check the order of the arguments."
+    if given.parts()[:1] != (INT,) or not node_kinds(kind):
+        return ""
+    return f"Write self.{node_kinds(kind)[0].count}[k] for the node with number k."
 
 
 def join(a: Type, b: Type) -> Type:
@@ -98,14 +112,13 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
     """A literal, or an object defined outside the function."""
     if value is None:
         if not isinstance(expected, OptionalType):
-            raise (
-                scope.error(node, f"expected {expected}, found None")
-                if expected
-                else untyped(node, scope)
-            )
+            if expected is None:
+                raise untyped(node, scope)
+            advice = f"Declare it as {expected} | None."
+            raise scope.error(node, f"expected {expected}, found None", advice)
         return ir.Const(expected, None)
     kind = _infer(value, expected and required(expected), node, scope)
-    if node_kinds(kind):
+    if node_kinds(kind) and not _is_free_of_nodes(value, kind):
         raise scope.error(
             node,
             f"{ast.unparse(node)} holds a fixed node, which an instance may lack",
@@ -114,7 +127,15 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
     try:
         return ir.Const(kind, admit(value, kind))
     except ValueError as error:
-        raise scope.error(node, str(error)) from None
+        raise scope.error(node, str(error), "Use small values, all of one type.") from None
+
+
+def _is_free_of_nodes(value: Any, kind: Type) -> bool:
+    try:
+        admit(value, kind, {it.count: 0 for it in node_kinds(kind)})
+    except ValueError:
+        return False
+    return not any(isinstance(it, MapType) for it in kind.walk())
 
 
 def _infer(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> Type:
@@ -166,7 +187,7 @@ def truthiness(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
             inner = truthiness(build.unwrap(value), node, scope)
             return build.all_of([build.is_present(value), inner])
     advice = "Write `is not None`." if isinstance(kind, OptionalType) else "Write a comparison."
-    raise scope.error(node, f"a {kind} is not a condition", advice)
+    raise scope.error(node, f"{one(kind)} is not a condition", advice)
 
 
 def keys_of(mapping: ir.Expr) -> ir.Expr:

@@ -29,6 +29,8 @@ _OPTIONS = {
     "witness": ("proved",),
     "reduction": ("validate", "without"),
 }
+_USE_INVARIANT = "Use @invariant for a claim about the state."
+_QUANTIFY = "Use all(...) or any(...) in its body."
 
 
 class Declarer:
@@ -52,10 +54,12 @@ class Declarer:
         return self._made[name]
 
     def only_one(self, role: str) -> Any:
-        first, *others = self.named(role) or [None]
-        if others and others[0]:
-            raise SpecError(self.mark(others[0]).location, f"{first} is already the @{role}")
-        return first and self.declare(first)
+        names = self.named(role)
+        if len(names) > 1:
+            advice = "Join the two; an argument of @initial makes a choice between states."
+            problem = f"{names[0]} is already the @{role}"
+            raise SpecError(self.mark(names[1]).location, problem, advice)
+        return self.declare(names[0]) if names else None
 
     def _referred(self, target: object, at: Location, *roles: str) -> Any:
         """The declaration that an option refers to; a subclass may have overridden it."""
@@ -63,8 +67,18 @@ class Declarer:
         for base in self.program.cls.__mro__:
             name = name or next((k for k, v in vars(base).items() if v is target), None)
         if name not in self.named(*roles):
-            raise SpecError(at, f"{name or target!r} is not marked as {' or '.join(roles)}")
+            advice = suggestion(name or str(target), self.named(*roles))
+            if roles == ("transient",) and name in self.named("action"):
+                advice = f"Write weakly_fair({name}) or strongly_fair({name})."
+            problem = f"{name or repr(target)} is not marked as {' or '.join(roles)}"
+            raise SpecError(at, problem, advice)
         return self.declare(name)
+
+    def _overriding(self, function: Any) -> Any:
+        """A method that an option names stands for whatever overrides it."""
+        cls, name = self.program.cls, getattr(function, "__name__", "")
+        is_method = any(vars(base).get(name) is function for base in cls.__mro__)
+        return getattr(cls, name, function) if is_method else function
 
     def _proved(self, mark: Mark) -> bool:
         return bool(mark.options.get("proved", self.program.cls._xval_proved))
@@ -76,7 +90,7 @@ class Declarer:
         options = _OPTIONS.get(mark.role, ())
         names = [arg.name for arg in args]
         if args and "among" not in options:
-            raise SpecError(at, f"a @{mark.role} takes no arguments of its own")
+            raise SpecError(at, f"a @{mark.role} takes no arguments of its own", _QUANTIFY)
         for given in inspect.signature(method).parameters.values():
             if given.name in options or given.kind is given.KEYWORD_ONLY:
                 advice = "Rename it, and put no * before it."
@@ -85,7 +99,11 @@ class Declarer:
             if option not in (*options, *names):
                 problem = f"{name} has no argument or option {option}"
                 raise SpecError(at, problem, suggestion(option, [*names, *options]))
-        domains = {key: it for key, it in mark.options.items() if key in (*names, "among")}
+        domains = {
+            key: self._overriding(it)
+            for key, it in mark.options.items()
+            if key in (*names, "among")
+        }
         choices = choices_for(method, args, domains, scope, at)
         common = {"name": name, "doc": doc_of(method), "location": at, "method": method}
         return {**common, "args": args, "choices": choices, "domains": domains}, scope
@@ -104,7 +122,7 @@ class Declarer:
             changed = [it for it in self.program.variables if it in end.state]
             return ir.Commit(STEP, tuple((it, end.state[it]) for it in changed))
 
-        flow = Flow(commit, statements.return_nothing(commit), writes_state=True)
+        flow = Flow(commit, lambda _, __, end: commit(end), writes_state=True)
         return {**header, "body": simplify(statements.lower_block(syntax.body, scope, flow))}
 
     def _action(self, name: str, mark: Mark) -> ir.Action:
@@ -119,7 +137,8 @@ class Declarer:
                 if isinstance(commit, ir.Commit) and variable not in dict(commit.updates):
                     advice = f"Add self.{variable} = ... to it."
                     raise SpecError(mark.location, f"{name} does not set {variable}", advice)
-        _read_no_state(expressions_of(start), start, "before it has a value on every path")
+        advice = "Assign each variable whole, as in: self.clock = {i: 0 for i in self.nodes}"
+        _read_no_state(expressions_of(start), start, "before it has a value on every path", advice)
         return start
 
     def _reduction(self, name: str, mark: Mark) -> ir.Reduction:
@@ -133,7 +152,10 @@ class Declarer:
             advice = 'Give parameters that make the spec finite: validate=[{"budget": 1}].'
             raise SpecError(at, "a reduction must say where to validate it", advice)
         roles = ("invariant", "law", "step_property", "progress", "witness")
-        without = (self._referred(it, at, *roles).name for it in mark.options.get("without", ()))
+        left_out = mark.options.get("without", ())
+        if not isinstance(left_out, list | tuple):
+            raise SpecError(at, "without must be a list of claims", "Write without=[CLAIM].")
+        without = (self._referred(it, at, *roles).name for it in left_out)
         return ir.Reduction(**step, validate=tuple(validate), without=frozenset(without))
 
     def _transient(self, name: str, mark: Mark) -> ir.Condition:
@@ -143,7 +165,7 @@ class Declarer:
 
     def _assumption(self, name: str, mark: Mark) -> ir.Condition:
         assumption = ir.Condition(**self._predicate(name, mark))
-        _read_no_state([assumption.body], assumption, "but an assumption is about parameters")
+        _read_no_state([assumption.body], assumption, "but is about parameters", _USE_INVARIANT)
         return assumption
 
     def _invariant(self, name: str, mark: Mark) -> ir.Invariant:
@@ -154,8 +176,9 @@ class Declarer:
             raise SpecError(mark.location, "only must map actions to extra guards", advice)
         if only:
             sources = [choice.source for choice in claim.choices]
-            _read_no_state(sources, claim, "in a domain, but its arguments hold for a whole run")
-        restrictions = (self._restriction(claim, action, guard) for action, guard in only.items())
+            why = "in a domain, but its arguments hold for a whole run"
+            _read_no_state(sources, claim, why, "Take the domain from parameters alone.")
+        restrictions = (self._restriction(claim, k, self._overriding(it)) for k, it in only.items())
         return replace(claim, restrictions=tuple(restrictions))
 
     def _restriction(self, claim: ir.Invariant, target: object, guard: Any) -> ir.Restriction:
@@ -172,7 +195,7 @@ class Declarer:
 
     def _law(self, name: str, mark: Mark) -> ir.Invariant:
         law = ir.Invariant(**self._predicate(name, mark), proved=self._proved(mark), is_law=True)
-        _read_no_state([law.body], law, "but a law is about its arguments; use @invariant")
+        _read_no_state([law.body], law, "but a law is about its arguments", _USE_INVARIANT)
         return law
 
     def _step_property(self, name: str, mark: Mark) -> ir.StepProperty:
@@ -201,7 +224,8 @@ class Declarer:
 
     def _plain(self, name: str, mark: Mark) -> dict[str, Any]:
         if not isinstance(mark.options["doc"], str):
-            raise SpecError(mark.location, f"{mark.role} takes a sentence of description first")
+            problem = f"{mark.role} takes a sentence of description first"
+            raise SpecError(mark.location, problem, f'Write {mark.role}("What it says.", ...).')
         return {"name": name, "doc": mark.options["doc"], "location": mark.location}
 
     def _contract(self, name: str, mark: Mark) -> ir.Contract:
@@ -229,6 +253,6 @@ class Declarer:
         return ir.LeanClaim(**self._plain(name, mark), proved=self._proved(mark))
 
 
-def _read_no_state(exprs: list[ir.Expr], owner: ir.Declaration, why: str) -> None:
+def _read_no_state(exprs: list[ir.Expr], owner: ir.Declaration, why: str, advice: str) -> None:
     if found := sorted(variable.name for expr in exprs for variable in reads(expr)):
-        raise SpecError(owner.location, f"{owner.name} reads self.{found[0]} {why}")
+        raise SpecError(owner.location, f"{owner.name} reads self.{found[0]} {why}", advice)

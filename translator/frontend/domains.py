@@ -7,6 +7,7 @@ from typing import Any, get_args
 from translator import build, ir
 from translator.datatypes import (
     BOOL,
+    INT,
     EnumType,
     NodeType,
     OptionalType,
@@ -16,9 +17,9 @@ from translator.datatypes import (
     Type,
     is_mutable,
 )
-from translator.errors import Location, SpecError
+from translator.errors import Location, SpecError, one
 from translator.frontend import iteration
-from translator.frontend.annotations import hints_of
+from translator.frontend.annotations import hints_of, named_members
 from translator.frontend.coercion import coerce
 from translator.frontend.scope import Binding, Frame, Local, Scope, View
 from translator.frontend.simplify import simplify
@@ -35,28 +36,57 @@ def choices_for(
     for arg in args:
         if is_mutable(arg.type):
             advice = "Use frozenset[X] for a set and tuple[X, ...] for a list."
-            raise SpecError(at, f"the argument {arg.name} cannot be a {arg.type}", advice)
+            raise SpecError(at, f"the argument {arg.name} cannot be {one(arg.type)}", advice)
+    hints = hints_of(method, at)
     if "among" in domains:
         if len(args) < 2 or len(domains) > 1:
             advice = "Give one domain per argument instead: name=lambda self: ..."
             raise SpecError(at, "among gives all of two or more arguments at once", advice)
-        return (ir.Choice(args, _domain(domains["among"], (), build.pack(args).type, scope, at)),)
+        source = _domain(domains["among"], (), build.pack(args).type, scope, at)
+        return (_annotated_only(args, source, hints, scope),)
     choices = []
     for position, arg in enumerate(args):
         if arg.name in domains:
             source = _domain(domains[arg.name], args[:position], arg.type, scope, at)
         elif isinstance(arg.type, NodeType):
             source = build.nodes(arg.type)
-        elif is_finite(arg.type) and _names_whole_unions(hints_of(method, at)[arg.name], arg.type):
+        elif is_finite(arg.type) and _names_whole_unions(hints[arg.name], arg.type):
             source = all_values(arg.type, scope)
         else:
             raise SpecError(
                 at,
                 f"the argument {arg.name} needs a domain, since not every {arg.type} can be tried",
-                f"Give the decorator one, as in: {arg.name}=lambda self: range(3)",
+                f"Give the decorator one, as in: {arg.name}=lambda self: {_example(arg, scope)}",
             )
-        choices.append(ir.Choice((arg,), source))
+        choices.append(_annotated_only((arg,), source, hints, scope))
     return tuple(choices)
+
+
+def _example(arg: ir.Var, scope: Scope) -> str:
+    for name, variable in scope.program.variables.items():
+        if variable.type == SetType(arg.type):
+            return f"self.{name}"
+    return "range(3)" if arg.type == INT else "[...]"
+
+
+def _annotated_only(
+    args: tuple[ir.Var, ...], source: ir.Expr, hints: dict[str, Any], scope: Scope
+) -> ir.Choice:
+    """An argument annotated with some members of a union takes only those from its domain."""
+    for position, arg in enumerate(args):
+        if members := chosen_members(hints[arg.name], arg.type):
+            var = scope.variables.fresh("x", build.element_type(source))
+            value = build.unpack(var, len(args))[position]
+            wanted = build.any_of(build.test("is_variant", value, detail=it) for it in members)
+            source = ir.Binder(source.type, "filter", var, source, wanted)
+    return ir.Choice(args, source)
+
+
+def chosen_members(annotation: Any, kind: Type) -> tuple[type, ...]:
+    """The members that the annotation names, if they are only a part of their union."""
+    members = named_members(annotation)
+    is_part = isinstance(kind, RecordType) and len(set(members)) < len(kind.variants)
+    return members if is_part else ()
 
 
 def _names_whole_unions(annotation: Any, kind: Type) -> bool:
@@ -79,7 +109,14 @@ def open_lambda(
     names = [it.arg for it in syntax.args.posonlyargs + syntax.args.args]
     if not 1 <= len(names) <= len(given) + 1:
         expected = ", ".join(["self", *(arg.name for arg in given)])
-        raise SpecError(at, f"{function.__name__} should take ({expected}), or the first of them")
+        name = "this lambda" if isinstance(syntax, ast.Lambda) else function.__name__
+        advice = "A domain gets self, and then the arguments that come before its own."
+        raise SpecError(at, f"{name} should take ({expected}), or the first of them", advice)
+    labels = [arg.label for arg in given]
+    for name, label in zip(names[1:], labels, strict=False):
+        if name != label and name in labels:
+            advice = f"Arguments go by position: write ({', '.join(['self', *labels])})."
+            raise SpecError(at, f"{name} would be given the value of {label}", advice)
     bindings: dict[str, Binding] = {names[0]: View()}
     bindings |= {name: Local(arg) for name, arg in zip(names[1:], given, strict=False)}
     frame = Frame.of(function)
@@ -89,7 +126,8 @@ def open_lambda(
     values: list[ast.expr] = [ast.Name(name) for name in names[1:]]
     call = ast.Call(ast.Attribute(ast.Name(names[0]), function.__name__), values, [])
     if getattr(scope.program.cls, function.__name__, None) is not function:
-        raise SpecError(at, f"{function.__name__} is neither a lambda nor a method of the spec")
+        problem = f"{function.__name__} is neither a lambda nor a method of the spec"
+        raise SpecError(at, problem, "Call it from a lambda.")
     for node in ast.walk(call):
         ast.copy_location(node, syntax)
     return call, Scope(scope.program, frame, scope.variables, bindings)

@@ -9,6 +9,7 @@ from translator.datatypes import (
     BOOL,
     INT,
     DictType,
+    EnumType,
     ListType,
     MapType,
     OptionalType,
@@ -17,6 +18,7 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
+from translator.errors import one
 from translator.frontend import calls, iteration, operators
 from translator.frontend.aliasing import is_stale, require_new
 from translator.frontend.coercion import (
@@ -39,7 +41,8 @@ _INSTEAD: dict[type[ast.expr], tuple[str, str]] = {
     ast.Yield: ("yield", "Return a set or a list."),
     ast.YieldFrom: ("yield", "Return a set or a list."),
     ast.Starred: ("unpacking with *", "Join lists with + and sets with |."),
-    ast.GeneratorExp: ("a generator here", "Use a list or set comprehension."),
+    ast.GeneratorExp: ("a generator here", "Wrap it in all(...), any(...), set(...) or list(...)."),
+    ast.Slice: ("a slice here", "Build the new list with + from slices, and assign it whole."),
 }
 
 
@@ -132,14 +135,14 @@ def item_hint(hint: Type | None) -> Type | None:
 
 def _name(node: ast.Name, scope: Scope) -> ir.Expr:
     match binding := scope.locals[node.id]:
-        case Unavailable(reason):
-            raise scope.error(node, f"{node.id} {reason}")
+        case Unavailable(reason, advice):
+            raise scope.error(node, f"{node.id} {reason}", advice)
         case View():
             raise scope.error(node, f"{node.id} is not a value", "Use its variables one by one.")
         case Local(value) if is_stale(value, scope):
             raise scope.error(
                 node,
-                f"{node.id} refers to a {value.type} that has been changed since",
+                f"{node.id} refers to {one(value.type)} that has been changed since",
                 f"Read it again where it lives, or give {node.id} a .copy().",
             )
     return binding.value
@@ -153,7 +156,10 @@ def _attribute(node: ast.Attribute, scope: Scope, expected: Type | None) -> ir.E
     if isinstance(kind, OptionalType):
         coerce(record, kind.item, node, scope)
     if not isinstance(kind, RecordType):
-        raise scope.error(node, f"a {kind} has no attribute {node.attr} in a spec")
+        advice = "Compare the members themselves." if isinstance(kind, EnumType) else ""
+        if node.attr in ("keys", "values", "items", "copy", "pop"):
+            advice = f"Call it: {ast.unparse(node)}()."
+        raise scope.error(node, f"{one(kind)} has no attribute {node.attr} in a spec", advice)
     if node.attr in kind.fields:
         return build.field(record, node.attr)
     if isinstance(found := getattr(kind.variants[0].cls, node.attr, None), property):
@@ -188,9 +194,13 @@ def _subscript(node: ast.Subscript, scope: Scope) -> ir.Expr:
     if isinstance(container.type, TupleType):
         position = lower(node.slice, scope)
         count = len(container.type.items)
-        if isinstance(position, ir.Const) and position.value in range(-count, count):
-            return build.item(container, position.value % count)
-        raise scope.error(node, f"index a {container.type} with a literal from 0 to {count - 1}")
+        if position.type == INT and isinstance(position, ir.Const):
+            if position.value in range(-count, count):
+                return build.item(container, position.value % count)
+        elif len(set(container.type.items)) == 1:
+            items = iteration.source_from(container, node, scope).collection
+            return lookup(items, coerce(position, INT, node, scope))
+        raise scope.error(node, f"index {one(container.type)} with a literal from 0 to {count - 1}")
     return lookup(container, key_for(container, node, scope))
 
 
@@ -203,7 +213,7 @@ def key_for(container: ir.Expr, node: ast.Subscript, scope: Scope) -> ir.Expr:
         case OptionalType(item):
             coerce(container, item, node, scope)
     advice = "Use min(), max() or sorted()." if isinstance(container.type, SetType) else ""
-    raise scope.error(node, f"a {container.type} cannot be indexed", advice)
+    raise scope.error(node, f"{one(container.type)} cannot be indexed", advice)
 
 
 def lookup(container: ir.Expr, key: ir.Expr) -> ir.Expr:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from translator import build, ir
-from translator.datatypes import BOOL, STEP, Type, is_mutable
-from translator.frontend import iteration
-from translator.frontend.aliasing import CONSTANT, shared
+from translator.datatypes import BOOL, STEP, Type
+from translator.frontend.aliasing import CONSTANT, is_stale, shared
 from translator.frontend.coercion import coerce, join
 from translator.frontend.scope import Binding, Local, Scope, Unavailable
 
@@ -18,12 +17,17 @@ Next = Callable[[Scope], ir.Expr]
 class LeavesEarly(Exception):
     """A statement leaves a block that was to be lowered as a plain value."""
 
-    def __init__(self, node: ast.AST) -> None:
-        self.node = node
+
+def _leave(*_: object) -> ir.Expr:
+    raise LeavesEarly
 
 
-def _leave(node: ast.AST, scope: Scope) -> ir.Expr:
-    raise LeavesEarly(node)
+@dataclass(frozen=True)
+class Result:
+    """What a function returns, and how to lower a `return` statement's value."""
+
+    type: Type
+    lower: Callable[[ast.Return, Scope], ir.Expr]
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,15 @@ class Flow:
     """Where control goes from a block.
 
     `is_last` says that `then` only finishes up, so it costs nothing to repeat in each branch.
-    `in_value` says that the block is part of a value, where no guard can stand.
+    `in_value` says that the block is part of a value, where a failed guard gives `on_refusal`.
     """
 
     then: Next
-    on_return: Callable[[ast.Return, Scope], ir.Expr]
-    on_continue: Callable[[ast.Continue, Scope], ir.Expr] = _leave
+    on_return: Callable[[ast.AST, ir.Expr | None, Scope], ir.Expr]
+    result: Result | None = None
+    on_continue: Next = _leave
+    on_break: Next = _leave
+    on_refusal: Callable[[], ir.Expr] = _leave
     is_last: bool = True
     in_value: bool = False
     writes_state: bool = False
@@ -45,7 +52,7 @@ class Flow:
         return replace(self, then=then, is_last=False)
 
     def as_value(self, then: Next) -> "Flow":
-        return Flow(then, _leave, in_value=True, writes_state=self.writes_state)
+        return Flow(then, _leave, self.result, in_value=True, writes_state=self.writes_state)
 
 
 Region = Callable[[Scope, Flow], ir.Expr]
@@ -109,8 +116,8 @@ def _variable_for(slot: Slot, scope: Scope) -> ir.Var:
     return scope.variables.borrowing(slot.name, slot.type, slot.roots | CONSTANT)
 
 
-def _ends(region: Region, scope: Scope, flow: Flow) -> list[Scope]:
-    """A dry run, to find the scope at each end of the region."""
+def dry_run(region: Region, scope: Scope, flow: Flow) -> list[Scope]:
+    """The scope at each end of the region."""
     ends: list[Scope] = []
 
     def record(end: Scope) -> ir.Expr:
@@ -121,7 +128,7 @@ def _ends(region: Region, scope: Scope, flow: Flow) -> list[Scope]:
     return ends
 
 
-def _changes(before: Scope, ends: list[Scope]) -> Changes:
+def changes_between(before: Scope, ends: list[Scope]) -> Changes:
     slots = [
         Slot(name, True, variable.type)
         for name, variable in before.program.variables.items()
@@ -133,13 +140,11 @@ def _changes(before: Scope, ends: list[Scope]) -> Changes:
         if all(it is before.locals.get(name) for it in found):
             continue
         set_locals = [it for it in found if isinstance(it, Local)]
-        stale = any(
-            it.value.name in end.stale
-            for it, end in zip(found, ends, strict=True)
-            if isinstance(it, Local) and isinstance(it.value, ir.Var) and is_mutable(it.value.type)
-        )
+        pairs = zip(found, ends, strict=True)
+        stale = any(isinstance(it, Local) and is_stale(it.value, end) for it, end in pairs)
         if len(set_locals) < len(found) or stale:
-            lost[name] = Unavailable("may have no usable value here; set it on every path")
+            unset = Unavailable("may have no usable value here", "Set it on every path.")
+            lost[name] = next((it for it in found if isinstance(it, Unavailable)), unset)
             continue
         kind = reduce(join, [it.value.type for it in set_locals])
         template = replace(set_locals[0], owned=all(it.owned for it in set_locals))
@@ -153,10 +158,10 @@ def branches(region: Region, node: ast.AST, scope: Scope, flow: Flow) -> ir.Expr
     if flow.is_last and flow.in_value:
         return region(scope, flow)
     try:
-        ends = _ends(region, scope, flow)
+        ends = dry_run(region, scope, flow)
     except LeavesEarly:
         return region(scope, flow)
-    changes = _changes(scope, ends)
+    changes = changes_between(scope, ends)
     if flow.is_last and len(changes.slots) != 1:
         return region(scope, flow)
     value = region(scope, flow.as_value(lambda end: changes.pack(end, node)))
@@ -181,44 +186,11 @@ def _is_present(value: ir.Expr, scope: Scope) -> bool:
     return value in scope.present or (isinstance(value, ir.Op) and value.op == "some")
 
 
-def loop(node: ast.For, body: Region, scope: Scope, flow: Flow) -> ir.Expr:
-    """A `for` loop, as a fold over what its body changes."""
-    source = iteration.source_of(node.iter, scope)
-    items = source.in_order(node.iter, scope)
-    var = source.variable(node.target, scope)
-    targets = iteration.destructure(node.target, source.element(var), scope)
-    gone = Unavailable("is a loop variable, and cannot be used after its loop")
-
-    def one_pass(start: Scope, inner: Flow) -> ir.Expr:
-        def finish(end: Scope) -> ir.Expr:
-            return inner.then(end.bind(dict.fromkeys(targets, gone)))
-
-        passing = replace(inner, then=finish, on_continue=lambda _, end: finish(end))
-        try:
-            return body(start.bind(targets), passing)
-        except LeavesEarly as exit:
-            raise scope.error(
-                exit.node,
-                "a loop cannot hold return or require",
-                "Use any(...), all(...) or require(all(...)), or set a variable in the loop.",
-            ) from None
-
-    changes = _changes(scope, [scope, *_ends(one_pass, scope, flow)])
-    if var.name in changes.stale:
-        problem = "the loop changes the collection that it runs over"
-        raise scope.error(node, problem, "Loop over a copy: list(...) of it.")
-    carried = changes.variable(scope)
-    passing = flow.as_value(lambda end: changes.pack(end, node))
-    step = changes.unpack(carried, scope, lambda start: one_pass(start, passing))
-    fold = ir.Fold(carried.type, var, items, carried, changes.pack(scope, node), step)
-    result = changes.variable(scope)
-    return build.let(result, fold, changes.unpack(result, scope, flow.then))
-
-
 def guard(condition: ir.Expr, node: ast.AST, scope: Scope, flow: Flow, then: Next) -> ir.Expr:
     if not flow.writes_state:
         advice = "Return a bool, and require it in the action."
         raise scope.error(node, "only an action can require something", advice)
     if flow.in_value:
-        raise LeavesEarly(node)
+        otherwise = flow.on_refusal()
+        return build.choose(condition, then(scope.assuming(condition)), otherwise)
     return ir.Require(STEP, condition, then(scope.assuming(condition)))

@@ -18,6 +18,7 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
+from translator.errors import one
 from translator.frontend import expressions, operators
 from translator.frontend.aliasing import CONSTANT, require_new, shared
 from translator.frontend.coercion import Untyped, coerce, join, keys_of
@@ -89,8 +90,6 @@ def source_of(node: ast.expr, scope: Scope, item: Type | None = None) -> Source:
             return Source(expressions.slice_of(nodes, bounds, scope), ordered=True)
         case ast.Tuple():
             collection = expressions.collection(node, scope, item and ListType(item))
-        case ast.GeneratorExp():
-            collection = list_of(node, scope, item)
         case ast.Call(keywords=[]) if special := _special_source(node, scope):
             return special
         case _:
@@ -112,7 +111,7 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
         case OptionalType(inner):
             coerce(collection, inner, node, scope)
     advice = "Write range(...)." if kind == INT else ""
-    raise scope.error(node, f"a {kind} is not a collection", advice)
+    raise scope.error(node, f"{one(kind)} is not a collection", advice)
 
 
 def _range(start: ir.Expr, stop: ir.Expr) -> ir.Expr:
@@ -170,7 +169,7 @@ def destructure(target: ast.expr, value: ir.Expr, scope: Scope) -> dict[str, Bin
 def split(target: ast.Tuple | ast.List, value: ir.Expr, scope: Scope) -> list[ir.Expr]:
     count = len(target.elts)
     if not isinstance(value.type, TupleType) or len(value.type.items) != count:
-        raise scope.error(target, f"a {value.type} cannot be unpacked into {count} names")
+        raise scope.error(target, f"{one(value.type)} cannot be unpacked into {count} names")
     if isinstance(value, ir.Op) and value.op == "tuple":
         return list(value.args)
     return build.unpack(value, count)

@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Sequence
-from typing import ClassVar, NewType, get_args, get_origin
+from typing import ClassVar, Final, NewType, get_args, get_origin
 
 from translator import ir
 from translator.datatypes import INT, NodeType
 from translator.errors import Location, SpecError
 from translator.frontend.annotations import hints_of
 from translator.frontend.program import Program
-from translator.language import ParameterMark, Spec
+from translator.language import ParameterMark, Spec, parameter
 
 _OPTION_NAMES = ("reduce", "deep")
 
@@ -19,7 +19,7 @@ def declare_members(program: Program, at: Location) -> None:
     hints = {
         name: hint
         for name, hint in hints_of(cls, at).items()
-        if ClassVar not in (hint, get_origin(hint)) and name != "instances"
+        if (get_origin(hint) or hint) not in (ClassVar, Final) and name != "instances"
     }
     for name, mark in inspect.getmembers(cls, lambda it: isinstance(it, ParameterMark)):
         if name not in hints:
@@ -34,7 +34,7 @@ def declare_members(program: Program, at: Location) -> None:
                 or kind.__supertype__ is not int
                 or kind in types.kinds
             ):
-                advice = 'Make one with Replica = NewType("Replica", int).'
+                advice = 'Write Nodes[Node], or make a kind: Replica = NewType("Replica", int).'
                 raise SpecError(mark.location, f"{name} needs a kind of node of its own", advice)
             counted[name] = types.kinds[kind] = NodeType(vars(kind)["__name__"], name)
     for name, hint in hints.items():
@@ -47,6 +47,8 @@ def declare_members(program: Program, at: Location) -> None:
             program.parameters[name] = ir.Parameter(
                 name, kind, mark.default, counted.get(name), line
             )
+        elif mark is parameter:
+            raise SpecError(line, "parameter is not called", "Write parameter().")
         elif callable(mark):
             raise SpecError(line, f"{name} is both a variable and a method", "Rename one of them.")
         elif hasattr(cls, name):
@@ -56,7 +58,8 @@ def declare_members(program: Program, at: Location) -> None:
                 f"Set it in the @initial method, or make it a constant: = parameter({mark!r})",
             )
         elif get_origin(hint) is Sequence:
-            raise SpecError(line, f"{name} must be a parameter", "Add = parameter() to it.")
+            advice = "Add = parameter() to it, or use list[X] for a state variable."
+            raise SpecError(line, f"{name} must be a parameter", advice)
         else:
             program.variables[name] = ir.Field(types.resolve(hint, line), name)
     if not program.variables:

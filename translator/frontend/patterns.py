@@ -6,6 +6,7 @@ from typing import Any
 
 from translator import build, ir
 from translator.datatypes import BOOL, EnumType, ListType, OptionalType, RecordType, TupleType, Type
+from translator.errors import one
 from translator.frontend import expressions, operators
 from translator.frontend.annotations import union_members
 from translator.frontend.coercion import required
@@ -23,7 +24,7 @@ def is_instance(value: ir.Expr, classes: ast.expr, scope: Scope) -> ir.Expr:
     for cls in wanted:
         record = scope.program.types.record(cls, scope.at(classes))
         if record != value.type:
-            raise scope.error(classes, f"a {value.type} is never a {cls.__name__}")
+            raise scope.error(classes, f"{one(value.type)} is never {one(cls.__name__)}")
     if isinstance(value.type, RecordType) and not value.type.is_union:
         return build.TRUE
     return build.any_of(build.test("is_variant", value, detail=cls) for cls in wanted)
@@ -116,7 +117,7 @@ def _sequence(
     if isinstance(kind, TupleType) and len(kind.items) == len(parts):
         return _each(build.TRUE, [(it, build.item(value, k)) for k, it in enumerate(parts)], scope)
     if not isinstance(kind, ListType):
-        raise scope.error(pattern, f"{ast.unparse(pattern)} cannot match a {kind}")
+        raise scope.error(pattern, f"{ast.unparse(pattern)} cannot match {one(kind)}")
     rest = parts[-1] if parts and isinstance(parts[-1], ast.MatchStar) else None
     heads = parts[:-1] if rest else parts
     count = build.integer(len(heads))

@@ -10,11 +10,11 @@ from typing import Any, Self
 
 from translator import ir
 from translator.datatypes import BOOL, OptionalType, Type
-from translator.errors import Location, SpecError
+from translator.errors import Location, SpecError, one
 from translator.frontend import expressions, statements
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Discoveries, Types, hints_of
-from translator.frontend.flow import Flow
+from translator.frontend.flow import Flow, Result
 from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
 from translator.frontend.simplify import simplify
 from translator.instances import suggestion
@@ -39,7 +39,7 @@ class Program:
         self.actions: dict[str, ir.Action] = {}
         self.comparisons: dict[Type, ir.Function] = {}
         self.returns_new: set[ir.Function] = set()
-        self._functions: dict[FunctionType, ir.Function] = {}
+        self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}
         self.state_passing = StatePassing(self.variables)
         self._calling: list[FunctionType] = []
         for name in sources.modules:
@@ -49,6 +49,9 @@ class Program:
     def member(self, name: str, node: ast.AST, scope: Scope) -> Any:
         if name in self.variables or name in self.parameters:
             raise scope.error(node, f"self.{name} is not a method", "Index it with [...].")
+        if name in ("refused", "expect", "expect_stuck"):
+            advice = "Use assert, or an @invariant."
+            raise scope.error(node, f"{name} belongs in a @scenario", advice)
         if not hasattr(self.cls, name):
             raise self.undeclared(name, node, scope)
         return inspect.getattr_static(self.cls, name)
@@ -75,9 +78,10 @@ class Program:
     def syntax(self, function: Any, at: Location) -> FunctionNode:
         found = self.sources.syntax_of(function) if isinstance(function, FunctionType) else None
         if found is None:
+            name = getattr(function, "__name__", function)
             raise SpecError(
                 at,
-                f"{getattr(function, '__name__', function)} is not a plain function of this project",
+                f"{name} is not a plain function of this project",
                 "Use def, with no async and no other decorator, in the spec's folder.",
             )
         return found
@@ -115,6 +119,8 @@ class Program:
         at = Location(Frame.of(function).path, function.__code__.co_firstlineno)
         mark = mark_of(function)
         if mark is not None:
+            if mark.role == "scenario":
+                raise SpecError(at, "only another scenario can call a @scenario")
             return {"action": NoneType, "initial": NoneType, "reduction": NoneType}.get(
                 mark.role, LeadsTo if mark.role == "progress" else bool
             )
@@ -163,7 +169,8 @@ class Program:
     def function(
         self, original: FunctionType, at: Location, receiver: View | Type | None
     ) -> ir.Function:
-        if original not in self._functions:
+        key = (original, receiver)
+        if key not in self._functions:
             self.syntax(original, at)
             result = self._result(original)
             if result in (NoneType, LeadsTo):
@@ -175,8 +182,8 @@ class Program:
             mark = mark_of(original)
             role: Any = "holds" if mark and mark.role in CLAIM_ROLES else ""
             kind = self.types.resolve(result, at)
-            self._functions[original] = self.lower_function(original, at, receiver, kind, role)
-        return self._functions[original]
+            self._functions[key] = self.lower_function(original, at, receiver, kind, role)
+        return self._functions[key]
 
     def lower_function(
         self,
@@ -191,7 +198,7 @@ class Program:
         syntax, args, scope = self.open(original, at, receiver)
         all_new = True
 
-        def on_return(node: ast.Return, now: Scope) -> ir.Expr:
+        def lower_result(node: ast.Return, now: Scope) -> ir.Expr:
             nonlocal all_new
             returned = select(node.value or ast.copy_location(ast.Constant(None), node), now)
             if kind == BOOL and role:
@@ -201,16 +208,22 @@ class Program:
             all_new &= not shared(value, now) or (isinstance(local, Local) and local.owned)
             return value
 
+        def on_return(node: ast.AST, value: ir.Expr | None, now: Scope) -> ir.Expr:
+            assert value is not None
+            return value
+
         def on_end(now: Scope) -> ir.Expr:
             if isinstance(kind, OptionalType):
                 return ir.Const(kind, None)
-            problem = f"{original.__name__} can end without returning a {kind}"
-            raise now.error(syntax, problem, "End every path with a return.")
+            problem = f"{original.__name__} can end without returning {one(kind)}"
+            advice = "End every path with a return" + (", not an assert." if role else ".")
+            raise now.error(syntax, problem, advice)
 
         self.enter(original, at)
         try:
             lines = syntax.body if isinstance(syntax, ast.FunctionDef) else []
-            body = statements.lower_block(lines, scope, Flow(on_end, on_return))
+            flow = Flow(on_end, on_return, Result(kind, lower_result))
+            body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()
         function = ir.Function(original.__name__, doc_of(original), args, simplify(body), role)

@@ -42,7 +42,9 @@ def record_script(
         try:
             return admit(value, kind, dict(instance.values))
         except ValueError as error:
-            raise SpecError(here(), f"{name}: {error}") from None
+            raise SpecError(
+                here(), f"{name}: {error}", "Change it, or the scenario's parameters."
+            ) from None
 
     def move(name: str, enabled: bool, args: tuple[Any, ...], named: dict[str, Any]) -> None:
         if name not in actions:

@@ -14,6 +14,7 @@ from translator import ir
 from translator.datatypes import Type
 from translator.errors import Location, SpecError
 from translator.instances import suggestion
+from translator.language import import_advice
 
 if TYPE_CHECKING:
     from translator.frontend.program import Program
@@ -40,6 +41,7 @@ class View:
 @dataclass(frozen=True)
 class Unavailable:
     reason: str
+    advice: str
 
 
 Binding = Local | View | Unavailable
@@ -125,12 +127,11 @@ class Scope:
         """The object that a global name, or a dotted name in a module or class, refers to."""
         match node:
             case ast.Name(id=name) if name not in self.locals:
-                if name in self.frame.names:
+                code = self.frame.function.__code__
+                is_local = name in code.co_varnames + code.co_cellvars
+                if name in self.frame.names and not is_local:
                     return self.frame.names[name]
-                if name in self.program.variables or name in self.program.parameters:
-                    raise self.error(node, f"{name} is not defined", f"Write self.{name}.")
-                advice = suggestion(name, self.locals)
-                raise self.error(node, f"{name} is not defined", advice)
+                raise self._undefined(node, is_local)
             case ast.Attribute(value=value, attr=name):
                 owner = self.static(value)
                 if inspect.ismodule(owner) or isinstance(owner, type):
@@ -140,6 +141,18 @@ class Scope:
                     problem = f"{owner.__name__} has no {name}"
                     raise self.error(node, problem, suggestion(name, known))
         return NOT_STATIC
+
+    def _undefined(self, node: ast.Name, is_local: bool) -> SpecError:
+        name, program = node.id, self.program
+        if name in program.variables or name in program.parameters or hasattr(program.cls, name):
+            return self.error(node, f"{name} is not defined", f"Write self.{name}.")
+        if is_local:
+            advice = "Set it first. What lasts between steps must be a state variable."
+            return self.error(node, f"the local {name} has no value yet", advice)
+        nearby = [it for it in (*self.locals, *self.frame.function.__globals__) if it[0] != "_"]
+        close = suggestion(name, filter(str.isidentifier, nearby))
+        advice = close if close.startswith("Did") else "Make it an argument, or set it first."
+        return self.error(node, f"{name} is not defined", import_advice(name) or advice)
 
     def is_read(self, name: str) -> bool:
         """Whether the function reads a local of this name anywhere."""

@@ -33,10 +33,11 @@ def _inline(let: ir.Let) -> ir.Expr:
         return substitute(body, var, value)
     if let.temporary and uses == 1 and (_always_reads(body, var) or not can_fault(value)):
         return substitute(body, var, value)
-    if let.temporary and isinstance(body, ir.Require) and not can_fault(value):
+    if let.temporary and isinstance(body, ir.Require) and not _uses(body.condition, var):
         # Guards come first when they can, which reads better and saves work.
-        if not _uses(body.condition, var):
-            return replace(body, body=_inline(replace(let, body=body.body)))
+        return (
+            let if can_fault(value) else replace(body, body=_inline(replace(let, body=body.body)))
+        )
     return let
 
 

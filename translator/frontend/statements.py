@@ -8,17 +8,21 @@ from typing import Any
 
 from translator import build, ir, language
 from translator.datatypes import OptionalType, Type, is_mutable
+from translator.errors import SpecError, translator_fault
 from translator.frontend import assignments, calls, expressions, patterns
 from translator.frontend.aliasing import CONSTANT, shared
+from translator.frontend.annotations import Revised
 from translator.frontend.assignments import WithValue
-from translator.frontend.flow import Flow, branches, guard, loop
+from translator.frontend.flow import Flow, LeavesEarly, branches, guard
+from translator.frontend.loops import loop
 from translator.frontend.scope import Frame, Local, Scope, Unavailable, View
 
 MOST_STATEMENTS = 20_000
 
 _INSTEAD: dict[type[ast.stmt], tuple[str, str]] = {
     ast.While: ("a while loop", "Use `for _ in range(bound)` with an if, or one action per turn."),
-    ast.Break: ("break", "Set a flag, and test it at the top of the loop."),
+    ast.For: ("else after a loop", "Set a flag in the loop, and test it afterwards."),
+    ast.Delete: ("del of several items", "Delete one at a time."),
     ast.Try: ("try", "Test the condition first, with if or require."),
     ast.Raise: ("raise", "Use require(...) to disable the step, or assert to report a bug."),
     ast.With: ("with", "An action is already atomic."),
@@ -43,7 +47,12 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
             "Move guards and early returns to the top, or split it into helpers.",
         )
     after = flow.followed_by(lambda now: lower_block(rest, now, flow)) if rest else flow
-    return _statement(first, scope, after)
+    try:
+        return _statement(first, scope, after)
+    except (SpecError, LeavesEarly, Revised, RecursionError):
+        raise
+    except Exception as error:
+        raise translator_fault(scope.at(first), error) from error
 
 
 def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
@@ -51,9 +60,11 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return flow.then(scope)
         case ast.Return():
-            return flow.on_return(node, scope)
+            return flow.on_return(node, _returned(node, scope, flow), scope)
         case ast.Continue():
-            return flow.on_continue(node, scope)
+            return flow.on_continue(scope)
+        case ast.Break():
+            return flow.on_break(scope)
         case ast.Assert(test=test):
             condition = expressions.condition(test, scope)
             rest = flow.then(scope.assuming(condition))
@@ -65,6 +76,10 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             is_test = isinstance(value, ast.Compare)
             advice = "Use = to assign, or require(...) for a guard." if is_test else ""
             raise scope.error(node, "the value of this expression is not used", advice)
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(
+            targets
+        ) == len(values):
+            return assignments.assign_together(targets, values, scope, flow)
         case ast.Assign(targets=[target], value=value):
             kind = assignments.declared_type(target, scope)
             store = lambda it, now: assignments.assign(target, it, now, flow)  # noqa: E731
@@ -85,6 +100,15 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             return loop(node, partial(lower_block, node.body), scope, flow)
     what, advice = _INSTEAD.get(type(node), ("this statement", ""))
     raise scope.error(node, f"{what} is not supported", advice)
+
+
+def _returned(node: ast.Return, scope: Scope, flow: Flow) -> ir.Expr | None:
+    if flow.result:
+        return flow.result.lower(node, scope)
+    if node.value and not (isinstance(node.value, ast.Constant) and node.value.value is None):
+        advice = "Use require(...) to say when an action is enabled."
+        raise scope.error(node, "this method returns nothing", advice)
+    return None
 
 
 def _declare(node: ast.AnnAssign, scope: Scope, flow: Flow) -> ir.Expr:
@@ -135,7 +159,7 @@ def _if(node: ast.If, scope: Scope, flow: Flow) -> ir.Expr:
 
 def _match(node: ast.Match, scope: Scope, flow: Flow) -> ir.Expr:
     value = expressions.lower(node.subject, scope)
-    subject = scope.variables.borrowing("subject", value.type, shared(value, scope))
+    subject = scope.variables.borrowing("subject", value.type, shared(value, scope) | CONSTANT)
     exhaustive = patterns.is_exhaustive(node.cases, value.type, scope)
     # Matching on the place itself lets what a case learns about it narrow later uses.
     matched = (
@@ -153,7 +177,9 @@ def _match(node: ast.Match, scope: Scope, flow: Flow) -> ir.Expr:
         condition = build.all_of([test, extra])
         if condition == build.TRUE or (exhaustive and not rest and not case.guard):
             return body
-        unsure = Unavailable("may have been rebound by a case whose guard failed")
+        unsure = Unavailable(
+            "may have been rebound by a case whose guard failed", "Rename the capture."
+        )
         now = now.bind(dict.fromkeys(captures if case.guard else (), unsure))
         return build.choose(condition, body, cases(rest, now.assuming(condition, False), inner))
 
@@ -165,13 +191,14 @@ def _call(call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
     if scope.calls(call, language.require):
         given = calls.match_arguments(language.require, call, 0, scope)["condition"]
         return guard(expressions.condition(given, scope), call, scope, flow, flow.then)
-    match call.func:
-        case ast.Attribute(value=owner, attr=name) if scope.view(owner):
-            method = scope.program.member(name, call, scope)
-            if isinstance(method, FunctionType) and scope.program.is_procedure(method):
-                return _inline(method, call, scope, flow)
-        case ast.Attribute(attr=name) as method if name in calls.CHANGING_METHODS:
-            return assignments.change(call, method, scope, flow)
+    if scope.calls(call, language.present):
+        return _evaluate(call, None, scope, flow, lambda _, now: flow.then(now))
+    if found := calls.spec_member(call.func, scope):
+        method, _ = found
+        if isinstance(method, FunctionType) and scope.program.is_procedure(method):
+            return _inline(method, call, scope, flow)
+    elif isinstance(call.func, ast.Attribute) and call.func.attr in calls.CHANGING_METHODS:
+        return assignments.change(call, call.func, scope, flow)
     expressions.lower(call, scope)
     raise scope.error(call, "the value of this call is not used", "Assign it, or require it.")
 
@@ -198,21 +225,10 @@ def _inline(method: FunctionType, call: ast.Call, scope: Scope, flow: Flow) -> i
             return flow.then(replace(end, frame=scope.frame, locals=scope.locals))
 
     try:
-        body = lower_block(
-            syntax.body, inner, replace(flow, then=resume, on_return=return_nothing(resume))
-        )
+        within = replace(flow, then=resume, on_return=lambda _, __, end: resume(end), result=None)
+        body = lower_block(syntax.body, inner, within)
     finally:
         program.leave()
     for name, var in reversed(named.items()):
         body = build.let(var, values[name], body, temporary=True)
     return body
-
-
-def return_nothing(then: Any) -> Any:
-    def on_return(node: ast.Return, scope: Scope) -> Any:
-        if node.value and not (isinstance(node.value, ast.Constant) and node.value.value is None):
-            advice = "Use require(...) to say when an action is enabled."
-            raise scope.error(node, "this method returns nothing", advice)
-        return then(scope)
-
-    return on_return
