@@ -72,6 +72,10 @@ def run(
     return Finished(returncode, "".join(lines))
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def describe_death(name: str, number: int) -> str:
     names = {member.value: member.name for member in signal.Signals}
     cause = names.get(number, f"signal {number}")

@@ -198,3 +198,5 @@ class Report(TypedDict):
     upstream: list[UpstreamHash]
     tools: dict[str, str]
     seconds: float
+    shard: NotRequired[dict[str, Any]]
+    """Only with `--shard`: what `xval merge` needs."""

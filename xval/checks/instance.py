@@ -57,7 +57,7 @@ class _Check:
         self.context = context
         self.limits = context.project.settings.limits
         self.searcher: Engine = "python" if context.engine == "python" else "explorer"
-        self.engine: str = context.engine
+        self.engine: str = self.searcher
         self.claims: dict[str, ClaimResult] = {}
         self.findings: list[Finding] = []
         self.counts: tuple[int, int | None] = (0, 0)
@@ -145,9 +145,12 @@ class _Check:
         )
         with_tlc = self.context.engine in ("tlc", "distributed") and not (survey and survey.fault)
         for name, trace in survey.traces.items() if survey else ():
-            alone = with_tlc and name != CONTRACTS_CAN_BE_MET
             with self._deciding([name]):
-                self._show(machine, name, None if alone else trace, survey)
+                if with_tlc and name != CONTRACTS_CAN_BE_MET:
+                    # TLC's lassos are often longer than they need be.
+                    its_own = self._trace_from_tlc(machine, name, survey)
+                    trace = min(its_own, trace, key=lambda it: len(it.steps))
+                self._show(machine, name, trace)
         rest = [name for name in names if name not in self.claims]
         if survey and (problem := self._obstacle(machine, names, survey)):
             self.findings.append(problem)
@@ -232,15 +235,15 @@ class _Check:
             on_progress=self.context.on_progress,
         )
 
-    def _show(
-        self, machine: Machine, name: str, trace: Trace | None, survey: Survey | None
-    ) -> None:
-        """Record a trace for the claim. If none is given, TLC must find one."""
+    def _trace_from_tlc(self, machine: Machine, name: str, survey: Survey | None) -> Trace:
+        # One worker, so that a safety trace is a shortest one.
+        trace: Trace | None = getattr(self._ask(machine, [name], survey, workers=1), "trace", None)
         if trace is None:
-            # One worker, so that the trace is a shortest one.
-            trace = getattr(self._ask(machine, [name], survey, workers=1), "trace", None)
-            if trace is None:
-                raise Disagreement("the explorer finds a trace, and TLC finds none")
+            raise Disagreement("the explorer finds a trace, and TLC finds none")
+        confirm(machine, name, trace)
+        return trace
+
+    def _show(self, machine: Machine, name: str, trace: Trace) -> None:
         trace, args = confirm(machine, name, trace)
         claim = claim_named(self.spec, name)
         subject = claim.claim if isinstance(claim, ir.Needs) else claim
@@ -266,7 +269,7 @@ class _Check:
             if not broken:
                 raise Disagreement("TLC's counterexample breaks no claim of the Python spec")
             for name in broken:
-                self._show(machine, name, answer.trace, survey)
+                self._show(machine, name, answer.trace)
                 remaining.remove(name)
             if survey is not None:
                 raise Disagreement(f"TLC breaks {', '.join(broken)}, and the explorer does not")

@@ -8,11 +8,10 @@ from textwrap import indent
 import click
 
 from lean_bridge import Theorem, Verification
-from xval.errors import Incomplete
+from xval.commands.options import json_option
+from xval.commands.output import finish
 from xval.lean_tools import lean_package
-from xval.limits import Limits
-
-EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": Incomplete.exit_code}
+from xval.project import find_project
 
 
 @click.command("lean")
@@ -32,7 +31,7 @@ EXIT_CODES = {"pass": 0, "fail": 1, "incomplete": Incomplete.exit_code}
     metavar="NAME",
     help="The full name of a theorem that must be proved there. Repeatable.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+@json_option
 @click.option("--no-cache", is_flag=True, help="Rebuild the modules even if they are up to date.")
 @click.option("--no-replay", is_flag=True, help="Skip kernel replay, which is faster and weaker.")
 def command(
@@ -47,12 +46,12 @@ def command(
 
     Building a package runs its code.
     """
-    with lean_package(root, Limits()) as package:
+    with lean_package(root, find_project(required=False).settings.limits) as package:
         result = package.verify(
             modules, [Theorem(name) for name in theorems], replay=not no_replay, fresh=no_cache
         )
     click.echo(json.dumps(asdict(result), indent=2) if as_json else _describe(result))
-    click.get_current_context().exit(EXIT_CODES[result.verdict])
+    finish(result.verdict)
 
 
 def _describe(result: Verification) -> str:

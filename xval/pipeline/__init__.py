@@ -1,0 +1,1 @@
+"""`xval run`: a plan of independent jobs, their results, and the one report made from them."""

@@ -1,0 +1,116 @@
+"""The cells of the claims table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
+from xval.results import ClaimResult, Evidence, Stage
+
+
+def _not_checked(why: str) -> Evidence:
+    return Evidence(status="not checked", detail=why)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+@dataclass(frozen=True)
+class Cells:
+    plan: Plan
+    spec: SpecOutline
+    results: JobResults
+
+    def _result(self, name: str, stage: Stage) -> tuple[Any, Evidence | None]:
+        """A job's result, or else the cell that says why there is none."""
+        if stage not in self.plan["stages"]:
+            return None, _not_checked(f"the {stage} stage was not asked for")
+        result = self.results.get(name)
+        if result is None:
+            return None, _not_checked("it belongs to another shard")
+        if "claims" not in result:
+            why = result["findings"][0]["message"]
+            return None, Evidence(status="incomplete", detail=why) if result[
+                "verdict"
+            ] == "incomplete" else _not_checked(why)
+        return result, None
+
+    def _own(self, part: str, stage: Stage) -> tuple[Any, Evidence | None]:
+        return self._result(job_name(self.spec["name"], part), stage)
+
+    def tlc(self, claim: ClaimOutline) -> Evidence:
+        if claim["source"] == "none":
+            return _not_checked("no instance can judge a claim that is stated in Lean")
+        if claim["source"] == "instances":
+            return self._over_instances(claim["name"])
+        result, absent = self._own(claim["source"], "tlc")
+        if absent:
+            return absent
+        found: ClaimResult = result["claims"][claim["name"]]
+        if found["verdict"] != "pass":
+            return _unpassed(found)
+        return _with_trace(
+            Evidence(status="checked", detail=f"on {found['reason']}", instances=[found["reason"]]),
+            found,
+        )
+
+    def _over_instances(self, name: str) -> Evidence:
+        jobs = [self._own(instance, "tlc") for instance in self.spec["instances"]]
+        judged = [(result, result["claims"][name]) for result, _ in jobs if result]
+        if failed := [(result, it) for result, it in judged if it["verdict"] == "fail"]:
+            result, found = min(failed, key=lambda it: len(it[1]["trace"]["steps"]))
+            evidence = _unpassed(found)
+            evidence["detail"] = (
+                f"on {result['instance']}{', ' * bool(evidence['detail'])}{evidence['detail']}"
+            )
+            evidence["instances"] = [result["instance"] for result, _ in failed]
+            return evidence
+        for result, found in judged:
+            if found["verdict"] == "incomplete":
+                return Evidence(
+                    status="incomplete", detail=f"on {result['instance']}: {found['reason']}"
+                )
+        if missing := [absent for _, absent in jobs if absent]:
+            return min(missing, key=lambda it: it["status"] != "incomplete")
+        passed = [(result, it) for result, it in judged if it["verdict"] == "pass"]
+        if not passed:
+            return _unpassed(judged[0][1])
+        states = sum(it.get("states", result["states"]) for result, it in passed)
+        detail = f"on {_count(len(passed), 'instance')}, {_count(states, 'state')}"
+        # A restricted invariant has states of its own, which are never reduced.
+        reduced = sum(result["reduced"] and "states" not in it for result, it in passed)
+        detail += f", {reduced} of them under the reduction" * bool(reduced)
+        detail += "".join(
+            f"; {it}" for it in sorted({it.get("reason", "") for _, it in passed} - {""})
+        )
+        return Evidence(
+            status="checked", detail=detail, instances=[result["instance"] for result, _ in passed]
+        )
+
+    def lean(self, claim: ClaimOutline) -> Evidence:
+        if not self.plan["lean"]:
+            return _not_checked("Lean is off")
+        if claim["kind"] == "built in":
+            return _not_checked("a built-in claim has no Lean statement")
+        result, absent = self._own("lean", "lean")
+        return absent or result["claims"][claim["name"]]
+
+    def upstream(self, claim: ClaimOutline) -> Evidence:
+        if not self.plan["upstream"]:
+            return _not_checked("the snapshot records no upstream")
+        if UPSTREAM not in self.plan["jobs"] and "lean" in self.plan["stages"]:
+            return _not_checked("no upstream checkout was given")
+        result, absent = self._result(UPSTREAM, "lean")
+        key = job_name(self.spec["name"], claim["name"])
+        return absent or result["claims"].get(key, _not_checked("upstream has no such theorem"))
+
+
+def _with_trace(evidence: Evidence, found: ClaimResult) -> Evidence:
+    if "trace" in found:
+        evidence["trace"] = found["trace"]
+    return evidence
+
+
+def _unpassed(found: ClaimResult) -> Evidence:
+    status: Any = "failed" if found["verdict"] == "fail" else found["verdict"]
+    return _with_trace(Evidence(status=status, detail=found.get("reason", "")), found)

@@ -1,0 +1,189 @@
+"""The jobs of a run. None depends on another, and each is cached by itself."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from translator import ir, lean
+from translator.instances import describe
+from xval import audit, cache, generated, proofs
+from xval.checks.context import Context
+from xval.checks.existence import check_existence
+from xval.checks.instance import check_instance
+from xval.checks.scenarios import check_scenarios
+from xval.checks.selection import claim_named, instance_claims, is_existential
+from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
+from xval.project import Project
+from xval.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
+from xval.snapshot import Snapshot
+from xval.upstream import Upstream
+
+
+@dataclass(frozen=True)
+class Job:
+    """`inputs` gives all that the result depends on; without it the job always runs."""
+
+    name: str
+    stage: Stage
+    work: Callable[[], Any]
+    inputs: Callable[[], list[object]] | None = None
+    weight: float = 1
+    """A rough cost, to start long jobs first and to balance shards."""
+
+
+class HashesResult(Work):
+    upstream: list[UpstreamHash]
+
+
+class UpstreamResult(Work):
+    claims: dict[str, Evidence]
+    """By the name that `job_name` gives a spec and a claim."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """With `record`, the run is for a new snapshot, and is not compared with the old one."""
+
+    stages: Sequence[Stage]
+    paths: Sequence[Path] = ()
+    deep: bool = False
+    fresh: bool = False
+    record: bool = False
+    shard: tuple[int, int] | None = None
+
+
+@dataclass
+class Jobs:
+    context: Context
+    options: Options
+    snapshot: Snapshot | None
+    sources: dict[str, str]
+    all_specs: Callable[[], Sequence[ir.Spec]]
+    _upstream: tuple[Upstream, Path] | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._upstream = audit.upstream_checkout(self.project, self.snapshot)
+
+    @property
+    def project(self) -> Project:
+        return self.context.project
+
+    def for_specs(self, specs: Sequence[ir.Spec]) -> list[Job]:
+        jobs = [Job(HASHES, "hashes", self._hashes, weight=1000)]
+        for spec in specs:
+            jobs += self._of_spec(spec)
+        if self.project.settings.lean and not self.options.paths:
+            jobs.append(Job("Lean sources", "lean", partial(self._strays, specs), weight=0))
+        if self._upstream:
+            jobs.append(
+                Job(UPSTREAM, "lean", partial(self._verify_upstream, *self._upstream), weight=300)
+            )
+        return [job for job in jobs if job.stage in self.options.stages]
+
+    def _of_spec(self, spec: ir.Spec) -> Iterator[Job]:
+        project, options, context = self.project, self.options, self.context
+        settings = project.settings
+        identity = cache.spec_identity(project, spec)
+        instances = instances_of(spec, options.deep)
+
+        def job(
+            part: str, stage: Stage, work: Callable[[], Any], weight: float, *extra: object
+        ) -> Job:
+            def inputs() -> list[object]:
+                tools = cache.tlc_identity(project) if stage != "lean" else []
+                tools += cache.lean_identity() if stage != "tlc" and settings.lean else []
+                return [part, identity, settings.limits, settings.specs, *extra, *tools]
+
+            return Job(job_name(spec.key, part), stage, work, inputs, weight)
+
+        names = [it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))]
+        for position, instance in enumerate(instances):
+            work = partial(check_instance, spec, instance, names, context)
+            # Specs tend to list their instances from small to large.
+            yield job(describe(spec, instance), "tlc", work, 2 + position + 100 * instance.deep)
+        if any(map(is_existential, spec.claims)):
+            work = partial(check_existence, spec, instances, context)
+            yield job("existence", "tlc", work, 8, options.deep)
+        if any(isinstance(claim, ir.Scenario) for claim in spec.claims):
+            yield job("scenarios", "tlc", partial(check_scenarios, spec, context), 2)
+        if settings.lean:
+            own = proofs.own_files(project, spec)
+            work = partial(proofs.check_proofs, project, spec, own, fresh=options.fresh)
+            yield job("lean", "lean", work, 40 + 20 * len(own), own, spec.key in settings.set_aside)
+        elif marked := [
+            it for it in spec.claims if it.proved and spec.key not in settings.set_aside
+        ]:
+            message = f"{marked[0].name} is marked as proved, but the setting lean is false"
+            finding = context.finding("fail", message, marked[0].location)
+            yield Job(
+                job_name(spec.key, "lean"), "lean", lambda: Work(verdict="fail", findings=[finding])
+            )
+        yield job("cross", "cross", partial(self._cross, spec), 30, settings.lean, options.deep)
+
+    def _cross(self, spec: ir.Spec) -> Work:
+        from xval.cross import cross_validate
+
+        return cross_validate(
+            spec,
+            runner=self.context.tlc.runner(),
+            limits=self.project.settings.limits,
+            lean=self.project.settings.lean,
+            deep=self.options.deep,
+            fresh=self.options.fresh,
+        )
+
+    def _hashes(self) -> HashesResult:
+        project = self.project
+        expected = generated.expected_files(project, self.all_specs())
+        findings = [
+            Finding(
+                verdict="fail", message=f"{why}; run `xval generate`", file=project.relative(path)
+            )
+            for path, why in generated.stale_files(project, expected)
+        ]
+        if not self.options.record:
+            findings += audit.compare_sources(project, self.sources, self.snapshot)
+        hashes, problems = audit.compare_upstream(self.snapshot, self._upstream)
+        findings += problems
+        return HashesResult(
+            verdict="fail" if findings else "pass", findings=findings, upstream=hashes
+        )
+
+    def _strays(self, specs: Sequence[ir.Spec]) -> Work:
+        project = self.project
+        folders = [project.lean / lean.Names(spec).module for spec in specs]
+        message = "nothing builds or audits this file; move it into the folder of its spec"
+        findings = [
+            Finding(verdict="fail", message=message, file=project.relative(path))
+            for path in proofs.written_by_hand(project, project.lean)
+            if not any(map(path.is_relative_to, folders))
+        ]
+        return Work(verdict="fail" if findings else "pass", findings=findings)
+
+    def _verify_upstream(self, upstream: Upstream, checkout: Path) -> UpstreamResult:
+        from xval.upstream import verify_upstream
+
+        found = verify_upstream(
+            upstream, checkout, self.project.settings.limits, fresh=self.options.fresh
+        )
+        folder = self.project.relative(checkout)
+        findings = proofs.findings_of(found.verification, folder)
+        claims = {}
+        for spec, theorems in found.claims.items():
+            for claim, theorem in theorems.items():
+                evidence = claims[job_name(spec, claim)] = proofs.evidence_of(
+                    theorem, found.verification, folder
+                )
+                if theorem.proved:
+                    evidence["detail"] = "as upstream states it, about its own definitions"
+                elif evidence["status"] == "proof broken":
+                    findings.append(
+                        Finding(
+                            verdict="fail", message=f"upstream: {theorem.name} {theorem.reason}"
+                        )
+                    )
+        return UpstreamResult(
+            verdict=worst(it["verdict"] for it in findings), findings=findings, claims=claims
+        )

@@ -1,0 +1,102 @@
+"""What a run consists of, as JSON data, so that the reports of its shards can be merged."""
+
+from typing import Any, Literal, TypedDict
+
+from translator import ir
+from translator.instances import describe
+from xval.checks.selection import BUILT_IN, instance_claims, is_existential
+from xval.project import Project
+from xval.results import Stage, UpstreamHash
+from xval.snapshot import Results
+
+HASHES = "hashes"
+UPSTREAM = "upstream"
+
+Source = Literal["instances", "existence", "scenarios", "none"]
+
+
+class ClaimOutline(TypedDict):
+    """`source` is the job, or jobs, in which TLC judges it."""
+
+    name: str
+    kind: str
+    doc: str
+    file: str
+    line: int
+    source: Source
+
+
+class SpecOutline(TypedDict):
+    name: str
+    file: str
+    line: int
+    actions: dict[str, tuple[str, int]]
+    claims: list[ClaimOutline]
+    instances: list[str]
+
+
+class Plan(TypedDict):
+    """`recorded` is the snapshot's results, or None if the run does not compare with them."""
+
+    stages: list[Stage]
+    jobs: dict[str, Stage]
+    deep: bool
+    lean: bool
+    specs: list[SpecOutline]
+    sources: dict[str, str]
+    recorded: Results | None
+    upstream: list[UpstreamHash]
+    xval: str
+
+
+JobResults = dict[str, Any]
+"""By job name. A job that could not finish has only a verdict and findings."""
+
+
+def job_name(spec: str, part: str) -> str:
+    return f"{spec}: {part}"
+
+
+def instances_of(spec: ir.Spec, deep: bool) -> list[ir.Instance]:
+    return [it for it in spec.instances if deep or not it.deep]
+
+
+def _kind(claim: ir.Claim) -> str:
+    if isinstance(claim, ir.Invariant):
+        return "law" if claim.is_law else "invariant"
+    names = {ir.StepProperty: "step property", ir.LeanClaim: "stated in Lean"}
+    return names.get(type(claim), type(claim).__name__.lower())
+
+
+def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
+    explored = instance_claims(spec)
+    claims = []
+    for claim in spec.claims:
+        source: Source = "instances" if claim.name in explored else "none"
+        source = "existence" if is_existential(claim) else source
+        claims.append(
+            ClaimOutline(
+                name=claim.name,
+                kind=_kind(claim),
+                doc=claim.doc,
+                file=project.relative(claim.location.path),
+                line=claim.location.line,
+                source="scenarios" if isinstance(claim, ir.Scenario) else source,
+            )
+        )
+    file, line = project.relative(spec.location.path), spec.location.line
+    claims += (
+        ClaimOutline(name=name, kind="built in", doc=doc, file=file, line=line, source="instances")
+        for name, doc in BUILT_IN.items()
+        if name in explored
+    )
+    return SpecOutline(
+        name=spec.key,
+        file=file,
+        line=line,
+        actions={
+            it.name: (project.relative(it.location.path), it.location.line) for it in spec.actions
+        },
+        claims=claims,
+        instances=[describe(spec, it) for it in instances_of(spec, deep)],
+    )

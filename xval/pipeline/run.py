@@ -1,0 +1,111 @@
+"""Running a project's jobs, one on each core."""
+
+import functools
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
+from typing import Any
+
+from translator import ir
+from translator.errors import SpecError
+from translator.instances import suggestion
+from xval import audit, cache, processes
+from xval.checks.assumptions import require_assumptions
+from xval.checks.context import Context, Tlc
+from xval.errors import Incomplete, UsageError
+from xval.pipeline.jobs import Job, Jobs, Options
+from xval.pipeline.plan import JobResults, Plan, outline
+from xval.pipeline.report import assemble
+from xval.project import Project
+from xval.reports.progress import Progress
+from xval.results import Finding, Report, Work
+from xval.snapshot import read_snapshot
+
+
+def run_project(project: Project, options: Options, progress: Progress) -> Report:
+    started = time.monotonic()
+    snapshot = read_snapshot(project)
+    sources = audit.hash_sources(project)
+    specs = project.load_specs(options.paths)
+    all_specs = functools.cache(project.load_specs) if options.paths else lambda: specs
+    _require_checkable(project, specs, options)
+    context = Context(project, Tlc(project))
+    jobs = Jobs(context, options, snapshot, sources, all_specs).for_specs(specs)
+    compares = snapshot is not None and not options.record and "hashes" in options.stages
+    plan = Plan(
+        stages=list(options.stages),
+        jobs={job.name: job.stage for job in jobs},
+        deep=options.deep,
+        lean=project.settings.lean,
+        specs=[outline(project, spec, options.deep) for spec in specs],
+        sources=sources,
+        recorded=snapshot.results if snapshot and compares else None,
+        upstream=audit.compare_upstream(snapshot, None)[0],
+        xval=cache.xval_identity(),
+    )
+    results = _execute(_share(jobs, *options.shard or (1, 1)), options.fresh, progress)
+    report = assemble(plan, results, time.monotonic() - started)
+    if options.shard:
+        index, count = options.shard
+        report["shard"] = {"index": index, "count": count, "plan": plan, "results": results}
+    return report
+
+
+def _require_checkable(project: Project, specs: Sequence[ir.Spec], options: Options) -> None:
+    keys = [spec.key for spec in specs]
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise UsageError(f"two of the specs are in files named {twice[0]}.py; run them apart")
+    for name in () if options.paths else project.settings.set_aside:
+        if name not in keys:
+            raise UsageError(f"set-aside names {name}, which is no spec. {suggestion(name, keys)}")
+    for spec in specs:
+        if all(instance.deep for instance in spec.instances):
+            advice = "List some in the class body, as in: instances = [instance(nodes=2)]"
+            raise SpecError(spec.location, f"{spec.name} has no instance to check", advice)
+        scenarios = (it.instance for it in spec.claims if isinstance(it, ir.Scenario))
+        for instance in dict.fromkeys([*spec.instances, *scenarios]):
+            require_assumptions(spec, replace(instance, reduce=False))
+
+
+def _share(jobs: Sequence[Job], index: int, count: int) -> list[Job]:
+    """This shard's jobs, longest first. Each job goes to the shard that has the least so far."""
+    loads = [0.0] * min(count, len(jobs))
+    mine = []
+    for job in sorted(jobs, key=lambda it: -it.weight):
+        lightest = loads.index(min(loads))
+        loads[lightest] += 1 if job.stage == "hashes" else job.weight
+        if lightest == index - 1:
+            mine.append(job)
+    return mine
+
+
+def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress) -> JobResults:
+    def perform(job: Job) -> Any:
+        work = functools.partial(_finishing, job.work)
+        with progress.running(job.name):
+            return cache.remembered(job.inputs, work, fresh=fresh) if job.inputs else work()
+
+    results: JobResults = {}
+    with progress.shown(len(jobs)), ThreadPoolExecutor(processes.cores()) as pool:
+        try:
+            futures = {pool.submit(perform, job): job for job in jobs}
+            for future in as_completed(futures):
+                job = futures[future]
+                results[job.name] = future.result()
+                progress.finished(job.stage, job.name, results[job.name])
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            processes.stop_all()
+            raise
+    return results
+
+
+def _finishing(work: Callable[[], Work]) -> Work:
+    """A job that cannot finish does not take the others' results with it."""
+    try:
+        return work()
+    except (Incomplete, OSError, MemoryError) as error:
+        processes.raise_if_stopping()
+        message = str(error) or "out of memory"
+        return Work(verdict="incomplete", findings=[Finding(verdict="incomplete", message=message)])

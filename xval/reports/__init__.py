@@ -1,0 +1,1 @@
+"""Presenting results. Nothing here decides a verdict."""

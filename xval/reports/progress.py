@@ -1,0 +1,89 @@
+"""Progress: a live line in a terminal, and plain lines anywhere else."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from xval.reports.terminal import counts, plain, word
+
+_REDRAW_SECONDS = 0.2
+_LOG_SECONDS = 60
+
+
+class Progress:
+    """With `err`, results go to standard error, which leaves standard output for JSON."""
+
+    def __init__(self, *, err: bool) -> None:
+        self._err = err
+        self._live = (
+            sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+        )
+        self._lock = threading.Lock()
+        self._running: list[str] = []
+        self._done = self._total = self._states = 0
+        self._drawn = False
+
+    @contextmanager
+    def shown(self, total: int) -> Iterator[None]:
+        self._total = total
+        over = threading.Event()
+        ticker = threading.Thread(target=self._tick, args=(over, time.monotonic()), daemon=True)
+        ticker.start()
+        try:
+            yield
+        finally:
+            over.set()
+            ticker.join()
+            self._erase()
+
+    @contextmanager
+    def running(self, name: str) -> Iterator[None]:
+        self._running.append(name)
+        try:
+            yield
+        finally:
+            self._running.remove(name)
+
+    def found(self, states: int) -> None:
+        self._states = states
+
+    def finished(self, stage: str, name: str, result: Mapping[str, Any]) -> None:
+        facts = [counts(result["states"], result["transitions"])] if "states" in result else []
+        if "seconds" in result:
+            facts.append("cached" if result["cached"] else f"{result['seconds']:.1f} s")
+        padding = " " * (10 - len(result["verdict"]))
+        details = f" ({'; '.join(facts)})" if facts else ""
+        with self._lock:
+            self._done += 1
+            self._erase()
+            click.echo(
+                f"{word(result['verdict'])}{padding} {stage:<6} {plain(name)}{details}",
+                err=self._err,
+            )
+
+    def _tick(self, over: threading.Event, started: float) -> None:
+        while not over.wait(_REDRAW_SECONDS if self._live else _LOG_SECONDS):
+            done = f"{self._done}/{self._total} done, " * (self._total > 1)
+            states = f"{self._states:,} states, " * bool(self._states)
+            busy = plain("; ".join(self._running))
+            line = f"{done}{states}{time.monotonic() - started:.0f} s: {busy}"
+            with self._lock:
+                if self._live:
+                    width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+                    sys.stderr.write(f"\r{line[: width - 1]}\x1b[K\r")
+                    self._drawn = True
+                else:
+                    sys.stderr.write(f"running    {line}\n")
+                sys.stderr.flush()
+
+    def _erase(self) -> None:
+        if self._drawn:
+            sys.stderr.write("\r\x1b[K")
+            sys.stderr.flush()
+            self._drawn = False
