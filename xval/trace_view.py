@@ -78,7 +78,7 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
 def _differences(path: str, old: Value, new: Value, kind: Type) -> Iterator[Change]:
     if old == new:
         return
-    if isinstance(kind, SetType) and old and new:
+    if isinstance(kind, SetType):
         for operator, moved in (("+=", new - old), ("-=", old - new)):
             if moved:
                 yield Change(path=path, operator=operator, value=show(moved, kind))
