@@ -24,6 +24,7 @@ from translator.datatypes import (
     TableType,
     TupleType,
     Type,
+    Variant,
     is_mutable,
 )
 
@@ -206,6 +207,81 @@ def to_json(value: Value, kind: Type) -> Any:
         case DictType(key, item):
             return [[to_json(k, key), to_json(v, item)] for k, v in members(value, kind)]
     return value
+
+
+def from_json(data: Any, kind: Type, counts: Mapping[str, int]) -> Value:
+    """The inverse of `to_json`, which also takes other spellings that can mean only one value.
+
+    Raises ValueError. `counts` is the number of nodes of each kind.
+    """
+    if isinstance(kind, OptionalType):
+        return None if data is None else from_json(data, kind.item, counts)
+    if kind == INT or isinstance(kind, NodeType):
+        is_digits = isinstance(data, str) and data.removeprefix("-").isdecimal()
+        data = int(data) if is_digits or (isinstance(data, float) and data.is_integer()) else data
+        return data if type(data) is int and kind == INT else admit(data, kind, counts)
+    match kind, data:
+        case EnumType(cls), str():
+            wanted = data.removeprefix(f"{kind}.")
+            names = cls.__members__
+            close = [it for it in names if it.casefold() == wanted.casefold()]
+            if wanted in names or len(close) == 1:
+                return cls[wanted if wanted in names else close[0]]
+            raise ValueError(f"{data!r} is not one of {', '.join(names)}")
+        case RecordType(), dict() | str():
+            variant = variant_in_json(data, kind) or _only_fit(data, kind)
+            given = data if isinstance(data, dict) else {}
+            if missing := [name for name, _ in variant.fields if name not in given]:
+                raise ValueError(f"{variant.name} needs {', '.join(missing)}")
+            return variant.cls(**{f: from_json(given[f], it, counts) for f, it in variant.fields})
+        case TupleType(items), list() if len(data) == len(items):
+            return tuple(from_json(it, item, counts) for it, item in zip(data, items, strict=True))
+        case SetType(item), list():
+            return frozenset(from_json(it, item, counts) for it in data)
+        case ListType(item), list():
+            return tuple(from_json(it, item, counts) for it in data)
+        case MapType(), list() | dict():
+            return _map_from_json(data, kind, counts)
+        case _ if kind in (BOOL, STR):
+            return admit(data, kind)
+    raise ValueError(f"{data!r} is not of type {kind}")
+
+
+def _map_from_json(data: Any, kind: Type, counts: Mapping[str, int]) -> Value:
+    key, item = kind.parts()
+    if isinstance(data, dict):
+        pairs: list[Any] = [[name, it] for name, it in data.items()]
+    else:
+        pairs = [[k, it] for k, it in enumerate(data)] if isinstance(kind, TableType) else data
+    entries = dict(from_json(it, TupleType((key, item)), counts) for it in pairs)
+    if len(entries) < len(pairs):
+        raise ValueError(f"{data!r} repeats a key")
+    if not isinstance(kind, TableType):
+        return frozenset(entries.items())
+    if len(entries) != counts[kind.key.count]:
+        raise ValueError(
+            f"{data!r} needs one entry for each of the {counts[kind.key.count]} {key}s"
+        )
+    return tuple(entries[node] for node in range(len(entries)))
+
+
+def variant_in_json(data: dict[str, Any] | str, kind: RecordType) -> Variant | None:
+    """The variant that an object's tag, or a bare string, names. Raises ValueError."""
+    if isinstance(data, dict) and not kind.is_union:
+        return kind.variants[0]
+    name = data if isinstance(data, str) else data.get(tag_key(kind, "type"))
+    found = next((it for it in kind.variants if it.name == name), None)
+    if found is None and name is not None:
+        raise ValueError(f"{name!r} is not one of {', '.join(it.name for it in kind.variants)}")
+    return found
+
+
+def _only_fit(data: Any, kind: RecordType) -> Variant:
+    given = kind.fields.keys() & data
+    fits = [it for it in kind.variants if dict(it.fields).keys() == given]
+    if len(fits) != 1:
+        raise ValueError(f'{data!r} needs a "{tag_key(kind, "type")}" to say which {kind} it is')
+    return fits[0]
 
 
 def tag_key(kind: RecordType, wanted: str) -> str:

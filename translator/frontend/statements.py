@@ -95,7 +95,7 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
         case ast.If():
             return branches(partial(_if, node), node, scope, flow)
         case ast.Match():
-            return _match(node, scope, flow)
+            return _evaluate(node.subject, None, scope, flow, partial(_match, node, flow))
         case ast.For(orelse=[]):
             return loop(node, partial(lower_block, node.body), scope, flow)
     what, advice = _INSTEAD.get(type(node), ("this statement", ""))
@@ -127,7 +127,7 @@ def _declare(node: ast.AnnAssign, scope: Scope, flow: Flow) -> ir.Expr:
 def _evaluate(
     node: ast.expr, expected: Type | None, scope: Scope, flow: Flow, then: WithValue
 ) -> ir.Expr:
-    """The right side of an assignment, which unlike other expressions may have an effect."""
+    """What is assigned or matched, which unlike other expressions may have an effect."""
     match node:
         case ast.Call(func=ast.Attribute(value=place, attr="pop"), keywords=[]) if not scope.view(
             place
@@ -157,8 +157,7 @@ def _if(node: ast.If, scope: Scope, flow: Flow) -> ir.Expr:
     return build.choose(condition, then, otherwise)
 
 
-def _match(node: ast.Match, scope: Scope, flow: Flow) -> ir.Expr:
-    value = expressions.lower(node.subject, scope)
+def _match(node: ast.Match, flow: Flow, value: ir.Expr, scope: Scope) -> ir.Expr:
     subject = scope.variables.borrowing("subject", value.type, shared(value, scope) | CONSTANT)
     exhaustive = patterns.is_exhaustive(node.cases, value.type, scope)
     # Matching on the place itself lets what a case learns about it narrow later uses.

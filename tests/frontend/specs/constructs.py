@@ -252,6 +252,18 @@ class Constructs(Base):
             case _, other:
                 self.group.add(other)
 
+    @action
+    def subjects_with_effects(self) -> None:
+        self.once()
+        match self.xs.pop(0):
+            case 0:
+                self.a = len(self.xs)
+            case first:
+                self.xs.append(first)
+        match present(self.mail):
+            case Pong(count):
+                self.b = -count
+
     @action(m=lambda self: self.box)
     def member_of_a_union(self, m: Pong) -> None:
         self.once()
