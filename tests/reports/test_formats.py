@@ -97,6 +97,7 @@ def test_markdown_keeps_the_kinds_of_evidence_apart(full_report):
     assert ["nodes=3", "lean", "27", "66", "a sample"] in rows_of(page)
     assert "specs/relay.py:62: one_holder failed" in page
     assert "panic()" in page
+    assert "for all sizes; assuming Moving run; axioms: propext" in page
 
 
 def test_markdown_keeps_text_as_text(hostile_report):

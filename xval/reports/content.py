@@ -69,6 +69,16 @@ def place(item: Finding | Evidence) -> str:
     return f"{file}:{item['line']}" if file and "line" in item else file
 
 
+def detail_of(evidence: Evidence) -> str:
+    """With all that a proof rests on."""
+    parts = [evidence["detail"]]
+    if hypotheses := evidence.get("hypotheses"):
+        parts.append(f"assuming {', '.join(hypotheses)}")
+    if "axioms" in evidence:
+        parts.append(f"axioms: {', '.join(evidence['axioms']) or 'none'}")
+    return "; ".join(filter(None, parts))
+
+
 def number(count: int | None) -> str:
     return "not counted" if count is None else f"{count:,}"
 

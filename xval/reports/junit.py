@@ -2,7 +2,15 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from xval.reports.content import columns_of, place, printable, problems, scope, with_trace
+from xval.reports.content import (
+    columns_of,
+    detail_of,
+    place,
+    printable,
+    problems,
+    scope,
+    with_trace,
+)
 from xval.results import STAGES, Finding, Report, SpecReport
 
 # A case with none of these has passed, so an outcome that is not listed must raise.
@@ -52,7 +60,7 @@ def _claims(report: Report, spec: SpecReport) -> Element:
             case = SubElement(suite, "testcase", classname=spec["name"], name=name)
             case.attrib |= {"file": row["file"], "line": str(row["line"])}
             text = ": ".join(
-                filter(None, [place(evidence), evidence["status"], evidence["detail"]])
+                filter(None, [place(evidence), evidence["status"], detail_of(evidence)])
             )
             _conclude(case, evidence["status"], evidence["detail"], with_trace(text, evidence))
     return suite

@@ -9,6 +9,7 @@ from xval.reports.content import (
     STAGE_NAMES,
     Column,
     columns_of,
+    detail_of,
     number,
     place,
     printable,
@@ -33,7 +34,7 @@ _MARKS = {
     "not checked": "➖",
 }
 # An underscore inside a word means nothing. The last two would begin a link.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=/)|(?<=www)\.")
 
 
 def render(report: Report) -> str:
@@ -110,8 +111,8 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
 
 
 def _cell(evidence: Evidence) -> str:
-    detail = f"<br><sub>{_text(evidence['detail'])}</sub>" if evidence["detail"] else ""
-    return _marked(evidence["status"]) + detail
+    detail = _text(detail_of(evidence))
+    return _marked(evidence["status"]) + (detail and f"<br><sub>{detail}</sub>")
 
 
 def _marked(outcome: str) -> str:

@@ -1,0 +1,2 @@
+def fits(level: int) -> bool:
+    return level <= 2
