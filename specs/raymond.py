@@ -373,6 +373,7 @@ class Raymond(Spec, proved=True):
         self.finish(A)
         self.ask(A)
         self.expect(mode=["in_cs", "idle"], request_sends=0, privilege_sends=0)
+        self.expect(used=[0, 0])
 
     @scenario(toward=[0, 0])
     def two_node_transit(self) -> None:
@@ -389,6 +390,7 @@ class Raymond(Spec, proved=True):
         self.refused(self.receive, Request(B, A, 0))
         self.refused(self.deliver)
         self.ask(B)
+        self.expect(serial=[0, 1])
         self.refused(self.receive, Request(B, A, 1))
         self.hear(B, A)
         self.refused(self.receive, Request(B, A, 0))
@@ -403,6 +405,7 @@ class Raymond(Spec, proved=True):
         self.refused(self.receive, Request(B, A, 0))
         self.refused(self.make_request, A)
         self.assign(A)
+        self.refused(self.assign, A)
         self.refused(self.receive, Request(B, A, 0))
         self.refused(self.leave, A)
         self.make_request(A)
@@ -437,6 +440,14 @@ class Raymond(Spec, proved=True):
         self.take_privilege(A)
         self.expect(mode=["in_cs", "idle"])
         self.finish(A)
+
+    @scenario(toward=[0], budget=1)
+    def budget_limits_requests(self) -> None:
+        """A node that has used its budget makes no more requests."""
+        self.ask(A)
+        self.finish(A)
+        self.expect(used=[1])
+        self.expect_stuck()
 
     @scenario(toward=[0, 0, 1, 2, 3])
     def five_node_chain(self) -> None:

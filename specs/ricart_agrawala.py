@@ -384,6 +384,7 @@ class RicartAgrawala(Spec, proved=True):
         """Both nodes enter and leave."""
         self.serve_both()
         self.expect(mode=[Released(), Released()])
+        self.expect(used=[0, 0])
 
     @scenario(nodes=2)
     def third_request_is_fresh(self) -> None:
@@ -402,6 +403,7 @@ class RicartAgrawala(Spec, proved=True):
         self.refused(self.reply, Request(1, A), B)
         self.refused(self.deliver, Request(1, A), B)
         self.receive(Request(1, A), B)
+        self.refused(self.receive, Request(1, A), B)
         self.answer(Request(1, A), B)
         self.refused(self.reply, Request(1, A), B)
         self.refused(self.deliver, Request(1, A), B)
@@ -437,6 +439,16 @@ class RicartAgrawala(Spec, proved=True):
         self.request(A)
         self.enter(A, 1)
         self.expect(mode=[Held(1)], delivered=set())
+        self.refused(self.enter, A, 1)
+
+    @scenario(nodes=1, budget=1)
+    def budget_limits_requests(self) -> None:
+        """A node that has used its budget makes no more requests."""
+        self.request(A)
+        self.enter(A, 1)
+        self.leave(A, 1)
+        self.expect(used=[1])
+        self.expect_stuck()
 
     @scenario(nodes=0)
     def zero_nodes_have_no_steps(self) -> None:
