@@ -23,7 +23,7 @@ def counts(result, evaluator):
 @pytest.fixture(scope="module")
 def turnstile(validate):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(selection, "USUAL", replace(selection.USUAL, lean=20))
+        patch.setattr(selection, "USUAL", replace(selection.USUAL, lean=20, walked=20))
         return validate("turnstile", lean=True)
 
 

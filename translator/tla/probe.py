@@ -1,6 +1,7 @@
 """A model that makes TLC print a machine's graph, and the values of its predicates.
 
-Each line is a string of fields. With one worker, the lines after a `state` are about that state:
+Each line is a tuple of strings: a word, and values as text. With one worker, the lines after a
+`state` are about that state, and a variable that keeps its value is the empty string:
 
     initial  VARIABLE...
     state    VARIABLE...  ANSWER...      a set of <<arguments, value>> for each question
@@ -11,15 +12,12 @@ Each line is a string of fields. With one worker, the lines after a `state` are 
 from collections.abc import Sequence
 
 from translator import build, ir
-from translator.layout import Text, beside, enclosed, series
+from translator.layout import Text, beside, enclosed
 from translator.questions import Live, Question
 from translator.tla.data import constant, sequence
 from translator.tla.expressions import OPERATION, bullets, call
 from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, define
 from translator.tla.models import Model, assemble, bind_constants
-
-SEPARATOR = "#"
-"""TLC prints none in a value, as strings are percent-encoded."""
 
 
 class Probe:
@@ -62,9 +60,11 @@ class Probe:
 
     def line(self, word: str, prime: str, *more: str) -> Text:
         names = self.machine.names
-        variables = (names.member(it.name) + prime for it in self.machine.spec.variables)
-        fields = [f'"{word}"', *(call("ToString", it).text for it in (*variables, *more))]
-        return call("PrintT", series(fields, f' \\o "{SEPARATOR}" \\o '))
+        form = """IF {0}' = {0} THEN "" ELSE ToString({0}')""" if prime else "ToString({0})"
+        variables = (form.format(names.member(it.name)) for it in self.machine.spec.variables)
+        # TLC never frees a string, so these are not joined into one.
+        fields = [f'"{word}"', *variables, *(call("ToString", it).text for it in more)]
+        return call("PrintT", sequence(fields).text)
 
     def labelled(self, action: ir.Action) -> Text:
         printer = self.machine.printer

@@ -10,7 +10,7 @@ from translator.datatypes import Type
 from translator.questions import Question
 from translator.tla import MachineModule, machine_of
 from translator.tla.data import decode
-from translator.tla.probe import SEPARATOR, Probe
+from translator.tla.probe import Probe
 from translator.values import Value
 from xval.cross.baseline import Baseline
 from xval.cross.rows import Answer, Answers, Observed, Row
@@ -44,11 +44,15 @@ def ask_tlc(baseline: Baseline, runner: TlcRunner, limits: Limits) -> Observed:
             observed, failure=" ".join(outcome.message.split()), failed_in=reader.last(outcome)
         )
     if isinstance(outcome, Passed):
-        generated = sum(it.startswith(('"initial', '"next')) for it in lines)
+        generated = sum(it.lstrip("< ").startswith(('"initial', '"next')) for it in lines)
         whole = baseline.whole and len(observed.rows) < most
         if generated != outcome.generated or (whole and len(observed.rows) != outcome.states):
             raise Incomplete("what TLC printed does not add up to its own counts")
     return observed
+
+
+def _parse(field: str) -> Any:
+    return parse_value(field.replace("'", '"'))
 
 
 class Reader:
@@ -58,7 +62,6 @@ class Reader:
         self._spec, self._names = machine.spec, machine.names
         self._of_states = [it for it in questions if not it.is_about_steps]
         self._of_steps = [it for it in questions if it.is_about_steps]
-        self._state = cache(self._read_state)
         self._variable = cache(self._read_variable)
         self._step = cache(self._read_step)
         self._answers = cache(self._read_answers)
@@ -68,8 +71,13 @@ class Reader:
         initial: set[State] = set()
         rows: list[Row] = []
         for line in lines:
-            word, *fields = line[1:-1].replace('\\"', '"').split(SEPARATOR)
-            state, rest = self._state(*fields[:width]), fields[width:]
+            # A string in a value is percent-encoded, so only its quotes need escaping.
+            word, *fields = line.replace('\\"', "'").split('"')[1::2]
+            state = tuple(
+                self._variable(k, text) if text else rows[-1].state[k]
+                for k, text in enumerate(fields[:width])
+            )
+            rest = fields[width:]
             if word == "initial":
                 initial.add(state)
             elif word == "state":
@@ -99,20 +107,17 @@ class Reader:
     def _decode(self, value: Any, kind: Type) -> Value:
         return decode(value, kind, self._names)
 
-    def _read_state(self, *texts: str) -> State:
-        return tuple(map(self._variable, range(len(texts)), texts))
-
     def _read_variable(self, position: int, text: str) -> Value:
-        return self._decode(parse_value(text), self._spec.variables[position].type)
+        return self._decode(_parse(text), self._spec.variables[position].type)
 
     def _arguments(self, declaration: ir.Declaration, values: Any) -> Arguments:
         return tuple(map(self._decode, values, (it.type for it in declaration.args)))
 
     def _read_step(self, position: str, arguments: str) -> Step:
         action = self._spec.actions[int(position)]
-        return Step(action.name, self._arguments(action, parse_value(arguments)))
+        return Step(action.name, self._arguments(action, _parse(arguments)))
 
     def _read_answers(self, question: Question, text: str) -> Answers:
-        pairs: Any = parse_value(text)
+        pairs = _parse(text)
         subject = question.declaration
         return frozenset(Answer(self._arguments(subject, args), value) for args, value in pairs)

@@ -19,10 +19,12 @@ class Effort:
     """For one graph in CPython, TLC and the explorer."""
     lean: int
     """For one graph in Lean."""
+    walked: int
+    """For Lean's sample of a larger graph."""
 
 
-USUAL = Effort(small=3_000, whole=30_000, lean=500)
-DEEP = Effort(small=50_000, whole=300_000, lean=5_000)
+USUAL = Effort(small=3_000, whole=30_000, lean=500, walked=300)
+DEEP = Effort(small=50_000, whole=300_000, lean=5_000, walked=5_000)
 
 
 def candidates(spec: ir.Spec, *, deep: bool) -> list[ir.Instance]:

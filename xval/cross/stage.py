@@ -173,7 +173,7 @@ class Stage:
         cases = []
         for baseline in baselines:
             walks = not baseline.whole or len(baseline.states) > self.effort.lean
-            most = self.effort.lean if walks else len(baseline.states) + 1
+            most = self.effort.walked if walks else len(baseline.states) + 1
             cases.append(probe.Case(baseline.instance, baseline.live, most, walks))
         with self._piece("Lean"):
             for baseline, observed in zip(
