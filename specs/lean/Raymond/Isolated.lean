@@ -85,10 +85,9 @@ theorem initial (tree : Rooted p.toward owner) (line : Route u route) (ends : ow
   in_turn := .inl rfl
 
 /-- Deeper than the privilege, a change at the root makes no difference. -/
-theorem get_set (h : Isolated u route s) (root : IsRoot s i) (deeper : s.privilege_sends < depth p j)
-    {α} (table : Table p.nodes α) (value : α) : (table.set i value) j = table j := by
-  have other : j ≠ i := fun same => by have := (h.root j (same ▸ root)).2; omega
-  simp [other]
+theorem get_set (h : Isolated u route s) (root : IsRoot s i) (deep : s.privilege_sends < depth p j)
+    {α} (table : Table p.nodes α) (value : α) : (table.set i value) j = table j :=
+  Table.get_set_of_ne fun same => Int.ne_of_gt deep (h.root j (same ▸ root)).2
 
 theorem queued_set (h : Isolated u route s) {queue}
     (wants : ∀ j ∈ queue, Wants u route s.request_sends s.privilege_sends j i) (k j : Fin p.nodes) :
@@ -99,8 +98,9 @@ theorem queued_set (h : Isolated u route s) {queue}
   next => exact h.queued k j
 
 theorem queued_append (h : Isolated u route s)
-    (wants : Wants u route s.request_sends s.privilege_sends j i) : ∀ k l,
-    l ∈ (s.queue.set i (s.queue i ++ [j])) k → Wants u route s.request_sends s.privilege_sends l k :=
+    (wants : Wants u route s.request_sends s.privilege_sends j i) :
+    ∀ k l, l ∈ (s.queue.set i (s.queue i ++ [j])) k →
+      Wants u route s.request_sends s.privilege_sends l k :=
   h.queued_set <| List.forall_mem_append.2 ⟨h.queued i, List.forall_mem_singleton.2 wants⟩
 
 /-- The privilege descends one hop, and leaves no demand behind: the only one that the owner can
@@ -120,13 +120,15 @@ theorem pass (h : Isolated u route s) (inv : Inv s) (line : Route u route) {rest
   have deeper := below.resolve_left fun both => other (both.1.trans both.2.symm)
   have here := (h.root i (.inl owner)).2
   have still {k l} (wants : Wants u route s.request_sends s.privilege_sends l k)
-      (unanswered : k = i → l ≠ j) : Wants u route s.request_sends (s.privilege_sends + 1) l k := by
+      (unanswered : k = i → l ≠ j) :
+      Wants u route s.request_sends (s.privilege_sends + 1) l k := by
     refine { wants with unserved := Decidable.byContradiction fun passed => ?_ }
     obtain rfl := line.unique k wants.asked i onI (by have := wants.unserved; omega)
     obtain ⟨-, rfl⟩ | next := wants.below
     · have := line.range j onJ; omega
     · exact unanswered rfl (line.unique l wants.asker j onJ (by omega))
-  have kept {k} (deep : s.privilege_sends + 1 < depth p k) : s.privilege_sends < depth p k := by omega
+  have kept {k} (deep : s.privilege_sends + 1 < depth p k) : s.privilege_sends < depth p k := by
+    omega
   refine ⟨?_, ?_, ?_, ?_, ?_, h.requests, .inr ?_⟩ <;> dsimp only
   · rintro k (owns | ⟨_, ⟨⟩⟩)
     · obtain ⟨owns, other⟩ := FinSet.mem_discard.1 owns
@@ -199,7 +201,7 @@ theorem step (h : Isolated u route s) (inv : Inv s) (line : Route u route) (step
   | receive r sent fresh =>
     exact { h with
       queued := h.queued_append (h.pending r sent fresh)
-      pending := fun r sent fresh => h.pending r sent fun old => fresh (FinSet.mem_add.2 (.inr old)) }
+      pending := fun r sent fresh => h.pending r sent (not_or.1 (mt FinSet.mem_add.2 fresh)).2 }
   | deliver source i flying =>
     have root : IsRoot s i := .inr ⟨source, flying⟩
     exact { h with

@@ -1,11 +1,11 @@
-import Raymond.Invariant
+import Raymond.Balance
 import Raymond.Walk
 
 /-!
 # The invariant holds in every reachable state
 
-Each fact is proved by cases on the step. A step that leaves its variables alone keeps it as it is.
-For the others, the facts that it rests on are named, and the rest is a matter of table look-ups.
+Each group of facts is proved by cases on the step, and `{ h with .. }` carries over those whose
+variables the step leaves alone. The largest group is in `Raymond.Balance`.
 -/
 
 namespace Raymond
@@ -15,107 +15,120 @@ variable {p : Params} {s t : State p} {a : Action p} {i j : Fin p.nodes}
 
 theorem OnePrivilege.root_unique (h : OnePrivilege s) (first : IsRoot s i) (second : IsRoot s j) :
     i = j := by
-  have := h.owner_unique; have := h.owner_no_flight
-  grind [IsRoot]
+  obtain owner | ⟨_, flying⟩ := first <;> obtain owner' | ⟨_, flying'⟩ := second
+  · exact h.owner_unique i j owner owner'
+  · cases (h.owner_no_flight i owner).symm.trans flying'
+  · cases (h.owner_no_flight j owner').symm.trans flying
+  · cases flying.symm.trans flying'; rfl
 
-/-- Cases on a step, with `old` as a hypothesis. The cases whose goal is still `old` are closed. -/
-local macro "changed_cases " step:ident " keeping " old:term:max : tactic =>
-  `(tactic| (have old := $old; cases $step:ident <;> dsimp only <;> try with_reducible exact old))
-
-theorem Inv.step_onePrivilege (h : Inv s) (step : Step s a t) : OnePrivilege t where
-  has_root := by
-    cases step with
-    | deliver _ i => exact ⟨i, .inl (by simp)⟩
-    | pass i j => exact ⟨j, .inr ⟨i, rfl⟩⟩
-    | _ => exact h.has_root
-  owner_unique := by
-    have := h.owner_no_flight
-    changed_cases step keeping h.owner_unique <;> grind
-  owner_no_flight := by
-    have := h.owner_unique
-    changed_cases step keeping h.owner_no_flight <;> grind
-  in_cs_owner := by changed_cases step keeping h.in_cs_owner <;> grind
-  holder_self := by changed_cases step keeping h.holder_self <;> grind
+theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivilege t := by
+  have set_mode {i mode} (owner : mode = .in_cs → i ∈ s.owners) (k) :
+      (s.mode.set i mode) k = .in_cs → k ∈ s.owners := by
+    rw [Table.get_set]
+    split
+    next same => exact same ▸ owner
+    next => exact h.in_cs_owner k
+  cases step with
+  | request | leave => exact { h with in_cs_owner := set_mode nofun }
+  | enter i _ _ owner =>
+    exact { h with
+      in_cs_owner := set_mode fun _ => owner
+      holder_self := fun k => by by_cases same : k = i <;> simp [same, owner, h.holder_self] }
+  | deliver _ i flying =>
+    have nobody (k) : k ∉ s.owners :=
+      fun owner => nomatch flying.symm.trans (h.owner_no_flight k owner)
+    exact {
+      has_root := ⟨i, .inl (by simp)⟩
+      owner_unique := by simp +contextual [nobody]
+      owner_no_flight := fun _ _ => rfl
+      in_cs_owner := fun k inside => absurd (h.in_cs_owner k inside) (nobody k)
+      holder_self := fun k => by by_cases same : k = i <;> simp [same, h.holder_self] }
+  | pass i j _ _ owner outside _ other =>
+    have nobody (k) : k ∉ s.owners.discard i := fun owns =>
+      (FinSet.mem_discard.1 owns).elim fun owns other => other (h.owner_unique k i owns owner)
+    exact {
+      has_root := ⟨j, .inr ⟨i, rfl⟩⟩
+      owner_unique := fun k _ owns => absurd owns (nobody k)
+      owner_no_flight := fun k owns => absurd owns (nobody k)
+      in_cs_owner := fun k inside =>
+        absurd (h.owner_unique k i (h.in_cs_owner k inside) owner ▸ inside) outside
+      holder_self := fun k => by by_cases same : k = i <;> simp [same, other, h.holder_self] }
+  | _ => exact { h with }
 
 /-- Passing the privilege turns one pointer round: the new root goes below every other node. -/
-theorem Inv.step_routed (h : Inv s) (step : Step s a t) : Routed t := by
-  obtain ⟨rank, falls⟩ := h.routed
+theorem Routed.step (h : Routed s) (one : OnePrivilege s) (step : Step s a t) : Routed t := by
+  obtain ⟨rank, falls⟩ := h
   cases step with
-  | deliver source i flying => exact ⟨rank, fun k => by have := falls k; grind [IsRoot]⟩
-  | enter => exact ⟨rank, fun k => by have := falls k; grind [IsRoot]⟩
+  | deliver _ i flying =>
+    refine ⟨rank, fun k below => ?_⟩
+    obtain ⟨other, unowned⟩ : k ≠ i ∧ k ∉ s.owners := by simpa [IsRoot] using below
+    simpa [other] using falls k (by simp [IsRoot, flying, unowned, other.symm])
+  | enter i _ _ owner =>
+    refine ⟨rank, fun k below => ?_⟩
+    have other : k ≠ i := fun same => below (.inl (same ▸ owner))
+    simpa [other] using falls k below
   | pass i j _ _ owner =>
     refine ⟨fun k => if k = j then 0 else rank k + 1, fun k below => ?_⟩
-    have : k ≠ j := fun same => below (.inr ⟨i, same ▸ rfl⟩)
-    have : k ≠ i → rank (s.holder k) < rank k :=
-      fun other => falls k fun root => other (h.root_unique root (.inl owner))
-    grind only [Table.get_set]
+    have other : k ≠ j := fun same => below (.inr ⟨i, same ▸ rfl⟩)
+    by_cases same : k = i
+    · simp [← same, other]
+    · have := falls k fun root => same (one.root_unique root (.inl owner))
+      simp only [Table.get_set_of_ne same, if_neg other]
+      split <;> omega
   | _ => exact ⟨rank, falls⟩
 
-/-- A demand moves from stage to stage, and ends when its node gets the privilege. -/
-theorem Inv.step_balanced (h : Inv s) (step : Step s a t) : Balanced t where
-  received_sent := by changed_cases step keeping h.received_sent <;> grind
-  serial_lt := by changed_cases step keeping h.serial_lt <;> grind
-  pending_unique := by
-    have := h.pending
-    changed_cases step keeping h.pending_unique <;> grind
-  pending := by
-    changed_cases step keeping h.pending
-    case request => grind
-    case receive => have := h.pending_unique; grind
-    case deliver => have := h.flying; grind
-    case enter | pass => have := h.holder_self; grind
-    case ask => have := h.queued; have := h.flying; grind
-  queued := by
-    changed_cases step keeping h.queued
-    case request | ask => grind
-    case receive => have := h.pending; grind
-    case deliver => have := h.flying; grind
-    case enter i _ _ _ _ _ | pass i _ _ _ _ _ _ _ =>
-      have := h.holder_self i; have := h.nodup i; grind
-  flying := by
-    changed_cases step keeping h.flying
-    case deliver | ask => grind
-    case enter => have := h.owner_no_flight; grind
-    case pass i j _ _ _ _ _ _ => have := h.queued j i; grind
-  demand := by
-    changed_cases step keeping h.demand <;> intro u
-    case request | deliver | enter => grind
-    case receive r _ _ _ => have := h.pending r; grind
-    case pass i _ _ _ _ _ _ _ => have := h.owner_no_flight i; grind
-    case ask i _ _ _ _ =>
-      by_cases same : u = i
-      · have fresh : ⟨i, s.holder i, s.serial i⟩ ∉ s.received :=
-          fun old => Int.lt_irrefl _ (h.serial_lt _ (h.received_sent _ old))
-        exact fun _ _ => .inl ⟨_, FinSet.mem_add.2 (.inl rfl), fresh, same.symm⟩
-      · grind
-  self_queued := by
-    changed_cases step keeping h.self_queued
-    case receive => have := h.pending; grind
-    case enter i _ _ _ _ _ => have := h.nodup i; grind
-    all_goals grind
-  nodup := by
-    changed_cases step keeping h.nodup
-    case request i _ _ _ => have := h.self_queued i; grind
-    case receive r _ _ _ => have := h.pending r; grind
-    all_goals grind
+/-- A step changes one node, so only that node needs looking at. -/
+theorem Attentive.of_local (h : Attentive s) (i : Fin p.nodes)
+    (others : ∀ k, k ≠ i → (k ∈ t.owners ↔ k ∈ s.owners) ∧ t.mode k = s.mode k ∧
+      t.queue k = s.queue k ∧ t.phase k = s.phase k ∧ t.holder k = s.holder k ∧
+      t.asked k = s.asked k)
+    (will_assign : i ∈ t.owners → t.mode i ≠ .in_cs → t.queue i ≠ [] → t.phase i = .assign)
+    (has_asked : t.holder i ≠ i → t.queue i ≠ [] → t.phase i = .ready → t.asked i) :
+    Attentive t := by
+  constructor <;> intro k <;> by_cases same : k = i
+  · exact same ▸ will_assign
+  · simpa only [others k same] using h.will_assign k
+  · exact same ▸ has_asked
+  · simpa only [others k same] using h.has_asked k
 
-theorem Inv.step_attentive (h : Inv s) (step : Step s a t) : Attentive t where
-  will_assign := by changed_cases step keeping h.will_assign <;> grind
-  has_asked := by changed_cases step keeping h.has_asked <;> grind
+theorem Attentive.step (h : Attentive s) (step : Step s a t) : Attentive t := by
+  cases step with
+  | request i | deliver _ i | leave i | enter i | pass i =>
+    exact h.of_local i (fun _ other => by simp [other]) (by simp) (by simp)
+  | receive r => exact h.of_local r.destination (fun _ other => by simp [other]) (by simp) (by simp)
+  | skip_assign i _ nothing =>
+    exact h.of_local i (fun _ other => by simp [other]) (by simpa using nothing) (by simp)
+  | ask i due =>
+    exact h.of_local i (fun _ other => by simp [other]) (by simpa [due] using h.will_assign i)
+      (by simp)
+  | skip_ask i due nothing =>
+    exact h.of_local i (fun _ other => by simp [other]) (by simpa [due] using h.will_assign i)
+      (by simpa using nothing)
 
 /-- A pointer only ever turns toward a node whose own pointer led here. -/
-theorem Inv.step_onEdges (h : Inv s) (step : Step s a t) : OnEdges t where
-  holder_edge := by
-    changed_cases step keeping h.holder_edge
-    case pass i j _ _ _ _ _ _ => have := h.queued j i; have := h.holder_edge j; grind [Edge]
-    all_goals grind
-  sent_edge := by
-    have := h.holder_edge
-    changed_cases step keeping h.sent_edge <;> grind
+theorem OnEdges.step (h : OnEdges s) (balanced : Balanced s) (step : Step s a t) : OnEdges t := by
+  have set_holder {i j} (edge : j ≠ i → Edge p i j) (u) :
+      (s.holder.set i j) u ≠ u → Edge p u ((s.holder.set i j) u) := by
+    rw [Table.get_set]
+    split
+    next same => exact same ▸ edge
+    next => exact h.holder_edge u
+  cases step with
+  | deliver | enter => exact ⟨set_holder (absurd rfl), h.sent_edge⟩
+  | pass i j _ _ _ _ queue other =>
+    obtain ⟨-, rfl, -⟩ := balanced.queued j i (queue ▸ .head _) other
+    exact ⟨set_holder fun _ => ⟨other.symm, (h.holder_edge j other.symm).2.symm⟩, h.sent_edge⟩
+  | ask i _ away =>
+    exact ⟨h.holder_edge, fun r sent =>
+      (FinSet.mem_add.1 sent).elim (· ▸ h.holder_edge i away) (h.sent_edge r)⟩
+  | _ => exact { h with }
 
-theorem Inv.step (h : Inv s) (step : Step s a t) : Inv t :=
-  ⟨h.step_onePrivilege step, h.step_balanced step, h.step_attentive step, h.step_onEdges step,
-    h.step_routed step⟩
+theorem Inv.step (h : Inv s) (step : Step s a t) : Inv t where
+  toOnePrivilege := h.toOnePrivilege.step step
+  toBalanced := h.toBalanced.step h.toOnePrivilege step
+  toAttentive := h.toAttentive.step step
+  toOnEdges := h.toOnEdges.step h.toBalanced step
+  routed := h.routed.step h.toOnePrivilege step
 
 theorem isRoot_initial {owner} (tree : Rooted p.toward owner) :
     IsRoot (initialState p) i ↔ i = owner := by

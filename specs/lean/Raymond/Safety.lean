@@ -134,7 +134,8 @@ theorem Balanced.demand_eq (h : Balanced s) (other : u ≠ v) :
   · simp [travelling, queued, flying, h.flying u v flying]
   have unasked : ¬(s.asked u ∧ s.holder u = v) := by
     rintro ⟨asked, rfl⟩
-    obtain ⟨r, sent, fresh, rfl⟩ := (h.demand u asked other.symm).resolve_right (·.elim queued flying)
+    obtain ⟨r, sent, fresh, rfl⟩ :=
+      (h.demand u asked other.symm).resolve_right (·.elim queued flying)
     exact travelling ⟨r, sent, fresh, rfl, (h.pending r sent fresh).2.2.1.symm⟩
   simp only [travelling, queued, flying, unasked, if_false, Int.add_zero]
 

@@ -47,8 +47,8 @@ private theorem walk_eq_trail : walk p pointer i = trail pointer p.nodes i := by
 private inductive Path (pointer : Table p.nodes (Fin p.nodes)) (root : Fin p.nodes) :
     Fin p.nodes → List (Fin p.nodes) → Prop
   | stop : pointer root = root → Path pointer root root [root]
-  | hop {i : Fin p.nodes} {path : List (Fin p.nodes)} : pointer i ≠ i → Path pointer root (pointer i) path →
-    Path pointer root i (i :: path)
+  | hop {i : Fin p.nodes} {path : List (Fin p.nodes)} :
+    pointer i ≠ i → Path pointer root (pointer i) path → Path pointer root i (i :: path)
 
 private theorem Path.trail_eq (h : Path pointer root i path) :
     ∀ hops, path.length ≤ hops → trail pointer hops i = path := by
@@ -59,8 +59,8 @@ private theorem Path.trail_eq (h : Path pointer root i path) :
     · cases enough
     · rw [trail, if_neg moves, ih hops (Nat.le_of_succ_le_succ enough)]
 
-private theorem Path.unique {other} (h : Path pointer root i path) (h' : Path pointer root i other) :
-    path = other :=
+private theorem Path.unique {other} (h : Path pointer root i path)
+    (h' : Path pointer root i other) : path = other :=
   (h.trail_eq _ (Nat.le_max_left _ other.length)).symm.trans (h'.trail_eq _ (Nat.le_max_right ..))
 
 private theorem Path.ends (h : Path pointer root i path) : ∃ before, path = before ++ [root] := by

@@ -24,8 +24,6 @@ variable {α : Type} {s t : FinSet α} {x y : α}
 
 @[simp, grind =] theorem size_empty : (∅ : FinSet α).size = 0 := rfl
 
-theorem size_nonneg (s : FinSet α) : 0 ≤ s.size := Int.natCast_nonneg _
-
 /-- A set is as large as any list that has its members once each. -/
 theorem size_eq_length {xs : List α} (nodup : xs.Nodup) (same : ∀ x, x ∈ s ↔ x ∈ xs) :
     s.size = xs.length :=
@@ -84,6 +82,10 @@ variable {n : Nat} {α : Type}
 @[simp, grind =] theorem get_set (table : Table n α) (i j : Fin n) (value : α) :
     (table.set i value).get j = if j = i then value else table.get j := by
   simp [get, set, List.getElem_set, Fin.ext_iff, eq_comm (a := i.val)]
+
+theorem get_set_of_ne {table : Table n α} {i j : Fin n} {value : α} (other : j ≠ i) :
+    (table.set i value).get j = table.get j := by
+  simp [other]
 
 @[ext] theorem ext {s t : Table n α} (same : ∀ i, s.get i = t.get i) : s = t := by
   obtain ⟨xs, rfl⟩ := s
