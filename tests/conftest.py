@@ -36,3 +36,24 @@ def java_image(docker_engine, monkeypatch):
     """The name of an image that runs TLC. DOCKER_HOST points at the engine that has it."""
     monkeypatch.setenv("DOCKER_HOST", docker_engine.host)
     return docker_engine.image
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A project with one small spec and Lean off, at a path that is awkward on purpose."""
+    from tests.projects import Folder
+
+    return Folder(tmp_path / "my prøject")
+
+
+@pytest.fixture(scope="session")
+def from_wheel(tmp_path_factory):
+    """xval installed from a wheel, built where someone has opened the proofs in an editor."""
+    from tests.installing import Installed, copy_of_checkout, pip
+
+    folder = tmp_path_factory.mktemp("wheel")
+    checkout = copy_of_checkout(folder / "checkout")
+    (checkout / "specs/lean/.lake").mkdir()
+    (checkout / "specs/lean/.lake/Built.lean").touch()
+    pip("wheel", "--wheel-dir", folder, checkout)
+    return Installed(next(folder.glob("*.whl")), folder / "venv")

@@ -53,4 +53,5 @@ def _mismatch(key: str, value: Any, kind: type) -> str:
         return "" if is_names else "a list of strings"
     if key == "tlc" and value not in RUNTIMES:
         return f"one of {', '.join(RUNTIMES)}"
-    return "" if type(value) is kind and (kind is not int or value > 0) else _EXPECTED[kind]
+    too_small = isinstance(value, int) and kind is int and value < 1
+    return _EXPECTED[kind] if too_small or type(value) is not kind else ""

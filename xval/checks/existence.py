@@ -26,7 +26,8 @@ def check_existence(
                 claims[name] = found | {"reason": result["instance"]}
             elif found["verdict"] == "incomplete":
                 claims.setdefault(name, found)
-        open_claims = [it for it in open_claims if claims.get(it.name, {}).get("verdict") != "pass"]
+        shown = {name for name, found in claims.items() if found["verdict"] == "pass"}
+        open_claims = [it for it in open_claims if it.name not in shown]
     for claim in open_claims:
         if not any(not why_not_here(spec, it, claim.name) for it in instances):
             claims[claim.name] = ClaimResult(

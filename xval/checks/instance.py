@@ -108,7 +108,7 @@ class _Check:
             )
             if not isinstance(outcome, str):
                 self.findings.append(outcome)
-                self._leave_open(names, "the reduction is not valid")
+                self._leave_open(names, "the reduction did not pass its validation")
                 return
             self.validated = outcome
         if self.context.engine != "distributed":

@@ -44,11 +44,11 @@ def validate(
             message = f"with {setting} and no reduction, the spec raises an exception"
             trace = trace_view.view(spec, unreduced, found.fault)
             return context.finding("fail", message, reduction.location, trace)
-        if not found.complete and found.states < limits.states:
+        if not found.complete and not found.states:
             message = f"the reduction could not be validated with {setting}: {found.stopped}"
             return context.finding("incomplete", message, reduction.location)
         extents.append(
-            setting if found.complete else f"{setting} (its first {limits.states:,} states)"
+            setting if found.complete else f"{setting} (its first {found.states:,} states)"
         )
     return f"validated with {' and with '.join(extents)}; beyond that it is an assumption"
 

@@ -76,10 +76,10 @@ class Cells:
         if not passed:
             return _unpassed(judged[0][1])
         states = sum(it.get("states", result["states"]) for result, it in passed)
-        detail = f"on {_count(len(passed), 'instance')}, {_count(states, 'state')}"
         # A restricted invariant has states of its own, which are never reduced.
         reduced = sum(result["reduced"] and "states" not in it for result, it in passed)
-        detail += f", {reduced} of them under the reduction" * bool(reduced)
+        detail = f"on {_count(len(passed), 'instance')}" + f" ({reduced} reduced)" * bool(reduced)
+        detail += f", {_count(states, 'state')}"
         detail += "".join(
             f"; {it}" for it in sorted({it.get("reason", "") for _, it in passed} - {""})
         )

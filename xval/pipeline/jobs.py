@@ -99,6 +99,7 @@ class Jobs:
             return Job(job_name(spec.key, part), stage, work, inputs, weight)
 
         names = [it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))]
+        work: Callable[[], Work]
         for position, instance in enumerate(instances):
             work = partial(check_instance, spec, instance, names, context)
             # Specs tend to list their instances from small to large.

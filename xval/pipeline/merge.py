@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from xval.errors import UsageError
+from xval.pipeline.plan import JobResults
 from xval.pipeline.report import assemble
 from xval.results import REPORT_FORMAT, Finding, Report, worst
 
@@ -13,7 +14,9 @@ from xval.results import REPORT_FORMAT, Finding, Report, worst
 def merge(paths: Sequence[Path]) -> Report:
     reports = [_read(path) for path in paths]
     first = reports[0]["shard"]
-    problems, results, seen = [], {}, {}
+    problems = []
+    results: JobResults = {}
+    seen: dict[int, Path] = {}
     for path, report in zip(paths, reports, strict=True):
         shard = report["shard"]
         if why := _difference(first, shard):

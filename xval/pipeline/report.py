@@ -69,7 +69,8 @@ def _job_findings(plan: Plan, results: JobResults) -> Iterator[Finding]:
     for name, result in results.items():
         spec = next((it for it in specs if name.startswith(job_name(it, ""))), None)
         for finding in result["findings"]:
-            labelled: Finding = {**finding, "stage": plan["jobs"][name]}
+            labelled: Finding = finding.copy()
+            labelled["stage"] = plan["jobs"][name]
             if spec:
                 labelled["spec"] = spec
             key = (

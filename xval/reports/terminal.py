@@ -55,13 +55,8 @@ def trace_lines(trace: TraceData) -> Iterator[str]:
         for change in step["changes"]:
             yield plain(f"         {change['path']} {change['operator']} {change['value']}")
         if position == loop:
-            idles = loop == len(steps) - 1
-            yield style(
-                "       -- nothing happens from here on --"
-                if idles
-                else "       -- the loop starts here --",
-                fg="cyan",
-            )
+            mark = "nothing happens from here on" if step is steps[-1] else "the loop starts here"
+            yield style(f"       -- {mark} --", fg="cyan")
     if loop is not None and loop < len(steps) - 1:
         yield style(f"       -- back to the state after step {loop}, forever --", fg="cyan")
 

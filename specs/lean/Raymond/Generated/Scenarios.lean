@@ -30,7 +30,8 @@ def Claim.retained_token_reentry : Prop := (machine Instance.retained_token_reen
   .take (.make_request 0),
   .expect fun s => s.mode = ⟨[Mode.in_cs, Mode.idle], rfl⟩,
   .expect fun s => s.request_sends = 0,
-  .expect fun s => s.privilege_sends = 0]
+  .expect fun s => s.privilege_sends = 0,
+  .expect fun s => s.used = ⟨[0, 0], rfl⟩]
 
 theorem retained_token_reentry : Claim.retained_token_reentry := by
   unfold Claim.retained_token_reentry
@@ -78,6 +79,7 @@ def Claim.fabricated_and_duplicate_receipts : Prop := (machine Instance.fabricat
   .take (.request 1),
   .take (.assign 1),
   .take (.make_request 1),
+  .expect fun s => s.serial = ⟨[0, 1], rfl⟩,
   .refused (.receive (Request.mk 1 0 1)),
   .take (.receive (Request.mk 1 0 0)),
   .take (.assign 0),
@@ -107,6 +109,7 @@ def Claim.handlers_are_serialized : Prop := (machine Instance.handlers_are_seria
   .refused (.receive (Request.mk 1 0 0)),
   .refused (.make_request 0),
   .take (.assign 0),
+  .refused (.assign 0),
   .refused (.receive (Request.mk 1 0 0)),
   .refused (.leave 0),
   .take (.make_request 0),
@@ -201,6 +204,27 @@ def Claim.request_overtakes_token : Prop := (machine Instance.request_overtakes_
 
 theorem request_overtakes_token : Claim.request_overtakes_token := by
   unfold Claim.request_overtakes_token
+  decide +kernel
+
+abbrev Instance.budget_limits_requests : Params :=
+  { nodes := 1,
+    toward := ⟨[0], rfl⟩,
+    budget := some 1,
+    nodes_ne_zero := by decide }
+
+/-- A node that has used its budget makes no more requests. -/
+def Claim.budget_limits_requests : Prop := (machine Instance.budget_limits_requests).Scenario [
+  .take (.request 0),
+  .take (.assign 0),
+  .take (.make_request 0),
+  .take (.leave 0),
+  .take (.assign 0),
+  .take (.make_request 0),
+  .expect fun s => s.used = ⟨[1], rfl⟩,
+  .stuck]
+
+theorem budget_limits_requests : Claim.budget_limits_requests := by
+  unfold Claim.budget_limits_requests
   decide +kernel
 
 abbrev Instance.five_node_chain : Params :=

@@ -69,7 +69,8 @@ def Claim.both_complete : Prop := (machine Instance.both_complete).Scenario [
   .take (.enter 1 1),
   .expect fun s => s.mode = ⟨[Mode.Released, Mode.Held 1], rfl⟩,
   .take (.leave 1 1),
-  .expect fun s => s.mode = ⟨[Mode.Released, Mode.Released], rfl⟩]
+  .expect fun s => s.mode = ⟨[Mode.Released, Mode.Released], rfl⟩,
+  .expect fun s => s.used = ⟨[0, 0], rfl⟩]
 
 theorem both_complete : Claim.both_complete := by
   unfold Claim.both_complete
@@ -112,6 +113,7 @@ def Claim.duplicate_and_unsolicited_replies : Prop := (machine Instance.duplicat
   .refused (.reply (Request.mk 1 0) 1),
   .refused (.deliver (Request.mk 1 0) 1),
   .take (.receive (Request.mk 1 0) 1),
+  .refused (.receive (Request.mk 1 0) 1),
   .take (.reply (Request.mk 1 0) 1),
   .take (.deliver (Request.mk 1 0) 1),
   .refused (.reply (Request.mk 1 0) 1),
@@ -168,10 +170,26 @@ def Claim.one_node_enters_alone : Prop := (machine Instance.one_node_enters_alon
   .take (.request 0),
   .take (.enter 0 1),
   .expect fun s => s.mode = ⟨[Mode.Held 1], rfl⟩,
-  .expect fun s => s.delivered = ∅]
+  .expect fun s => s.delivered = ∅,
+  .refused (.enter 0 1)]
 
 theorem one_node_enters_alone : Claim.one_node_enters_alone := by
   unfold Claim.one_node_enters_alone
+  decide +kernel
+
+abbrev Instance.budget_limits_requests : Params :=
+  { nodes := 1, budget := some 1 }
+
+/-- A node that has used its budget makes no more requests. -/
+def Claim.budget_limits_requests : Prop := (machine Instance.budget_limits_requests).Scenario [
+  .take (.request 0),
+  .take (.enter 0 1),
+  .take (.leave 0 1),
+  .expect fun s => s.used = ⟨[1], rfl⟩,
+  .stuck]
+
+theorem budget_limits_requests : Claim.budget_limits_requests := by
+  unfold Claim.budget_limits_requests
   decide +kernel
 
 abbrev Instance.zero_nodes_have_no_steps : Params :=
