@@ -69,7 +69,7 @@ class Paxos(Spec):
     last: dict[Acceptor, Proposal | None]
     sent: set[Message]
 
-    instances = (instance(acceptors=2), instance(acceptors=3))
+    instances = (instance(acceptors=2), instance(acceptors=3), instance(acceptors=3, ballots=1))
 
     def is_majority(self, group: frozenset[Acceptor]) -> bool:
         return 2 * len(group) > len(self.acceptors)

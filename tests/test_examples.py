@@ -11,7 +11,7 @@ from xval.graph import survey
 from xval.limits import Limits
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-STATES = {"two_phase_commit": [56, 288], "paxos": [145, 3921], "chang_roberts": [4, 25, 31, 75]}
+STATES = {"two_phase_commit": [56, 288], "paxos": [145, 3921, 73], "chang_roberts": [4, 25, 31, 75]}
 
 
 def explore(spec, instance, engine):
