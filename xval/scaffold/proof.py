@@ -121,7 +121,7 @@ class _Guide:
     def _first_steps(self) -> list[str]:
         claim = self.claim
         if isinstance(claim, ir.Invariant) and not (claim.is_law or claim.restrictions):
-            assumed = [f"{self.names.declaration(it)}_holds" for it in self.spec.assumptions]
+            assumed = [self.names.globals.name(f"{it.name}_holds") for it in self.spec.assumptions]
             return [" ".join(["intro p", *assumed]), "apply Machine.Invariant.induction"]
         return [f"unfold Claim.{self.name}"]
 
