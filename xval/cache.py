@@ -70,7 +70,7 @@ def spec_identity(project: Project, spec: ir.Spec) -> str:
 def _programs(*names: str, installed: str) -> list[object]:
     """Tells one installation from another without starting any, which would be slow."""
     paths = [Path(found).resolve() for name in names if (found := shutil.which(name))]
-    paths += sorted((cache_dir() / "toolchains").glob(f"{installed}*/bin"))
+    paths += sorted((cache_dir() / "toolchains").resolve().glob(f"{installed}*/bin"))
     return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
 
 

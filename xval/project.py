@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 SNAPSHOT = "validation_snapshot.json"
 _SOURCE_SUFFIXES = (".py", ".tla", ".cfg", ".lean")
+_SKIPPED = ("__pycache__", "node_modules")
 _SOURCE_NAMES = ("lakefile.toml", "lean-toolchain")
 
 
@@ -45,7 +46,7 @@ class Project:
 
     def source_files(self) -> list[Path]:
         """Specs, helpers, generated files and Lean sources: all that the snapshot hashes."""
-        return sorted(_sources_under(self.specs), key=self.relative)
+        return sorted(_sources_under(self.specs, self.root), key=self.relative)
 
     def load_specs(self, paths: Sequence[Path] = ()) -> "list[ir.Spec]":
         """The specs in these files, or all of the project's. This runs their files."""
@@ -60,17 +61,21 @@ class Project:
         return specs
 
 
-def _sources_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder, followlinks=True):
+def _sources_under(folder: Path, root: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
         if "pyvenv.cfg" in files:
             folders.clear()
             continue
-        folders[:] = [it for it in folders if not it.startswith(".") and it != "__pycache__"]
-        for name in files:
-            if not name.startswith(".") and (
-                name.endswith(_SOURCE_SUFFIXES) or name in _SOURCE_NAMES
-            ):
-                yield Path(parent, name)
+        folders[:] = [it for it in folders if not it.startswith(".") and it not in _SKIPPED]
+        sources = [it for it in files if it.endswith(_SOURCE_SUFFIXES) or it in _SOURCE_NAMES]
+        paths = [Path(parent, name) for name in sources if not name.startswith(".")]
+        for link in filter(Path.is_symlink, [*paths, *(Path(parent, it) for it in folders)]):
+            if link.is_dir() or not Path(os.path.realpath(link)).is_relative_to(root):
+                raise UsageError(
+                    f"{link} is a link to a folder or out of the project, which the snapshot "
+                    "cannot cover; put the files themselves there"
+                )
+        yield from paths
 
 
 def find_project(start: Path | None = None, *, required: bool = True) -> Project:
@@ -80,8 +85,8 @@ def find_project(start: Path | None = None, *, required: bool = True) -> Project
         file = folder / "pyproject.toml"
         if file.is_file() and (table := _xval_table(file)) is not None:
             project = Project(folder, read_settings(table, file))
-            specs = Path(project.settings.specs)
-            if specs.is_absolute() or ".." in specs.parts:
+            specs = project.specs
+            if ".." in specs.parts or not specs.resolve().is_relative_to(folder):
                 raise UsageError(f"{file}: [tool.xval] specs must be a folder inside {folder}")
             return project
     if required:

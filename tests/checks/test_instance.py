@@ -174,3 +174,20 @@ def test_xval_names_the_progress_claim_that_tlc_breaks(check, monkeypatch):
     result = check(WHEEL, {"strongly_fair": "weakly_fair"})
     assert verdicts(result)["rung"] == "fail"
     assert "TLC breaks rung, and the explorer does not" in messages(result)
+
+
+def test_a_step_property_that_ignores_the_next_state_is_checked_beyond_the_first(check):
+    """TLC would check a bare state predicate under PROPERTY only initially."""
+    claim = "    @step_property\n    def idle(self, after: Self) -> bool:\n"
+    claim += "        return self.count == 0\n\n    @transient"
+    imports = {"from xval import (": "from typing import Self\nfrom xval import (step_property,"}
+    result = check(LOCK, {"    @transient": claim, **imports}, nodes=2)
+    assert len(result["claims"]["idle"]["trace"]["steps"]) == 3 and not result["findings"]
+
+
+def test_updating_a_dict_that_was_just_built(check):
+    """TLC can lose an EXCEPT on a function constructor that it has not yet evaluated."""
+    build = "marks = {j: self.count for j in self.nodes}\n        marks[i] += 1\n"
+    build += "        marks[i] += 1\n        self.count = sum(marks.values()) - 1"
+    result = check(LOCK, {"self.count += 1": build}, nodes=3)
+    assert (result["verdict"], result["states"]) == ("pass", 4)

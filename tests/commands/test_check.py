@@ -101,3 +101,8 @@ def test_a_worker_checks_the_invariants_and_nothing_else_is_shown_as_passed(fold
         "pass",
         "not checked",
     ]
+
+
+def test_a_claim_that_was_asked_for_and_not_judged_is_no_pass(folder):
+    claim = ("--claim", "raw_holder_two_cycle_reachable")
+    folder.xval("check", RAYMOND, "--set", "toward=[0]", "--set", "budget=1", *claim, expect=3)

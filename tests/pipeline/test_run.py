@@ -80,7 +80,8 @@ def test_witnesses_needs_and_scenarios_pass_and_fail(folder):
 
 
 def test_vacuity_fails_a_run_but_is_only_mentioned_by_a_check(folder):
-    idle = "    @action\n    def jam(self) -> None:\n        require(self.count == 7)\n\n    @transient"
+    idle = "    @action\n    def jam(self) -> None:\n"
+    idle += "        require(self.count == 7)\n\n    @transient"
     folder.edit(
         SPEC, {"    @transient": idle, "LeadsTo(i in self.holders,": "LeadsTo(self.count == 7,"}
     )
@@ -182,7 +183,8 @@ def test_a_failure_outranks_a_tool_that_cannot_run(recorded):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_process_or_scratch_folder(folder, tmp_path, number):
-    grow = "    @action\n    def tick(self) -> None:\n        require(self.time < 200_000)\n        self.time += 1\n\n    @transient"
+    grow = "    @action\n    def tick(self) -> None:\n"
+    grow += "        require(self.time < 200_000)\n        self.time += 1\n\n    @transient"
     folder.edit(
         SPEC,
         {

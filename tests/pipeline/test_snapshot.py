@@ -151,3 +151,9 @@ def test_a_checkout_with_windows_line_ends_keeps_the_hashes(recorded, tmp_path):
     ):
         subprocess.run([*git, *command], cwd=recorded.root, check=True, capture_output=True)
     recorded.xval("audit", cwd=tmp_path / "clone", expect=0)
+
+
+def test_a_link_out_of_the_project_is_refused(recorded, tmp_path):
+    (tmp_path / "elsewhere.py").write_text("")
+    (recorded.root / "specs/helper.py").symlink_to(tmp_path / "elsewhere.py")
+    assert "helper.py is a link" in recorded.xval("audit", expect=2).err

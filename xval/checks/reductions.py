@@ -13,6 +13,8 @@ from xval.graph.findings import Engine, ReductionProblem
 from xval.results import Finding
 
 MOST_STATES = {"explorer": 100_000, "python": 20_000}
+# A broken spec can have states that grow without end even with a budget.
+MOST_MEMORY_MB = 48
 
 
 def validate(
@@ -22,7 +24,11 @@ def validate(
     reduction = spec.reduction
     assert reduction is not None
     limits = context.project.settings.limits
-    limits = replace(limits, states=min(limits.states, MOST_STATES[engine]))
+    limits = replace(
+        limits,
+        states=min(limits.states, MOST_STATES[engine]),
+        memory_mb=min(limits.memory_mb, MOST_MEMORY_MB),
+    )
     extents = []
     for changes in reduction.validate:
         try:

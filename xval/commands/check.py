@@ -21,6 +21,7 @@ from xval.processes import cores
 from xval.project import find_project
 from xval.reports import terminal
 from xval.reports.progress import Progress
+from xval.results import worst
 
 
 @click.command("check")
@@ -100,6 +101,8 @@ def command(
         result = cache.remembered(
             inputs, lambda: check_instance(spec, instance, names, context), fresh=no_cache or serve
         )
+    if any(result["claims"][name]["verdict"] == "not checked" for name in wanted):
+        result["verdict"] = worst([result["verdict"], "incomplete"])
     examples = wanted or [it.name for it in spec.claims if isinstance(it, ir.Witness)]
     click.echo(
         json.dumps(result, indent=2) if as_json else terminal.render_instance(result, examples)

@@ -17,6 +17,7 @@ from xval.commands.options import (
 )
 from xval.conform import Conformance, check_log
 from xval.project import find_project
+from xval.reports.terminal import plain
 from xval.results import EXIT_CODES
 
 MOST_STATES = 100_000
@@ -66,7 +67,7 @@ def command(
     else:
         # The log's text must not be able to drive the terminal.
         for line in _describe(result, name):
-            click.echo("".join(it if it.isprintable() else "?" for it in line))
+            click.echo(plain(line))
     click.get_current_context().exit(EXIT_CODES[result["verdict"]])
 
 

@@ -32,6 +32,8 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
     _require_checkable(project, specs, options)
     context = Context(project, Tlc(project))
     jobs = Jobs(context, options, snapshot, sources, all_specs).for_specs(specs)
+    if not jobs:
+        raise UsageError("the setting lean is false, so the lean stage has nothing to run")
     compares = snapshot is not None and not options.record and "hashes" in options.stages
     plan = Plan(
         stages=list(options.stages),

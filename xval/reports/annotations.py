@@ -2,7 +2,8 @@
 
 import posixpath
 
-from xval.reports.content import printable, problems, with_trace
+from xval.reports.content import problems, with_trace
+from xval.reports.terminal import printable
 from xval.results import Finding, Report
 
 _IN_MESSAGE = {"%": "%25", "\n": "%0A"}

@@ -1,6 +1,5 @@
 """What every format says alike: the names of things, the traces of a report, and safe text."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -37,9 +36,6 @@ MEANINGS: dict[Status, str] = {
     "not checked": "did not run",
 }
 
-# Control characters but tab and newline, and what XML or UTF-8 cannot hold.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-
 
 @dataclass(frozen=True)
 class Exhibit:
@@ -50,11 +46,6 @@ class Exhibit:
     kind: Literal["counterexample", "witness", "trace"]
     trace: TraceData
     of_claim: bool
-
-
-def printable(text: str) -> str:
-    """The text with each character that cannot be shown written as its Python escape."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def columns_of(report: Report) -> dict[Column, str]:

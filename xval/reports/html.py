@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from xval.reports import content
 from xval.reports.diagram import ROW_HEIGHT, lay_out
+from xval.reports.terminal import printable
 from xval.results import Report, TraceData
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -45,7 +46,7 @@ def render(report: Report) -> str:
         script=Markup(script),
         policy=f"default-src 'none'; style-src {_pin(style)}; script-src {_pin(script)}",
     )
-    return content.printable(page)
+    return printable(page)
 
 
 def _asset(name: str) -> str:

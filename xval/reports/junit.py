@@ -6,11 +6,11 @@ from xval.reports.content import (
     columns_of,
     detail_of,
     place,
-    printable,
     problems,
     scope,
     with_trace,
 )
+from xval.reports.terminal import printable
 from xval.results import STAGES, Finding, Report, SpecReport
 
 # A case with none of these has passed, so an outcome that is not listed must raise.

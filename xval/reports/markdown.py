@@ -12,11 +12,11 @@ from xval.reports.content import (
     detail_of,
     number,
     place,
-    printable,
     problems,
     scope,
     trace_text,
 )
+from xval.reports.terminal import printable
 from xval.results import Evidence, Finding, Report, SpecReport
 
 # GitHub drops a job summary of over 1 MiB.

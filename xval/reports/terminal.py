@@ -1,5 +1,6 @@
 """Results as text for a terminal or a CI log."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from textwrap import indent
 
@@ -21,6 +22,8 @@ _COLOURS = {
     **dict.fromkeys(("fail", "failed", "proof broken"), "red"),
     "incomplete": "yellow",
 }
+# Control characters but tab and newline, and what XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _COLUMNS = {"tlc": "TLC", "lean": "Lean", "upstream": "Upstream"}
 
 
@@ -28,10 +31,14 @@ def word(status: str) -> str:
     return style(status, fg=_COLOURS.get(status), dim=status not in _COLOURS)
 
 
+def printable(text: str) -> str:
+    """The text with each character that cannot be shown written as its Python escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
 def plain(text: str) -> str:
     """A spec's text cannot move the cursor, or start a command of the CI service."""
-    printable = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-    return printable.replace("\n::", "\n: :").replace("##[", "## [")
+    return printable(text).replace("\n::", "\n: :").replace("##[", "## [")
 
 
 def counts(states: int, transitions: int | None) -> str:
@@ -79,7 +86,8 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 def upstream_lines(hashes: Sequence[UpstreamHash]) -> Iterator[str]:
     for it in hashes:
         why = " (no checkout was compared)" * (it["status"] == "not checked")
-        yield f"upstream {plain(it['module'])} {plain(it['sha256'][:12])}: {word(it['status'])}{why}"
+        module = plain(f"{it['module']} {it['sha256'][:12]}")
+        yield f"upstream {module}: {word(it['status'])}{why}"
 
 
 def render_instance(result: InstanceResult, examples: Collection[str]) -> str:

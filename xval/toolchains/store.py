@@ -21,7 +21,7 @@ def this_platform() -> str:
 
 
 def home_of(name: str) -> Path:
-    return cache_dir() / "toolchains" / name
+    return (cache_dir() / "toolchains").resolve() / name
 
 
 def ensure_installed(
