@@ -43,7 +43,7 @@ def _how(path: Path, recorded: str) -> str:
     if recorded in (
         hashlib.sha256(it).hexdigest() for it in (with_lf, with_lf.replace(b"\n", b"\r\n"))
     ):
-        return ", but only in its line ends; put `* -text` in .gitattributes and check it out again"
+        return ", but only in its line ends; mark it -text in .gitattributes and check it out again"
     return ""
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 from translator import ir
 from translator.traversal import all_expressions
@@ -21,6 +21,7 @@ from xval.project import Project
 from xval.results import Work
 
 Result = TypeVar("Result", bound=Work)
+Inputs: TypeAlias = Callable[[], Iterable[object]]
 
 _PACKAGES = ("xval", "translator", "lean_bridge")
 
@@ -74,38 +75,52 @@ def _programs(*names: str, installed: str) -> list[object]:
     return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
 
 
-def tlc_identity(project: Project) -> list[object]:
+@cache
+def tlc_identity(project: Project) -> tuple[object, ...]:
     from xval.toolchains.tlc import installed_tlc
 
-    jar, settings = installed_tlc(), project.settings
+    settings = project.settings
+    try:
+        jar = installed_tlc()
+    except Incomplete as error:
+        return (str(error),)
     where = (
         settings.tlc,
         settings.image,
         os.environ.get("DOCKER_HOST"),
         os.environ.get("JAVA_HOME"),
     )
-    return [jar and jar.sha256, where, _programs("java", installed="java")]
+    return jar and jar.sha256, where, _programs("java", installed="java")
 
 
 def lean_identity() -> list[object]:
     return _programs("lean", "lake", "elan", installed="lean")
 
 
-def remembered(
-    inputs: Callable[[], Iterable[object]], work: Callable[[], Result], *, fresh: bool
-) -> Result:
-    """The stored result for these inputs, or else that of the work.
+def recall(inputs: Inputs) -> Any:
+    """The stored result for these inputs, or None."""
+    key = digest([xval_identity(), *inputs()])
+    try:
+        seal, _, payload = _entry(key).read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    if seal != digest([key, payload]).encode():
+        return None
+    return json.loads(payload) | {"cached": True, "seconds": 0.0}
 
-    `inputs` is asked again afterwards, since the work may have installed a tool.
-    """
+
+def compute(inputs: Inputs, work: Callable[[], Result]) -> Result:
+    """The result of the work, which is stored if it is whole."""
     started = time.monotonic()
-    result = None if fresh else cast("Result | None", _load(digest([xval_identity(), *inputs()])))
-    cached = result is not None
-    if result is None:
-        result = work()
-        if not _is_partial(result):
-            _store(digest([xval_identity(), *inputs()]), result)
-    result["cached"], result["seconds"] = cached, round(time.monotonic() - started, 2)
+    result = work()
+    if not _is_partial(result):
+        # The work may have installed a tool.
+        tlc_identity.cache_clear()
+        key, payload = digest([xval_identity(), *inputs()]), json.dumps(result).encode()
+        # A cache that cannot be written costs time, not the verdict.
+        with suppress(Incomplete):
+            replace_file(_entry(key), digest([key, payload]).encode() + b"\n" + payload)
+    result["cached"], result["seconds"] = False, round(time.monotonic() - started, 2)
     return result
 
 
@@ -116,18 +131,3 @@ def _is_partial(result: Mapping[str, Any]) -> bool:
 
 def _entry(key: str) -> Path:
     return cache_dir() / "results" / key
-
-
-def _load(key: str) -> Any:
-    try:
-        seal, _, payload = _entry(key).read_bytes().partition(b"\n")
-    except OSError:
-        return None
-    return json.loads(payload) if seal == digest([key, payload]).encode() else None
-
-
-def _store(key: str, result: Work) -> None:
-    payload = json.dumps(result).encode()
-    # A cache that cannot be written costs time, not the verdict.
-    with suppress(Incomplete):
-        replace_file(_entry(key), digest([key, payload]).encode() + b"\n" + payload)

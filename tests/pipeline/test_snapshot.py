@@ -39,7 +39,7 @@ def test_changed_line_ends_fail_the_audit_and_are_named(recorded):
 def test_a_hand_edit_of_generated_text_fails_the_hashes_stage(recorded):
     recorded.edit(MODULE, {"count <= 1": "TRUE"})
     assert recorded.xval("run", "--only", "hashes", "--json", expect=1).findings() == [
-        f"{MODULE}: stale or edited by hand; run `xval generate`",
+        f"{MODULE}: stale or edited by hand; run `xval snapshot`",
         f"{MODULE}: changed since the snapshot",
     ]
     assert MODULE in recorded.xval("generate", "--check", expect=1).out

@@ -1,6 +1,7 @@
 """`xval check`: one instance of one spec."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from xval.processes import cores
 from xval.project import find_project
 from xval.reports import terminal
 from xval.reports.progress import Progress
-from xval.results import worst
+from xval.results import InstanceResult, worst
 
 
 @click.command("check")
@@ -87,7 +88,7 @@ def command(
     shown = describe(spec, instance)
 
     def inputs() -> list[object]:
-        tools = cache.tlc_identity(project) if engine == "tlc" else []
+        tools = cache.tlc_identity(project) if engine == "tlc" else ()
         return [
             cache.spec_identity(project, spec),
             shown,
@@ -98,9 +99,9 @@ def command(
         ]
 
     with progress.shown(1), progress.running(shown):
-        result = cache.remembered(
-            inputs, lambda: check_instance(spec, instance, names, context), fresh=no_cache or serve
-        )
+        stored = None if no_cache or serve else cache.recall(inputs)
+        work = partial(check_instance, spec, instance, names, context)
+        result: InstanceResult = stored or cache.compute(inputs, work)
     if any(result["claims"][name]["verdict"] == "not checked" for name in wanted):
         result["verdict"] = worst([result["verdict"], "incomplete"])
     examples = wanted or [it.name for it in spec.claims if isinstance(it, ir.Witness)]

@@ -20,6 +20,9 @@ from xval.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
 from xval.snapshot import Snapshot
 from xval.upstream import Upstream
 
+QUICK = 0
+"""The weight of a job that starts no tool."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -28,8 +31,8 @@ class Job:
     name: str
     stage: Stage
     work: Callable[[], Any]
-    inputs: Callable[[], list[object]] | None = None
-    weight: float = 1
+    inputs: cache.Inputs | None = None
+    weight: float = QUICK
     """A rough cost, to start long jobs first and to balance shards."""
 
 
@@ -71,11 +74,11 @@ class Jobs:
         return self.context.project
 
     def for_specs(self, specs: Sequence[ir.Spec]) -> list[Job]:
-        jobs = [Job(HASHES, "hashes", self._hashes, weight=1000)]
+        jobs = [Job(HASHES, "hashes", self._hashes)]
         for spec in specs:
             jobs += self._of_spec(spec)
         if self.project.settings.lean and not self.options.paths:
-            jobs.append(Job("Lean sources", "lean", partial(self._strays, specs), weight=0))
+            jobs.append(Job("Lean sources", "lean", partial(self._strays, specs)))
         if self._upstream:
             jobs.append(
                 Job(UPSTREAM, "lean", partial(self._verify_upstream, *self._upstream), weight=300)
@@ -92,7 +95,7 @@ class Jobs:
             part: str, stage: Stage, work: Callable[[], Any], weight: float, *extra: object
         ) -> Job:
             def inputs() -> list[object]:
-                tools = cache.tlc_identity(project) if stage != "lean" else []
+                tools = [*cache.tlc_identity(project)] if stage != "lean" else []
                 tools += cache.lean_identity() if stage != "tlc" and settings.lean else []
                 return [part, identity, settings.limits, settings.specs, *extra, *tools]
 
@@ -140,7 +143,7 @@ class Jobs:
         expected = generated.expected_files(project, self.all_specs())
         findings = [
             Finding(
-                verdict="fail", message=f"{why}; run `xval generate`", file=project.relative(path)
+                verdict="fail", message=f"{why}; run `xval snapshot`", file=project.relative(path)
             )
             for path, why in generated.stale_files(project, expected)
         ]

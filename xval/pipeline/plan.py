@@ -9,7 +9,7 @@ from xval.project import Project
 from xval.results import Stage, UpstreamHash
 from xval.snapshot import Results
 
-HASHES = "hashes"
+HASHES = "sources and generated files"
 UPSTREAM = "upstream"
 
 Source = Literal["instances", "existence", "scenarios", "none"]

@@ -1,6 +1,7 @@
 """Running a project's jobs, one on each core."""
 
 import functools
+import importlib
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -14,13 +15,15 @@ from xval import audit, cache, processes
 from xval.checks.assumptions import require_assumptions
 from xval.checks.context import Context, Tlc
 from xval.errors import Incomplete, UsageError
-from xval.pipeline.jobs import Job, Jobs, Options
+from xval.pipeline.jobs import QUICK, Job, Jobs, Options
 from xval.pipeline.plan import JobResults, Plan, outline
 from xval.pipeline.report import assemble
 from xval.project import Project
 from xval.reports.progress import Progress
 from xval.results import Finding, Report, Work
 from xval.snapshot import read_snapshot
+
+_PACKAGES_OF_JOBS = ("xval.cross", "xval.lean_tools", "xval.tlc", "xval.explorer.driver")
 
 
 def run_project(project: Project, options: Options, progress: Progress) -> Report:
@@ -76,26 +79,38 @@ def _share(jobs: Sequence[Job], index: int, count: int) -> list[Job]:
     mine = []
     for job in sorted(jobs, key=lambda it: -it.weight):
         lightest = loads.index(min(loads))
-        loads[lightest] += 1 if job.stage == "hashes" else job.weight
+        loads[lightest] += job.weight
         if lightest == index - 1:
             mine.append(job)
     return mine
 
 
 def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress) -> JobResults:
+    results: JobResults = {}
+
     def perform(job: Job) -> Any:
         work = functools.partial(_finishing, job.work)
         with progress.running(job.name):
-            return cache.remembered(job.inputs, work, fresh=fresh) if job.inputs else work()
+            return cache.compute(job.inputs, work) if job.inputs else work()
 
-    results: JobResults = {}
+    def finish(job: Job, result: Any) -> None:
+        results[job.name] = result
+        progress.finished(job.stage, job.name, result)
+
     with progress.shown(len(jobs)), ThreadPoolExecutor(processes.cores()) as pool:
+        for job in jobs:
+            if job.weight == QUICK:
+                finish(job, perform(job))
+            elif job.inputs and not fresh and (stored := cache.recall(job.inputs)):
+                finish(job, stored)
+        remaining = [job for job in jobs if job.name not in results]
+        # Threads that import a package and one of its modules at once can see it half made.
+        for name in _PACKAGES_OF_JOBS if remaining else ():
+            importlib.import_module(name)
         try:
-            futures = {pool.submit(perform, job): job for job in jobs}
+            futures = {pool.submit(perform, job): job for job in remaining}
             for future in as_completed(futures):
-                job = futures[future]
-                results[job.name] = future.result()
-                progress.finished(job.stage, job.name, results[job.name])
+                finish(futures[future], future.result())
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
             processes.stop_all()
