@@ -60,6 +60,9 @@ def ask(
         omitting=only.contract if isinstance(only, ir.Needs) else None,
         never_asked=set(asked) - survey.premises_reached if survey else (),
     )
+    if survey and survey.complete:
+        # A tight limit lets the JVM start light, and leaves room for TLC to disagree.
+        limits = replace(limits, states=min(limits.states, 2 * survey.states + 1000))
     outcome = runner.run(
         model.files,
         model.name,

@@ -15,6 +15,8 @@ NO_STATISTICS = {".tlaplus/esc.txt": "NO_STATISTICS\n"}
 
 HEAP_SHARE = 0.7
 BYTES_PER_FINGERPRINT = 32
+# Up to this limit on states, the JVM's optimizing compiler costs more time than it saves.
+FEW_STATES = 30_000
 
 
 def heap_mb(limits: Limits) -> int:
@@ -28,6 +30,7 @@ def jvm_options(limits: Limits, listen: str = LOOPBACK) -> list[str]:
         f"-Xmx{heap_mb(limits)}m",
         "-Xss16m",
         "-XX:+UseParallelGC",
+        *["-XX:TieredStopAtLevel=1"] * (limits.states <= FEW_STATES),
         # TLC 2.15 reports success after running out of memory while checking liveness.
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:-UsePerfData",
