@@ -19,24 +19,27 @@ class Namespace:
     def __init__(self, reserved: Iterable[str]) -> None:
         self.taken = set(reserved)
         self._given: dict[Hashable, str] = {}
+        self._lent: set[str] = set()
 
     def copy(self) -> "Namespace":
         twin = Namespace(self.taken)
-        twin._given = dict(self._given)
+        twin._given, twin._lent = dict(self._given), set(self._lent)
         return twin
 
     def name(self, wanted: str, owner: Hashable = None) -> str:
         """The same name each time for one owner, which by default is the wanted name itself."""
         key = (wanted, owner)
         if key not in self._given:
-            self._given[key] = self.unused(wanted)
+            self._given[key] = self.unused(wanted, self._lent)
             self.taken.add(self._given[key])
         return self._given[key]
 
     def unused(self, wanted: str, also_taken: Iterable[str] = ()) -> str:
+        """For a local. Other locals may reuse it, but no owner that is named later gets it."""
         base = name = ascii_name(wanted)
         others, count = set(also_taken), 1
         while name in self.taken or name in others:
             count += 1
             name = f"{base}_{count}"
+        self._lent.add(name)
         return name

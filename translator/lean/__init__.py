@@ -5,7 +5,7 @@ from pathlib import Path
 
 from translator import ir
 from translator.lean.claims import Statements, is_stated_by_hand
-from translator.lean.data import Data, comment, nonempty_kinds
+from translator.lean.data import Data, comment, nonempty_kinds, ranks_nodes
 from translator.lean.expressions import Printer
 from translator.lean.model import (
     define_function,
@@ -58,6 +58,7 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
         "source": comment(spec.location.path.name),
         "module": names.module,
         "doc": comment(spec.doc),
+        "ranks_nodes": ranks_nodes(spec),
         "types": [describe_type(kind, names) for kind in names.types],
         "parameters": [
             (names.parameter(it.name), "Nat" if it.counts else bare.type(it.type).text)

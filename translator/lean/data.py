@@ -82,6 +82,15 @@ def nonempty_kinds(spec: ir.Spec) -> list[NodeType]:
     return sorted(needed, key=str)
 
 
+def ranks_nodes(spec: ir.Spec) -> bool:
+    """Whether it takes the least or greatest of some nodes."""
+    extremes = ("min", "max", "least", "greatest")
+    return any(
+        isinstance(it, ir.Op) and it.op in extremes and isinstance(it.type, NodeType)
+        for it in all_expressions(spec)
+    )
+
+
 class Data:
     """`prefix` is what comes before the name of a number of nodes."""
 

@@ -48,6 +48,10 @@ _METHODS = {
     "without": "without",
     "unwrap": "get!",
 }
+_PLAIN = (
+    *("nodes", "range", "lookup", "field", "item", "keys", "unwrap", "number", "size"),
+    *("union", "intersection", "difference"),
+)
 _LOGIC = ("not", "and", "or", "implies", "in", "all", "any", *_RELATIONS)
 
 
@@ -59,7 +63,23 @@ def state_arguments(function: ir.Function) -> list[str]:
     return ["s"] if reads(call_of(function)) else ["p"]
 
 
+def is_plain(source: ir.Expr) -> bool:
+    """Whether it can stand in `∀ x ∈ source`.
+
+    Lean puts off parts of other terms, such as the numeral in `-1`, as if they could depend on
+    `x`, and meanwhile fails to decide the whole.
+    """
+    return all(
+        isinstance(it, ir.Var | ir.Field | ir.Param | ir.Call)
+        or (isinstance(it, ir.Op) and it.op in _PLAIN)
+        or (isinstance(it, ir.Const) and it.type == INT and it.value >= 0)
+        for it in walk(source)
+    )
+
+
 def _is_proposition(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Binder) and not is_plain(expr.source):
+        return False
     return isinstance(expr, ir.StepsTo) or getattr(expr, "op", None) in _LOGIC
 
 
@@ -133,7 +153,7 @@ class Printer:
                 left = self.term(a) if a.type == INT and _shows_type(b) else self.typed(a)
                 right = self.typed(b) if name == "subset" else self.term(b)
                 return self._relation(left, _RELATIONS[name], right)
-            case ir.Binder(op="all" | "any"):
+            case ir.Binder(op="all" | "any") if is_plain(expr.source):
                 return self._quantifier(expr)
             case ir.StepsTo(action=action, args=args):
                 step = apply("step", Text("s"), self.action(action, *map(self.term, args)))
@@ -228,7 +248,7 @@ class Printer:
 
     def _binder(self, expr: ir.Binder) -> Text:
         source = self.typed(expr.source)
-        function = self._function([expr.var], expr.body, test=expr.op == "filter")
+        function = self._function([expr.var], expr.body, test=expr.op in ("filter", "all", "any"))
         as_list = self.as_list(expr.source)
         match expr.op:
             case "tabulate" if isinstance(expr.type, TableType):
@@ -237,6 +257,8 @@ class Printer:
                 return apply("Dict.of", source, function)
             case "sort":
                 return apply("Py.sorted", as_list, function)
+            case "all" | "any":
+                return self._method(as_list, expr.op, function)
             case "sum":
                 return self._method(self._method(as_list, "map", function), "sum")
         return self._method(source, "flatMap" if expr.op == "flat_map" else expr.op, function)
@@ -252,9 +274,9 @@ class Printer:
         if name in _INFIX:
             symbol, level = _INFIX[name]
             left, right = map(self.term if kind == INT else self.typed, args)
-            return Text(
-                hanging(beside(left.within(level), f" {symbol}"), right.within(level + 1)), level
-            )
+            # Lean's set difference does not associate.
+            head = beside(left.within(level + (name == "difference")), f" {symbol}")
+            return Text(hanging(head, right.within(level + 1)), level)
         match name:
             case "min" | "max" | "some":
                 return apply(name, *map(self.term, args))

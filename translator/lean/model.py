@@ -7,8 +7,9 @@ from translator import build, ir
 from translator.datatypes import EnumType, RecordType, Type, node_kinds
 from translator.layout import ATOM, Text, beside, hanging
 from translator.lean.data import Data, apply, comment, default_variant, kinds_for_default
-from translator.lean.expressions import OPEN, Printer, state_arguments
+from translator.lean.expressions import OPEN, Printer, is_plain, state_arguments
 from translator.lean.names import Names
+from translator.traversal import reads
 
 
 @dataclass(frozen=True)
@@ -111,8 +112,15 @@ def describe_action(action: ir.Action, printer: Printer) -> dict[str, object]:
             "label": label,
             "step": hanging(f"| {label} =>", step.text),
             "candidates": each_choice(action.choices, printer, Text(f"[{label}]")).text,
+            # Left to unfold `step` by itself, Lean may go on to evaluate the domain.
+            "guarded": step.text if any(map(_may_be_evaluated, action.choices)) else "",
             "memberships": _memberships(action, printer),
         }
+
+
+def _may_be_evaluated(choice: ir.Choice) -> bool:
+    source = choice.source
+    return not (build.is_nodes(source) or (is_plain(source) and reads(source)))
 
 
 def _memberships(action: ir.Action, printer: Printer) -> list[str]:

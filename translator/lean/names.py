@@ -14,12 +14,15 @@ _IN_USE = """
     default decide min max id rfl encode encodeParts of_guard insertSorted Params State Action
     Holds Premise Goal Allowed Claim Instance Xval FinSet Table Dict Py Machine Run Line Encode
     Nat Int Bool String Fin List Option Ord DecidableEq Inhabited NeZero True False
+    isTrue isFalse
 """
 # What Lean declares by itself beside a structure or an inductive type.
 _AUTOMATIC = """
     mk rec recOn casesOn below brecOn noConfusion noConfusionType ctorIdx toCtorIdx ctorElim
     ctorElimType ofNat ofNat_ctorIdx _sizeOf_1 _sizeOf_inst
 """
+# What the definitions within a type's own namespace use.
+_IN_MEMBERS = ("p", "it", "true", "false")
 _LIBRARIES = "Init Std Lean Lake Main Mathlib Batteries"
 
 
@@ -73,7 +76,7 @@ class Names:
             # A field hides any global of its name from the types of the fields after it.
             hidden = [*map(self.type, self.types), *map(self.parameter, self._counts)]
             library = [it for it in _IN_USE.split() if it[0].isupper()]
-            reserved = _keywords().union(_AUTOMATIC.split(), hidden, library, ["p"])
+            reserved = _keywords().union(_AUTOMATIC.split(), hidden, library, _IN_MEMBERS)
             self._members[owner] = Namespace(reserved)
         return self._members[owner].name(name, role)
 

@@ -15,6 +15,7 @@ from translator.questions import Live, Question
 from translator.templating import render
 
 LIBRARY = "Xval.Probe"
+_UNIT = "_root_.Unit"
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def probe_text(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Cas
     goals = [it.declaration for it in questions if it.role == "goal"]
 
     def live_type(claim: ir.Declaration) -> str:
-        return printer.data.type(build.pack(claim.args).type).within(ATOM) if claim.args else "Unit"
+        return printer.data.type(build.pack(claim.args).type).within(ATOM) if claim.args else _UNIT
 
     def live_values(claim: ir.Declaration, case: Case) -> str:
         kinds = tuple(it.type for it in claim.args)
@@ -65,7 +66,7 @@ def probe_text(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Cas
             else:
                 value = printer.term(question.body)
             parts = listing([Text(f"Encode.encode {it}") for it in args])
-            one = Text(beside("[", apply("Probe.answer", parts, value).text, "]"))
+            one = Text(beside("[", apply("Xval.Probe.answer", parts, value).text, "]"))
             if question.role != "goal":
                 return each_choice(subject.choices, printer, one).text
             head = f"live'{goals.index(subject)}.flatMap fun ({', '.join(args)}) =>"

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from translator import ir
 from translator.instances import describe
+from translator.naming import Namespace
+from translator.questions import restricted_claims
 from translator.tla.machine import NO_STUCK_STATE, MachineModule
 from translator.tla.models import Model, model, scenario_model
 from translator.tla.temporal import Shape, needs_shape
@@ -13,6 +15,8 @@ from translator.transforms import restrict, why_not_under_reduction
 __all__ = ["MachineModule", "Model", "Shape", "machine_of", "model", "scenario_model", "spec_files"]
 
 _LONGEST_NAME = 60
+_OTHER_MODULES = ("reduced", "scenarios", "model", "probe")
+"""What else may follow a spec's name in that of a file. Some disks ignore case."""
 
 
 @lru_cache(maxsize=64)
@@ -21,8 +25,9 @@ def machine_of(
 ) -> MachineModule:
     if restricted_by is None:
         return MachineModule(spec, reduced=reduced)
-    suffix = "_" + re.sub(r"\W", "_", restricted_by.name, flags=re.ASCII)
-    return MachineModule(restrict(spec, restricted_by), suffix=suffix)
+    suffixes = Namespace(_OTHER_MODULES)
+    known = {it.name: suffixes.name(it.name.lower(), it.name) for it in restricted_claims(spec)}
+    return MachineModule(restrict(spec, restricted_by), suffix=f"_{known[restricted_by.name]}")
 
 
 def spec_files(spec: ir.Spec) -> dict[str, str]:

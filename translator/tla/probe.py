@@ -82,7 +82,7 @@ class Probe:
     def answers(self, question: Question) -> str:
         machine, printer, subject = self.machine, self.machine.printer, question.declaration
         if question.role == "checked":
-            name = NO_STUCK_STATE if subject is machine.spec.initial else subject.name
+            name = NO_STUCK_STATE if isinstance(subject, ir.Action) else subject.name
             return f"{{<< <<>>, {machine.invariant(name)}>>}}"
         if question.role == "goal":
             assert isinstance(question.body, ir.Call)

@@ -50,7 +50,11 @@ def run_probe(script: str, package: Package) -> list[list[Any]]:
             raise Rejected(said)
         if finished.returncode:
             raise Incomplete(f"Lean ended with exit code {finished.returncode}: {said[-600:]}")
-        *reports, _ = output.read_text("utf-8").split("null\n")
+        return read_reports(output)
+
+
+def read_reports(output: Path) -> list[list[Any]]:
+    *reports, _ = output.read_text("utf-8").split("null\n")
     return [list(map(json.loads, it.splitlines())) for it in reports]
 
 

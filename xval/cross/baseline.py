@@ -6,7 +6,7 @@ from functools import cached_property
 from translator import ir
 from translator.instances import describe
 from translator.questions import Live, Question, shared_questions
-from translator.tla import machine_of
+from translator.transforms import restrict
 from xval.cross.rows import Answer, Answers
 from xval.graph.allowance import Allowance
 from xval.reference import Fault, Machine
@@ -151,7 +151,7 @@ class RestrictedBaseline(Baseline):
 
     def __init__(self, spec: ir.Spec, instance: ir.Instance, claim: ir.Invariant) -> None:
         super().__init__(spec, instance)
-        self.spec = machine_of(spec, False, claim).spec
+        self.spec = restrict(spec, claim)
         self.restricted_by = self._claim = claim
         self._width = len(spec.variables)
 

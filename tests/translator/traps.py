@@ -1,0 +1,58 @@
+"""Each line once broke a back end, or is too rare for the generator."""
+
+from dataclasses import dataclass
+
+from xval import Node, Nodes, Spec, action, initial, invariant, parameter
+
+
+@dataclass(frozen=True)
+class true:
+    it: int
+
+
+@dataclass(frozen=True)
+class it:
+    false: bool
+
+
+class Sequences(Spec):
+    nodes: Nodes[Node] = parameter(2)
+    fence: frozenset[int] = parameter(frozenset())
+
+    numbers: list[int]
+    squares: dict[int, int]
+    note: true | it
+
+    @initial
+    def start(self) -> None:
+        self.numbers = []
+        self.squares = {}
+        self.note = it(False)
+
+    @action(k=lambda self: (-2, 1, 3))
+    def count_to(self, k: int) -> None:
+        self.numbers = list(range(1, k))
+        self.squares = {n: n * n for n in range(1, k)}
+
+    @action(Probe=lambda self: (-7, -1073741824))
+    def divide(self, Probe: int) -> None:
+        lowest = -2147483647 - 1
+        self.note = true(lowest // Probe + lowest % Probe)
+
+    @action(k=lambda self: self.numbers * -1)
+    def never(self, k: int) -> None:
+        self.numbers = [k]
+
+    @action
+    def sift(self) -> None:
+        seen = set(self.numbers)
+        kept = {1} if any(k in seen for k in range(-1, 2)) else (seen & {1, 2}) - {1}
+        self.numbers = sorted(kept)
+
+    @invariant
+    def extremes(self, DivideStep: frozenset[Node]) -> bool:
+        return not DivideStep or min(DivideStep) == max(max(DivideStep), self.nodes[0])
+
+    @invariant(only={divide: lambda self, Probe, i: i > 0})
+    def reduced(self, i: Node) -> bool:
+        return isinstance(self.note, it) or self.note.it > i
