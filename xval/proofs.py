@@ -46,6 +46,8 @@ def check_proofs(
     generated = lean.package_files([names.module]) | lean.spec_files(spec)
     files = {**own, **{path: text.encode() for path, text in generated.items()}}
     files[TOOLCHAIN_FILE] = own.get(TOOLCHAIN_FILE, files[TOOLCHAIN_FILE])
+    if not any(path.endswith(".lean") for path in own):
+        files = {path: it for path, it in files.items() if path not in lean.ONLY_FOR_PROOFS}
     modules = [it.removesuffix(".lean").replace("/", ".") for it in files if it.endswith(".lean")]
     stated = [it for it in spec.claims if lean.statement_module(it, names) in modules]
     theorems = [

@@ -20,6 +20,8 @@ from translator.traversal import expressions_of, functions_called, transient_con
 __all__ = ["TOOLCHAIN", "Names", "package_files", "spec_files", "statement_module"]
 
 TOOLCHAIN = "leanprover/lean4:v4.33.1"
+ONLY_FOR_PROOFS = ("Xval/Lemmas.lean", "Xval/Temporal.lean")
+"""The library's lemmas, which no generated module imports."""
 _LIBRARY = Path(__file__).parent / "library"
 
 

@@ -106,7 +106,8 @@ class Jobs:
         for position, instance in enumerate(instances):
             work = partial(check_instance, spec, instance, names, context)
             # Specs tend to list their instances from small to large.
-            yield job(describe(spec, instance), "tlc", work, 2 + position + 100 * instance.deep)
+            weight = 100 if instance.deep else 2 + 20 * position / len(instances)
+            yield job(describe(spec, instance), "tlc", work, weight)
         if any(map(is_existential, spec.claims)):
             work = partial(check_existence, spec, instances, context)
             yield job("existence", "tlc", work, 8, options.deep)
