@@ -3,7 +3,8 @@
 TLC quantifies a temporal formula only over a constant set. A family whose domain changes with the
 state is therefore written in one of these ways:
 
-- over every value of its arguments, if their types are finite;
+- over every value of its arguments, if their types are finite, except for a progress claim
+  on an instance that was searched;
 - under a reduction, which renames integers, by groups that agree on the finite part;
 - for a contract in a graph with no cycle, as one formula for the whole family. Every run there
   ends by idling in one state, where the two forms say the same;
@@ -114,7 +115,8 @@ class Temporal:
             return printer.quantified("\\A", family.choices, formula)
         whole = build.pack(family.args)
         pattern = printer.expression(whole)
-        if has_finite_arguments(family):
+        # A goal is evaluated for every value in the range, and may fault on one that is never live.
+        if has_finite_arguments(family) and not (self.shape and isinstance(family, ir.Progress)):
             return _for_all(pattern.text, all_values(whole.type, names), formula)
         assert self.shape is not None
         found = (it if len(it) > 1 else it[0] for it in self.shape.ranges.get(family.name, ()))
