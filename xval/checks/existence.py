@@ -20,25 +20,23 @@ def check_existence(
         if not names:
             continue
         result = check_instance(spec, instance, names, context)
-        findings += (it for it in result["findings"] if it["message"].startswith("the engines"))
+        # A limit matters only to the claims that it leaves open.
+        findings += (it for it in result["findings"] if it["verdict"] == "fail")
         for name, found in result["claims"].items():
             if found["verdict"] == "pass":
                 claims[name] = found | {"reason": result["instance"]}
             elif found["verdict"] == "incomplete":
-                claims.setdefault(name, found)
+                where = f"on {result['instance']}: {found['reason']}"
+                claims.setdefault(name, found | {"reason": where})
         shown = {name for name, found in claims.items() if found["verdict"] == "pass"}
         open_claims = [it for it in open_claims if it.name not in shown]
     for claim in open_claims:
-        if not any(not why_not_here(spec, it, claim.name) for it in instances):
-            claims[claim.name] = ClaimResult(
-                verdict="not checked", reason="no instance can judge it"
-            )
+        if all(why_not_here(spec, it, claim.name) for it in instances):
+            reason = "no instance can judge it; add one that is not reduced"
         elif isinstance(claim, ir.Needs):
             reason = f"{claim.claim.name} holds without {claim.contract.name} on every instance"
-            claims.setdefault(claim.name, ClaimResult(verdict="fail", reason=reason))
         else:
-            claims.setdefault(
-                claim.name, ClaimResult(verdict="fail", reason="no instance reaches it")
-            )
+            reason = "no instance reaches it"
+        claims.setdefault(claim.name, ClaimResult(verdict="fail", reason=reason))
     verdict = worst(it["verdict"] for it in (*claims.values(), *findings))
     return ClaimResults(verdict=verdict, findings=findings, claims=claims)

@@ -19,7 +19,7 @@ from xval.checks.replay import Disagreement, confirm, fault_at
 from xval.checks.selection import claim_named, is_existential, is_restricted, why_not_here
 from xval.errors import Incomplete
 from xval.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Engine, Survey
-from xval.reference import Machine
+from xval.reference import Fault, Machine
 from xval.results import ClaimResult, Finding, InstanceResult, worst
 from xval.traces import Trace
 
@@ -131,6 +131,12 @@ class _Check:
             survey = graph.survey_restricted(
                 self.spec, unreduced, claim, engine=self.searcher, limits=self.limits
             )
+        with self._deciding([name]):
+            if not Machine(self.spec, unreduced).choices(claim, ()):
+                reason = "its arguments have no values on this instance"
+                self.claims[name] = ClaimResult(verdict="not checked", reason=reason)
+        if name in self.claims:
+            return
         counts = self._judge([name], unreduced, survey)
         self.claims[name]["states"] = counts[0]
         self.counts = self.counts if self.counts[0] or len(self.claims) > 1 else counts
@@ -147,9 +153,7 @@ class _Check:
         for name, trace in survey.traces.items() if survey else ():
             with self._deciding([name]):
                 if with_tlc and name != CONTRACTS_CAN_BE_MET:
-                    # TLC's lassos are often longer than they need be.
-                    its_own = self._trace_from_tlc(machine, name, survey)
-                    trace = min(its_own, trace, key=lambda it: len(it.steps))
+                    trace = self._borne_out_by_tlc(machine, name, trace, survey)
                 self._show(machine, name, trace)
         rest = [name for name in names if name not in self.claims]
         if survey and (problem := self._obstacle(machine, names, survey)):
@@ -182,11 +186,9 @@ class _Check:
             width = len(self.spec.variables)
             trace = replace(survey.fault, states=tuple(it[:width] for it in survey.fault.states))
             shown = trace_view.view(self.spec, machine.instance, trace)
-            if fault := fault_at(machine, names, trace):
+            if fault := fault_at(machine, names, trace, survey.ranges):
                 return self.context.finding("fail", fault.message, fault.location, shown)
-            message = (
-                "a claim or guard can raise here, depending on the order of a set or on an argument"
-            )
+            message = "a claim or guard can raise here, depending on the order of a set"
             return self.context.finding("fail", message, self.spec.location, shown)
         if survey.stopped:
             return self.context.finding("incomplete", survey.stopped, self.spec.location)
@@ -201,17 +203,21 @@ class _Check:
         """Whatever stops the work leaves these claims without a pass."""
         try:
             yield
-        except (Disagreement, Incomplete) as error:
-            processes.raise_if_stopping()
-            if isinstance(error, Incomplete):
-                finding = self.context.finding("incomplete", str(error), self.spec.location)
-            else:
-                subject = f" on {names[0]}" if len(names) == 1 else ""
-                finding = self.context.finding(
-                    "fail", f"the engines disagree{subject}: {error}", self.spec.location
-                )
-            self.findings += [finding] * (finding not in self.findings)
-            self._leave_open(names, finding["message"])
+        except (Disagreement, Fault, Incomplete) as error:
+            self._leave_open(names, self._report(error, names))
+
+    def _report(self, error: Exception, names: list[str]) -> str:
+        processes.raise_if_stopping()
+        if isinstance(error, Incomplete):
+            finding = self.context.finding("incomplete", str(error), self.spec.location)
+        elif isinstance(error, Fault):
+            finding = self.context.finding("fail", error.message, error.location)
+        else:
+            subject = f" on {names[0]}" if len(names) == 1 else ""
+            message = f"the engines disagree{subject}: {error}"
+            finding = self.context.finding("fail", message, self.spec.location)
+        self.findings += [finding] * (finding not in self.findings)
+        return finding["message"]
 
     def _leave_open(self, names: list[str], reason: str) -> None:
         for name in names:
@@ -235,13 +241,24 @@ class _Check:
             on_progress=self.context.on_progress,
         )
 
-    def _trace_from_tlc(self, machine: Machine, name: str, survey: Survey | None) -> Trace:
-        # One worker, so that a safety trace is a shortest one.
-        trace: Trace | None = getattr(self._ask(machine, [name], survey, workers=1), "trace", None)
-        if trace is None:
+    def _borne_out_by_tlc(
+        self, machine: Machine, name: str, trace: Trace, survey: Survey | None
+    ) -> Trace:
+        """The shorter of this trace and TLC's own, whose lassos tend to be long."""
+        try:
+            # One worker, so that a safety trace is a shortest one.
+            answer = self._ask(machine, [name], survey, workers=1)
+        except Incomplete as error:
+            if is_existential(claim_named(self.spec, name)):
+                raise
+            # A counterexample that CPython replays is a failure, with TLC or without.
+            self._report(error, [name])
+            return trace
+        its_own: Trace | None = getattr(answer, "trace", None)
+        if its_own is None:
             raise Disagreement("the explorer finds a trace, and TLC finds none")
-        confirm(machine, name, trace)
-        return trace
+        confirm(machine, name, its_own)
+        return min(its_own, trace, key=lambda it: len(it.steps))
 
     def _show(self, machine: Machine, name: str, trace: Trace) -> None:
         trace, args = confirm(machine, name, trace)

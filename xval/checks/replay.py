@@ -1,6 +1,6 @@
 """Replaying another engine's trace on the Python spec, before anyone is shown it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from translator import ir
@@ -14,6 +14,21 @@ from xval.traces import Arguments, State, Step, Trace
 
 class Disagreement(Exception):
     """CPython does not bear out what another engine reported."""
+
+
+class OutsideDomain(Fault):
+    """A progress claim raises for arguments that are in its domain only in other states."""
+
+
+def _goal(machine: Machine, claim: ir.Progress, state: State, args: Arguments) -> bool:
+    try:
+        return bool(machine.evaluate(claim, state, args).goal)
+    except Fault as fault:
+        if args in machine.choices(claim, state):
+            raise
+        advice = "it is also evaluated while its arguments are outside their domain"
+        message = f"{fault.message}; {advice}, so guard its premise and its goal"
+        raise OutsideDomain(fault.location, message) from None
 
 
 def label_steps(machine: Machine, states: Sequence[State], loop: int | None) -> Trace:
@@ -55,6 +70,8 @@ def confirm(machine: Machine, name: str, trace: Trace) -> tuple[Trace, Arguments
     try:
         replay(machine, trace)
         args = next(_shown_for(machine, name, trace, fixed), None)
+    except OutsideDomain:
+        raise
     except Fault as fault:
         raise Disagreement(fault.message) from None
     if args is None:
@@ -99,7 +116,7 @@ def _starved(machine: Machine, claim: ir.Progress, trace: Trace) -> Iterator[Arg
         later = trace.states[min(position, trace.loop or 0) :]
         for args in machine.choices(claim, state):
             if machine.evaluate(claim, state, args).premise and not any(
-                machine.evaluate(claim, it, args).goal for it in later
+                _goal(machine, claim, it, args) for it in later
             ):
                 yield args
 
@@ -144,7 +161,9 @@ def _meets(machine: Machine, contract: ir.Contract, trace: Trace) -> bool:
     return True
 
 
-def fault_at(machine: Machine, names: Sequence[str], trace: Trace) -> Fault | None:
+def fault_at(
+    machine: Machine, names: Sequence[str], trace: Trace, live: Mapping[str, Collection[Arguments]]
+) -> Fault | None:
     """What CPython raises in the trace's last state, or at the start if it has no state."""
     spec = machine.spec
     try:
@@ -161,6 +180,9 @@ def fault_at(machine: Machine, names: Sequence[str], trace: Trace) -> Fault | No
                 subject = it.claim if isinstance(it, ir.Needs) else it
                 for args in machine.choices(subject, state):
                     machine.evaluate(subject, state, args)
+                if isinstance(subject, ir.Progress):
+                    for args in live.get(subject.name, ()):
+                        _goal(machine, subject, state, args)
     except Fault as fault:
         return fault
     return None

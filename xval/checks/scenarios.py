@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from translator import ir
-from translator.errors import Location
 from translator.instances import describe
 from translator.values import show
-from xval import trace_view
+from xval import processes, trace_view
 from xval.checks.context import Context
 from xval.errors import Incomplete
 from xval.reference import Fault, Machine
@@ -21,7 +20,8 @@ class Playback:
     lines: int
     trace: Trace
     problem: str = ""
-    at: Location | None = None
+    broke_off: bool = False
+    """It raised or could not start, which would stop TLC from playing the others."""
 
 
 def play(spec: ir.Spec, scenario: ir.Scenario) -> str | None:
@@ -32,47 +32,59 @@ def play(spec: ir.Spec, scenario: ir.Scenario) -> str | None:
 def _play(spec: ir.Spec, scenario: ir.Scenario) -> Playback:
     machine = Machine(spec, scenario.instance)
     try:
-        tries = [_play_from(machine, scenario, Trace((it,), ())) for it in machine.initial_states()]
+        starts = machine.initial_states()
     except Fault as fault:
-        return Playback(-1, Trace((), ()), fault.message, fault.location)
-    nothing = Playback(-1, Trace((), ()), "there is no initial state")
-    return max(tries, key=lambda it: it.lines, default=nothing)
+        return Playback(0, Trace((), ()), f"at line {fault.location.line}, {fault.message}", True)
+    tries = [_play_from(machine, scenario, Trace((it,), ())) for it in starts]
+    nothing = Playback(0, Trace((), ()), "there is no initial state", True)
+    return max(tries, key=lambda it: (it.broke_off, it.lines), default=nothing)
 
 
 def _play_from(machine: Machine, scenario: ir.Scenario, trace: Trace) -> Playback:
-    spec = machine.spec
     for position, line in enumerate(scenario.script):
-        state, problem = trace.states[-1], ""
-        if isinstance(line, ir.Move):
-            step = Step(line.action.name, line.args)
-            after = machine.take(state, step)
-            if (after is not None) != line.enabled:
-                problem = f"{trace_view.label(spec, step)} is {'not ' * line.enabled}enabled"
-            elif after is not None:
-                trace = Trace((*trace.states, after), (*trace.steps, step))
-        elif isinstance(line, ir.Stuck):
-            enabled = [trace_view.label(spec, step) for step, _ in machine.successors(state)]
-            problem = f"{enabled[0]} is enabled" if enabled else ""
-        elif (value := state[spec.variables.index(line.variable)]) != line.value:
-            kind = line.variable.type
-            problem = f"{line.variable.name} is {show(value, kind)}, not {show(line.value, kind)}"
+        try:
+            trace, problem = _play_line(machine, line, trace)
+        except Fault as fault:
+            return Playback(position, trace, f"at line {line.location.line}, {fault.message}", True)
         if problem:
-            return Playback(
-                position, trace, f"at line {line.location.line}, {problem}", line.location
-            )
+            return Playback(position, trace, f"at line {line.location.line}, {problem}")
     return Playback(len(scenario.script), trace)
 
 
+def _play_line(
+    machine: Machine, line: ir.Move | ir.Stuck | ir.Expectation, trace: Trace
+) -> tuple[Trace, str]:
+    """The trace after the line, and what is wrong, if anything."""
+    spec, state = machine.spec, trace.states[-1]
+    if isinstance(line, ir.Move):
+        step = Step(line.action.name, line.args)
+        after = machine.take(state, step)
+        if (after is not None) != line.enabled:
+            return trace, f"{trace_view.label(spec, step)} is {'not ' * line.enabled}enabled"
+        if after is not None:
+            return Trace((*trace.states, after), (*trace.steps, step)), ""
+    elif isinstance(line, ir.Stuck):
+        if enabled := machine.successors(state):
+            return trace, f"{trace_view.label(spec, enabled[0][0])} is enabled"
+    elif (value := state[spec.variables.index(line.variable)]) != line.value:
+        kind = line.variable.type
+        return trace, f"{line.variable.name} is {show(value, kind)}, not {show(line.value, kind)}"
+    return trace, ""
+
+
 def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
-    scenarios = [it for it in spec.claims if isinstance(it, ir.Scenario)]
-    playbacks = {it: _play(spec, it) for it in scenarios}
-    # One that raises or cannot start would stop TLC from playing the others.
-    playable = [it for it in scenarios if playbacks[it].lines >= 0]
-    reached = _play_in_tlc(spec, playable, context) if playable else {}
-    claims, findings = {}, []
+    playbacks = {it: _play(spec, it) for it in spec.claims if isinstance(it, ir.Scenario)}
+    playable = [scenario for scenario, it in playbacks.items() if not it.broke_off]
+    claims, findings, unplayed = {}, [], ""
+    try:
+        reached = _play_in_tlc(spec, playable, context) if playable else {}
+    except Incomplete as error:
+        processes.raise_if_stopping()
+        reached, unplayed = {}, str(error)
+        findings.append(context.finding("incomplete", unplayed, spec.location))
     for scenario, playback in playbacks.items():
         result = ClaimResult(verdict="pass", reason=describe(spec, scenario.instance))
-        if scenario in playable and reached.get(scenario.name) != playback.lines:
+        if scenario in playable and not unplayed and reached.get(scenario.name) != playback.lines:
             message = (
                 f"the engines disagree on {scenario.name}: TLC plays {reached.get(scenario.name)} "
                 f"of its lines, and the Python spec {playback.lines}"
@@ -80,8 +92,11 @@ def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
             findings.append(context.finding("fail", message, scenario.location))
             result = ClaimResult(verdict="incomplete", reason=message)
         elif playback.problem:
-            trace = trace_view.view(spec, scenario.instance, playback.trace)
-            result = ClaimResult(verdict="fail", reason=playback.problem, trace=trace)
+            result = ClaimResult(verdict="fail", reason=playback.problem)
+            if playback.trace.states:
+                result["trace"] = trace_view.view(spec, scenario.instance, playback.trace)
+        elif unplayed:
+            result = ClaimResult(verdict="incomplete", reason=unplayed)
         claims[scenario.name] = result
     verdict = worst(it["verdict"] for it in (*claims.values(), *findings))
     return ClaimResults(verdict=verdict, findings=findings, claims=claims)

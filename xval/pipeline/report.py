@@ -106,7 +106,8 @@ def _vacuity(outline: SpecOutline, spec: SpecReport) -> Iterator[Finding]:
         if claim["source"] == "instances":
             judged = [it for it in instances if it["claims"][name]["verdict"] != "not checked"]
             if not judged:
-                message = f"no instance can judge {name}; add one that is not reduced"
+                why = instances[0]["claims"][name]["reason"]
+                message = f"no instance can judge {name}, as {why}; add one that can"
                 yield vacuous(message, claim["file"], claim["line"])
             elif all(name in it["premises_never_reached"] for it in judged):
                 yield vacuous(
