@@ -6,14 +6,14 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from translator import ir
-from translator.traversal import all_expressions
+from translator.traversal import all_expressions, declarations_of
 from translator.values import show
 from xval.errors import Incomplete
 from xval.files import cache_dir, replace_file
@@ -38,7 +38,7 @@ def digest(parts: Iterable[object]) -> str:
 @cache
 def xval_identity() -> str:
     home = Path(__file__).parent.parent
-    parts: list[object] = [sys.version]
+    parts: list[object] = []
     for package in _PACKAGES:
         for parent, folders, files in os.walk(home / package):
             folders[:] = sorted(set(folders) - {"__pycache__"})
@@ -58,14 +58,26 @@ def spec_identity(project: Project, spec: ir.Spec) -> str:
     for instance in (*spec.instances, *(it.instance for it in scenarios)):
         values += map(show, dict(instance.values).values(), kinds)
     for line in (line for it in scenarios for line in it.script):
+        values.append(f"{type(line).__name__} {line.location.line}")
         if isinstance(line, ir.Move):
-            values += [
-                line.action.name,
-                *map(show, line.args, (it.type for it in line.action.args)),
-            ]
+            values += [f"{line.action.name} {line.enabled}"]
+            values += map(show, line.args, (it.type for it in line.action.args))
         elif isinstance(line, ir.Expectation):
-            values.append(show(line.value, line.variable.type))
-    return digest([*sources, values, [(it.name, it.proved) for it in spec.claims]])
+            values += [line.variable.name, show(line.value, line.variable.type)]
+    return digest([*sources, values, *_declared(spec)])
+
+
+def _declared(spec: ir.Spec) -> Iterator[object]:
+    """What a class body can decide as it runs."""
+    yield [(it.name, it.location.line) for it in declarations_of(spec)]
+    yield [(it.name, it.proved) for it in spec.claims]
+    yield [(it.claim.name, it.contract.name) for it in spec.claims if isinstance(it, ir.Needs)]
+    yield [(it.reduce, it.deep) for it in spec.instances]
+    for contract in spec.contracts:
+        terms = (contract.transient, contract.weak, contract.strong)
+        yield contract.name, [[it.name for it in kind] for kind in terms]
+    if spec.reduction:
+        yield spec.reduction.validate, sorted(spec.reduction.without)
 
 
 def _programs(*names: str, installed: str) -> list[object]:
@@ -99,7 +111,7 @@ def lean_identity() -> list[object]:
 
 def recall(inputs: Inputs) -> Any:
     """The stored result for these inputs, or None."""
-    key = digest([xval_identity(), *inputs()])
+    key = _key(inputs)
     try:
         seal, _, payload = _entry(key).read_bytes().partition(b"\n")
     except OSError:
@@ -116,7 +128,7 @@ def compute(inputs: Inputs, work: Callable[[], Result]) -> Result:
     if not _is_partial(result):
         # The work may have installed a tool.
         tlc_identity.cache_clear()
-        key, payload = digest([xval_identity(), *inputs()]), json.dumps(result).encode()
+        key, payload = _key(inputs), json.dumps(result).encode()
         # A cache that cannot be written costs time, not the verdict.
         with suppress(Incomplete):
             replace_file(_entry(key), digest([key, payload]).encode() + b"\n" + payload)
@@ -127,6 +139,10 @@ def compute(inputs: Inputs, work: Callable[[], Result]) -> Result:
 def _is_partial(result: Mapping[str, Any]) -> bool:
     parts = [result, *result["findings"], *result.get("claims", {}).values()]
     return any("incomplete" in (it.get("verdict"), it.get("status")) for it in parts)
+
+
+def _key(inputs: Inputs) -> str:
+    return digest([xval_identity(), sys.version, *inputs()])
 
 
 def _entry(key: str) -> Path:
