@@ -52,9 +52,11 @@ class Commands(click.Group):
             click.echo(f"error: {error}", err=True)
             ctx.exit(getattr(error, "exit_code", UsageError.exit_code))
         except BrokenPipeError:
-            raise
+            # Click would exit with 1. Python flushes the stream once more as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(Incomplete.exit_code)
         except (OSError, MemoryError) as error:
-            click.echo(f"error: {error or 'out of memory'}", err=True)
+            click.echo(f"error: {str(error) or 'out of memory'}", err=True)
             ctx.exit(Incomplete.exit_code)
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise

@@ -6,6 +6,9 @@ import psutil
 import pytest
 
 from tests.projects import LOCK, finished, replaced
+from xval.limits import Limits
+from xval.pipeline.run import jobs_at_once
+from xval.processes import cores
 
 SPEC = "specs/lock.py"
 UNSAFE = {"require(self.count == 0)": "require(i not in self.holders)"}
@@ -202,7 +205,8 @@ def test_a_signal_leaves_no_process_or_scratch_folder(folder, tmp_path, number):
         assert process.poll() is None
         time.sleep(0.1)
     process.send_signal(number)
-    assert f"interrupted by {number.name}" in finished(process, expect=3).err
+    error = finished(process, expect=3).err
+    assert f"interrupted by {number.name}" in error and "Stopped after 0 of 1 jobs" in error
     assert not [it for it in children if it.is_running()] and not list(scratch.iterdir())
 
 
@@ -233,3 +237,35 @@ def test_ci_gets_plain_lines_annotations_and_each_format(folder):
         for it in ("r.html", "r.xml", "r.md", "summary.md")
     )
     assert list((folder.root / "traces").glob("*at_most_one*.itf.json"))
+
+
+def test_a_contract_chosen_outside_the_sources_is_part_of_the_key(folder):
+    choice = "taken if os.environ['FAIR'] else weakly_fair(acquire))"
+    imports = {"class Lock": "import os\nfrom xval import weakly_fair\nclass Lock"}
+    folder.edit(SPEC, {**imports, "taken)": choice})
+    folder.xval("check", SPEC, "--engine", "explorer", FAIR="yes", expect=0)
+    folder.xval("check", SPEC, "--engine", "explorer", FAIR="", expect=1)
+
+
+def test_a_report_that_cannot_be_written_does_not_hide_a_failure(folder):
+    ran = folder.xval("run", "--only", "hashes", "--junit", f"{SPEC}/r.xml", expect=1)
+    assert "cannot write" in ran.err
+
+
+def test_a_closed_pipe_does_not_read_as_a_violation(folder):
+    process = folder.start("generate")
+    process.stdout.close()
+    with process.stderr:
+        assert (process.stderr.read(), process.wait()) == ("", 3)
+
+
+def test_a_spec_outside_any_project_runs_without_the_hashes_stage(folder):
+    (folder.root / "specs").rename(folder.root / "elsewhere")
+    stages = folder.xval("run", "elsewhere/lock.py", "--json", expect=0).json["stages"]
+    assert (stages["hashes"], stages["tlc"]) == ("not checked", "pass")
+
+
+def test_no_more_jobs_run_at_once_than_fit_in_memory():
+    whole = psutil.virtual_memory().total >> 20
+    assert jobs_at_once(Limits(memory_mb=1)) == cores()
+    assert jobs_at_once(Limits(memory_mb=whole)) == jobs_at_once(Limits(memory_mb=2 * whole)) == 1

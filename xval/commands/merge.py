@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from xval.commands.options import EXISTING_FILE
-from xval.commands.output import finish, output_options, publish, take_outputs
+from xval.commands.output import output_options, publish, take_outputs
 from xval.pipeline.merge import merge
 from xval.project import find_project
 
@@ -18,4 +18,3 @@ def command(paths: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
     """Join the outputs of `xval run --shard I/N --json` into the report of one run."""
     report = merge(paths)
     publish(report, find_project(required=False).root, as_json, take_outputs(flags))
-    finish(report["verdict"])

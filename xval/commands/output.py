@@ -10,9 +10,10 @@ from typing import Any, NoReturn
 import click
 
 from xval.commands.options import Command, json_option
+from xval.errors import Incomplete
 from xval.files import replace_file, writing
 from xval.reports import terminal
-from xval.results import EXIT_CODES, Report, Verdict
+from xval.results import EXIT_CODES, Report, Verdict, worst
 
 _FILES = {"html": "a self-contained page", "junit": "JUnit XML", "markdown": "a Markdown summary"}
 
@@ -40,7 +41,17 @@ def finish(verdict: Verdict) -> NoReturn:
     click.get_current_context().exit(EXIT_CODES[verdict])
 
 
-def publish(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Path]) -> None:
+def publish(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Path]) -> NoReturn:
+    """Show and write the report, and exit with its verdict."""
+    try:
+        _write(report, root, as_json, outputs)
+    except Incomplete as error:
+        click.echo(f"error: {error}", err=True)
+        finish(worst([report["verdict"], "incomplete"]))
+    finish(report["verdict"])
+
+
+def _write(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Path]) -> None:
     click.echo(json.dumps(report, indent=2) if as_json else terminal.render(report))
     for name, path in outputs.items():
         writer = importlib.import_module(f"xval.reports.{name}")

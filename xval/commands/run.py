@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from xval.commands import options
-from xval.commands.output import finish, output_options, publish, take_outputs
+from xval.commands.output import output_options, publish, take_outputs
 from xval.pipeline.jobs import Options
 from xval.pipeline.run import run_project
 from xval.project import find_project
@@ -52,7 +52,8 @@ def command(
     start = paths[0].resolve().parent if paths else None
     project = options.overridden(find_project(start, required=not paths), **flags)
     stages = [stage for stage in STAGES if stage in only or not only]
+    if paths and not (only or project.specs.is_dir() or project.snapshot.exists()):
+        stages.remove("hashes")  # A spec outside any project has nothing to be compared with.
     chosen = Options(stages, paths, deep=deep, fresh=no_cache, shard=shard)
     report = run_project(project, chosen, Progress(err=as_json))
     publish(report, project.root, as_json, outputs)
-    finish(report["verdict"])

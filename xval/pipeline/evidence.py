@@ -4,15 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
+from xval.reports.terminal import counted
 from xval.results import ClaimResult, Evidence, Stage
 
 
 def _not_checked(why: str) -> Evidence:
     return Evidence(status="not checked", detail=why)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True)
@@ -30,9 +27,9 @@ class Cells:
             return None, _not_checked("it belongs to another shard")
         if "claims" not in result:
             why = result["findings"][0]["message"]
-            return None, Evidence(status="incomplete", detail=why) if result[
-                "verdict"
-            ] == "incomplete" else _not_checked(why)
+            if result["verdict"] == "incomplete":
+                return None, Evidence(status="incomplete", detail=why)
+            return None, _not_checked(why)
         return result, None
 
     def _own(self, part: str, stage: Stage) -> tuple[Any, Evidence | None]:
@@ -78,8 +75,8 @@ class Cells:
         states = sum(it.get("states", result["states"]) for result, it in passed)
         # A restricted invariant has states of its own, which are never reduced.
         reduced = sum(result["reduced"] and "states" not in it for result, it in passed)
-        detail = f"on {_count(len(passed), 'instance')}" + f" ({reduced} reduced)" * bool(reduced)
-        detail += f", {_count(states, 'state')}"
+        detail = f"on {counted(len(passed), 'instance')}" + f" ({reduced} reduced)" * bool(reduced)
+        detail += f", {counted(states, 'state')}"
         detail += "".join(
             f"; {it}" for it in sorted({it.get("reason", "") for _, it in passed} - {""})
         )

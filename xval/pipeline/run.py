@@ -1,4 +1,4 @@
-"""Running a project's jobs, one on each core."""
+"""Running a project's jobs, several at once."""
 
 import functools
 import importlib
@@ -15,6 +15,7 @@ from xval import audit, cache, processes
 from xval.checks.assumptions import require_assumptions
 from xval.checks.context import Context, Tlc
 from xval.errors import Incomplete, UsageError
+from xval.limits import Limits
 from xval.pipeline.jobs import QUICK, Job, Jobs, Options
 from xval.pipeline.plan import JobResults, Plan, outline
 from xval.pipeline.report import assemble
@@ -49,7 +50,7 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
         upstream=audit.compare_upstream(snapshot, None)[0],
         xval=cache.xval_identity(),
     )
-    results = _execute(_share(jobs, *options.shard or (1, 1)), options.fresh, progress)
+    results = _execute(_share(jobs, *options.shard or (1, 1)), options.fresh, progress, project)
     report = assemble(plan, results, time.monotonic() - started)
     if options.shard:
         index, count = options.shard
@@ -85,7 +86,15 @@ def _share(jobs: Sequence[Job], index: int, count: int) -> list[Job]:
     return mine
 
 
-def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress) -> JobResults:
+def jobs_at_once(limits: Limits) -> int:
+    """One for each core, as long as the machine has the memory that each may take."""
+    import psutil
+
+    fitting = psutil.virtual_memory().total // (limits.memory_mb << 20)
+    return max(1, min(processes.cores(), fitting))
+
+
+def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress, project: Project) -> JobResults:
     results: JobResults = {}
 
     def perform(job: Job) -> Any:
@@ -97,24 +106,28 @@ def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress) -> JobResults
         results[job.name] = result
         progress.finished(job.stage, job.name, result)
 
-    with progress.shown(len(jobs)), ThreadPoolExecutor(processes.cores()) as pool:
+    with progress.shown(len(jobs)):
         for job in jobs:
             if job.weight == QUICK:
                 finish(job, perform(job))
             elif job.inputs and not fresh and (stored := cache.recall(job.inputs)):
                 finish(job, stored)
         remaining = [job for job in jobs if job.name not in results]
+        if not remaining:
+            return results
         # Threads that import a package and one of its modules at once can see it half made.
-        for name in _PACKAGES_OF_JOBS if remaining else ():
+        for name in _PACKAGES_OF_JOBS:
             importlib.import_module(name)
-        try:
-            futures = {pool.submit(perform, job): job for job in remaining}
-            for future in as_completed(futures):
-                finish(futures[future], future.result())
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            processes.stop_all()
-            raise
+        with ThreadPoolExecutor(jobs_at_once(project.settings.limits)) as pool:
+            try:
+                futures = {pool.submit(perform, job): job for job in remaining}
+                for future in as_completed(futures):
+                    finish(futures[future], future.result())
+            except BaseException:
+                pool.shutdown(wait=False, cancel_futures=True)
+                processes.stop_all()
+                progress.broken_off()
+                raise
     return results
 
 

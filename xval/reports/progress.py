@@ -67,6 +67,15 @@ class Progress:
                 err=self._err,
             )
 
+    def broken_off(self) -> None:
+        with self._lock:
+            self._erase()
+            click.echo(
+                f"Stopped after {self._done} of {self._total} jobs. "
+                "The next run reuses those that passed or failed.",
+                err=True,
+            )
+
     def _tick(self, over: threading.Event, started: float) -> None:
         while not over.wait(_REDRAW_SECONDS if self._live else _LOG_SECONDS):
             done = f"{self._done}/{self._total} done, " * (self._total > 1)

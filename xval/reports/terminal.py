@@ -41,8 +41,13 @@ def plain(text: str) -> str:
     return printable(text).replace("\n::", "\n: :").replace("##[", "## [")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def counts(states: int, transitions: int | None) -> str:
-    return f"{states:,} states" + ("" if transitions is None else f", {transitions:,} transitions")
+    steps = "" if transitions is None else f", {counted(transitions, 'transition')}"
+    return counted(states, "state") + steps
 
 
 def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
