@@ -87,10 +87,10 @@ def _share(jobs: Sequence[Job], index: int, count: int) -> list[Job]:
 
 
 def jobs_at_once(limits: Limits) -> int:
-    """One for each core, as long as the machine has the memory that each may take."""
+    """One for each core, as long as the machine has about the memory that each may take."""
     import psutil
 
-    fitting = psutil.virtual_memory().total // (limits.memory_mb << 20)
+    fitting = round(psutil.virtual_memory().total / (limits.memory_mb << 20))
     return max(1, min(processes.cores(), fitting))
 
 
