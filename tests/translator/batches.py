@@ -1,7 +1,7 @@
 """Many specs in one JVM, or in one Lean process."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,13 +18,32 @@ from xval.cross.rows import Observed
 from xval.errors import Incomplete
 from xval.lean_tools import lean_workspace
 from xval.limits import Limits
-from xval.tlc import EvaluationFailed, Passed, Stopped, TlcRunner
+from xval.tlc import Passed, Stopped, TlcRunner
+from xval.tlc.runner import Exit, Job
 
 LIMITS = Limits(states=100_000, memory_mb=2048)
 LEAN_LIBRARIES = (lean_probe.LIBRARY, "Xval.Nodes")
+MARKER = re.compile(r'"spec (\d+)"')
 
 Said = tuple[Baseline, Observed | str]
 """What an evaluator found, or why it found nothing."""
+
+
+class _Watched(TlcRunner):
+    """Remembers which spec of a batch TLC worked on last."""
+
+    def __init__(self, runner: TlcRunner) -> None:
+        super().__init__(runner.jar, "")
+        self._runner = runner
+        self.latest: int | None = None
+
+    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+        def watch(line: str) -> None:
+            if marker := MARKER.fullmatch(line):
+                self.latest = int(marker[1])
+            on_line(line)
+
+        return self._runner._execute(job, watch)
 
 
 def ask_tlc_alone(baseline: Baseline, runner: TlcRunner) -> Said:
@@ -45,14 +64,14 @@ def ask_tlc_together(baselines: Sequence[Baseline], runner: TlcRunner) -> Iterat
         )
         for it in baselines
     ]
-    outcome = runner.run(
-        _tla_files(baselines, probes), "Batch", limits=LIMITS, workers=1, temporal=False
-    )
+    watched = _Watched(runner)
+    files = _tla_files(baselines, probes)
+    outcome = watched.run(files, "Batch", limits=LIMITS, workers=1, temporal=False)
     if isinstance(outcome, Passed):
         lines: list[list[str]] = [[] for _ in baselines]
         for line in outcome.printed:
-            if line.isdigit():
-                current = lines[int(line)]
+            if marker := MARKER.fullmatch(line):
+                current = lines[int(marker[1])]
             else:
                 current.append(line)
         for baseline, probe, own in zip(baselines, probes, lines, strict=True):
@@ -60,8 +79,7 @@ def ask_tlc_together(baselines: Sequence[Baseline], runner: TlcRunner) -> Iterat
         return
     said = outcome.reason if isinstance(outcome, Stopped) else str(outcome)
     suspects = {k for k, it in enumerate(probes) if it.machine.names.module in said}
-    if isinstance(outcome, EvaluationFailed) and outcome.trace:
-        suspects = {k for k in range(len(probes)) if k == outcome.trace[0].get("which")}
+    suspects = suspects if watched.latest is None else {watched.latest}
     if not suspects:
         yield from ask_tlc_together(baselines[::2], runner)
         yield from ask_tlc_together(baselines[1::2], runner)
@@ -84,7 +102,7 @@ def _tla_files(baselines: Sequence[Baseline], probes: Sequence[Probe]) -> dict[s
             given.append(f"{names.member(it.name)} <- ({text})")
         instances.append(f"P{k} == INSTANCE {module} WITH {', '.join(given)}")
         spare = slots[len(spec.variables) :]
-        chosen = f"which = {k} /\\ PrintT(which)"
+        chosen = f'which = {k} /\\ PrintT("spec {k}")'
         idle = "".join(f" /\\ {it} = 0" for it in spare)
         starts.append(f"  \\/ {chosen}{idle} /\\ P{k}!{probe.initial}")
         still = f"UNCHANGED <<{', '.join(['which', *spare])}>>"

@@ -45,6 +45,7 @@ class Sequences(Spec):
 
     @action
     def sift(self) -> None:
+        """-- A line comment."""
         seen = set(self.numbers)
         kept = {1} if any(k in seen for k in range(-1, 2)) else (seen & {1, 2}) - {1}
         self.numbers = sorted(kept)

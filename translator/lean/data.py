@@ -39,7 +39,9 @@ def listing(items: list[Text]) -> Text:
 def comment(text: str) -> str:
     """Text that cannot end or nest the comment that holds it."""
     lines = ("".join(c if c.isprintable() else " " for c in line) for line in text.splitlines())
-    return "\n".join(lines).replace("-/", "- /").replace("/-", "/ -")
+    plain = "\n".join(lines).replace("-/", "- /").replace("/-", "/ -")
+    # Right after `/--`, Lean would skip a line that begins with `--`, and with it the `-/`.
+    return plain.replace("--", "- -", 1) if plain.lstrip().startswith("--") else plain
 
 
 def _string(text: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from translator import build, ir
 from translator.datatypes import DictType, ListType, NodeType, RecordType, SetType
 from translator.layout import ATOM, Text, beside, enclosed, fits, hanging
+from translator.tla.costs import Costs
 from translator.tla.data import OPEN, constant, record, sequence, string
 from translator.tla.names import Names
 from translator.traversal import can_fault
@@ -78,6 +79,7 @@ class Printer:
         self.names = names
         self._locals: dict[str, str] = {}
         self._replaced: ir.Expr | None = None
+        self.costs = Costs()
 
     @contextmanager
     def binding(self, variables: Sequence[ir.Var]) -> Iterator[list[str]]:
@@ -117,6 +119,8 @@ class Printer:
                 return Text(self.names.member(name))
             case ir.Field(name=name, after=after):
                 return Text(self.names.member(name) + "'" * after)
+            case ir.Call() if named := self.costs.with_costly_argument_named(expr):
+                return self.expression(named)
             case ir.Call(function=function, args=args):
                 return call(self.names.function(function), *map(self.text, args))
             case ir.StepsTo(action=action, args=args):
@@ -128,6 +132,8 @@ class Printer:
             case ir.Fold(var=var, carried=carried):
                 step = self._lambda([carried, var], expr.body)
                 return call("Fold", self.text(expr.source), self.text(expr.start), step)
+            case ir.Let(var=var, value=value, body=body) if self.costs.is_high(value):
+                return call("With", self.text(value), self._lambda([var], body))
             case ir.Let(body=body):
                 with self.let(expr) as head:
                     return self.within_let(head, self.expression(body))
@@ -139,7 +145,7 @@ class Printer:
     @contextmanager
     def let(self, let: ir.Let) -> Iterator[str]:
         value = self.text(let.value)
-        with self.binding([let.var]) as (name,):
+        with self.binding([let.var]) as (name,), self.costs.deferring(let):
             yield hanging(f"LET {name} ==", value, indent=8)
 
     def within_let(self, head: str, body: Text) -> Text:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from translator import build, ir
+from translator.datatypes import SetType
 from translator.layout import ATOM, Text, beside, hanging
 from translator.tla.data import sequence
 from translator.tla.expressions import RELATION, Printer, bullets, conditional
@@ -73,6 +74,10 @@ def conjuncts(
             return guard(condition, printer) + conjuncts(inner, variables, printer, prime, finish)
         case ir.Assert(condition=condition, body=inner):
             return [printer.asserted(condition, nested(inner, variables))]
+        case ir.Let(var=var, value=value, body=inner) if printer.costs.is_high(value):
+            once = ir.Choice((var,), build.op(SetType(var.type), "set", value))
+            with printer.binding([var]):
+                return [printer.quantified("\\E", [once], nested(inner, variables))]
         case ir.Let(body=inner):
             with printer.let(body) as head:
                 return [printer.within_let(head, nested(inner, variables))]

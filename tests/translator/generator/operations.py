@@ -121,23 +121,24 @@ class Operations(Expressions):
         return self._built(kind, scope)
 
     def _list(self, kind: Kind, scope: Scope) -> str:
+        """What grows is cut short, or a loop could double it again and again."""
         value, item = self.value, kind.item
         match self.random.randrange(7):
             case 0:
-                return f"({value(kind, scope)} + {value(kind, scope)})"
+                return f"({value(kind, scope)} + {value(kind, scope)})[:6]"
             case 1 | 2:
                 start, stop = (value(INT, scope) if self.chance(0.6) else "" for _ in range(2))
                 return f"{value(kind, scope)}[{start}:{stop}]"
             case 3:
                 loops, inner = self.clauses(scope, ordered=True)
-                return f"{constructor(kind)}({self.new(item, inner)}{loops})"
+                return f"{constructor(kind)}({self.new(item, inner)}{loops})[:6]"
             case 4 if item.is_ordered:
                 key = self.key(item, scope)
                 items = value(of("list", item), scope) if key else self.iterable(item, scope)
                 text = f"sorted({items}{key}{self.pick(['', ', reverse=True'])})"
                 return text if kind.form == "list" else f"tuple({text})"
             case 5 if not item.is_mutable:
-                return f"({value(kind, scope)} * ({value(INT, scope)} % 4 - 1))"
+                return f"({value(kind, scope)} * ({value(INT, scope)} % 4 - 1))[:6]"
         return self._built(kind, scope)
 
     def _dict(self, kind: Kind, scope: Scope) -> str:

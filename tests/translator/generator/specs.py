@@ -15,6 +15,8 @@ from tests.translator.generator.statements import Block, Statements, indented
 from tests.translator.generator.vocabulary import BOOL, INT, SETS, TEXTS, Kind, of
 
 SLOTS = 16
+LONGEST = 6000
+"""In characters. Longer specs are slow, and their failures hard to read."""
 
 _IMPORTS = """\
 from dataclasses import dataclass, replace
@@ -38,7 +40,13 @@ class RandomSpec:
 
 def random_specs(*, shrinkable: bool) -> strategies.SearchStrategy[RandomSpec]:
     """Those that cannot shrink are quicker to draw, and more varied."""
-    return strategies.randoms(use_true_random=not shrinkable).map(lambda it: _Writer(it).write())
+    return strategies.randoms(use_true_random=not shrinkable).map(_write)
+
+
+def _write(random: Random) -> RandomSpec:
+    while len((spec := _Writer(random).write()).source) > LONGEST:
+        pass
+    return spec
 
 
 class _Writer(Statements):

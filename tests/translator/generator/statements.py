@@ -178,7 +178,7 @@ class Statements(Operations):
                 where = self.pick(["append(", f"insert({self.value(INT, low)}, "])
                 return [f"{target}.{where}{self.stored(kind.item, low)})"], ""
             case "list", 2:
-                form = self.pick(["{}.extend({})", "{} += {}"])
+                form = self.pick(["{}.extend({}[:3])", "{} += {}[:3]"])
                 return [form.format(target, self.new(kind, low))], ""
             case "list", 3 if kind.item.is_ordered:
                 key = self.key(kind.item, low)[2:]
