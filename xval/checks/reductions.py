@@ -12,9 +12,8 @@ from xval.checks.context import Context
 from xval.graph.findings import Engine, ReductionProblem
 from xval.results import Finding
 
-MOST_STATES = {"explorer": 100_000, "python": 20_000}
-# A broken spec can have states that grow without end even with a budget.
-MOST_MEMORY_MB = 48
+# A broken spec can be infinite even with a budget, and its states ever slower to expand.
+MOST_STATES = 30_000
 
 
 def validate(
@@ -24,11 +23,7 @@ def validate(
     reduction = spec.reduction
     assert reduction is not None
     limits = context.project.settings.limits
-    limits = replace(
-        limits,
-        states=min(limits.states, MOST_STATES[engine]),
-        memory_mb=min(limits.memory_mb, MOST_MEMORY_MB),
-    )
+    limits = replace(limits, states=min(limits.states, MOST_STATES))
     extents = []
     for changes in reduction.validate:
         try:
