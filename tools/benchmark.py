@@ -117,7 +117,7 @@ def timed(cwd: Path, expect: object, *commands: Command) -> Callable[[], Cost]:
 
 
 def plain_tlc(module: str, configuration: str, workers: int = 2) -> Command:
-    java = [find_java().path, "-XX:+UseParallelGC", "-cp", find_tlc().path, "tlc2.TLC"]
+    java: Command = [find_java().path, "-XX:+UseParallelGC", "-cp", find_tlc().path, "tlc2.TLC"]
     return [*java, "-deadlock", "-workers", str(workers), "-config", configuration, module]
 
 
@@ -230,7 +230,7 @@ def scale(scratch: Path, repeat: int) -> Iterator[str]:
     explore: Command = [*XVAL, "check", "specs/s0.py", "--engine", "explorer", "--no-cache"]
     generate: Command = [*XVAL, "generate"]
     run: Command = [*XVAL, "run", "--only", "tlc", "--only", "cross", "--no-cache"]
-    cases = [
+    cases: list[tuple[str, Command, Callable[[int], tuple[int, int, int]]]] = [
         ("explorer, 100,000 states", explore, lambda k: (1, 3, 10_000 * k - 1)),
         ("explorer, 20 actions and claims", explore, lambda k: (1, 20 * k, 300)),
         ("generate, 20 actions and claims", generate, lambda k: (1, 20 * k, 300)),

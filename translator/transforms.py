@@ -46,7 +46,7 @@ def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
 
     The claim's arguments become further state variables, chosen at the start and never changed.
     """
-    taken = {it.name for it in (*spec.variables, *spec.parameters)}
+    taken = {it.name for it in spec.variables} | {it.name for it in spec.parameters}
     fixed = []
     for arg in claim.args:
         name = arg.name

@@ -113,7 +113,7 @@ def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
 
 def types_of(spec: ir.Spec) -> list[Type]:
     """Every type that the spec uses, each after its parts."""
-    declared = [it.type for it in (*spec.parameters, *spec.variables)]
+    declared = [it.type for it in spec.parameters] + [it.type for it in spec.variables]
     declared += [arg.type for it in declarations_of(spec) for arg in it.args]
     used = dict.fromkeys([*declared, *(expr.type for expr in all_expressions(spec))])
     return list(dict.fromkeys(part for kind in used for part in kind.walk()))

@@ -171,7 +171,7 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
             else:
                 value = constant(it.value, it.variable.type, names).within(ATOM)
                 check = beside(f"{names.member(it.variable.name)} = ", value)
-            played = beside(check, f" /\\ UNCHANGED vars") if check else step
+            played = beside(check, " /\\ UNCHANGED vars") if check else step
             arms.append(Text(beside(f"{line} = {position} /\\ ", played)))
         script = names.operator(scenario.name, "Script")
         definitions += [
@@ -185,9 +185,7 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
         define("Init", bullets("/\\", [Text(f"{line} = 0"), bullets("\\/", starts)]))
     )
     definitions.append(define("Next", bullets("/\\", [advance, bullets("\\/", moves)])))
-    variables = declare(
-        "VARIABLES ", [which, line, *state]
-    )
+    variables = declare("VARIABLES ", [which, line, *state])
     name = f"{machine.name}_scenarios"
     doc = "A scenario holds if some state has played all of its lines."
     files = assemble(machine, name, doc, definitions, variables=variables)
