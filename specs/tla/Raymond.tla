@@ -167,7 +167,8 @@ IsRoot(i) == i \in owners \/ (flight # None /\ flight.destination = i)
 
 \* Where the holder pointers lead, the root's own being ignored.
 PathToRoot(origin) ==
-    Walk(TLCEval([i \in Node |-> IF IsRoot(i) THEN i ELSE holder[i]]), origin)
+    With(TLCEval([i \in Node |-> IF IsRoot(i) THEN i ELSE holder[i]]),
+         LAMBDA pointer : Walk(pointer, origin))
 
 \* The holder pointers form a simple path from each node to the root.
 HolderGraphAcyclicityFor(i) ==

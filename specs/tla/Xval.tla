@@ -6,47 +6,53 @@ EXTENDS Integers, FiniteSets, Sequences, TLC
 
 CONSTANT None
 
+\* F(x). TLC computes an argument or a LET anew at each use, but a member of a set only once.
+With(x, F(_)) == CHOOSE result \in {F(value) : value \in {x}} : TRUE
+
 Min(a, b) == IF b < a THEN b ELSE a
 Max(a, b) == IF b > a THEN b ELSE a
-Least(S) == CHOOSE x \in S : \A y \in S : x <= y
-Greatest(S) == CHOOSE x \in S : \A y \in S : x >= y
-FloorDiv(a, b) == IF b > 0 THEN a \div b ELSE (-a) \div (-b)
-FloorMod(a, b) == IF b > 0 THEN a % b ELSE -((-a) % (-b))
+Least(set) == With(set, LAMBDA S : CHOOSE x \in S : \A y \in S : x <= y)
+Greatest(set) == With(set, LAMBDA S : CHOOSE x \in S : \A y \in S : x >= y)
+FloorDiv(a, b) == IF b > 0 THEN a \div b ELSE -(a \div (-b)) - Min(a % (-b), 1)
+FloorMod(a, b) == IF b > 0 THEN a % b ELSE (a % (-b)) + b * Min(a % (-b), 1)
 
 \* TLC keeps a function constructor unevaluated, and can then get EXCEPT wrong.
 AsSeq(f) == <<>> \o f
-Without(d, key) == TLCEval([k \in DOMAIN d \ {key} |-> d[k]])
+Without(dict, key) == With(dict, LAMBDA d : TLCEval([k \in DOMAIN d \ {key} |-> d[k]]))
 
-Interval(start, stop) == AsSeq([k \in 1..(stop - start) |-> start + k - 1])
-Range(xs) == {xs[k] : k \in 1..Len(xs)}
-Offset(xs, i) == IF i < 0 THEN Len(xs) + i ELSE i
-Last(xs) == xs[Len(xs)]
-At(xs, i) == xs[Offset(xs, i) + 1]
-Put(xs, i, x) == CASE Offset(xs, i) + 1 \in 1..Len(xs) -> [xs EXCEPT ![Offset(xs, i) + 1] = x]
-Take(xs, i) == SubSeq(xs, 1, Min(Offset(xs, i), Len(xs)))
-Drop(xs, i) == SubSeq(xs, Max(Offset(xs, i), 0) + 1, Len(xs))
-Position(xs, x) == Least({k \in 1..Len(xs) : xs[k] = x}) - 1
-Reverse(xs) == AsSeq([k \in 1..Len(xs) |-> xs[Len(xs) + 1 - k]])
-Map(xs, F(_)) == AsSeq([k \in 1..Len(xs) |-> F(xs[k])])
+Interval(start, stop) == With(start, LAMBDA a : AsSeq([k \in 1..Max(stop - a, 0) |-> a + k - 1]))
+Range(list) == With(list, LAMBDA xs : {xs[k] : k \in 1..Len(xs)})
+Offset(xs, index) == With(index, LAMBDA i : IF i < 0 THEN Len(xs) + i ELSE i)
+Last(list) == With(list, LAMBDA xs : xs[Len(xs)])
+At(list, i) == With(list, LAMBDA xs : xs[Offset(xs, i) + 1])
+Put(list, i, x) ==
+    With(list, LAMBDA xs :
+        With(Offset(xs, i) + 1, LAMBDA k : CASE k \in 1..Len(xs) -> [xs EXCEPT ![k] = x]))
+Take(list, i) == With(list, LAMBDA xs : SubSeq(xs, 1, Min(Offset(xs, i), Len(xs))))
+Drop(list, i) == With(list, LAMBDA xs : SubSeq(xs, Max(Offset(xs, i), 0) + 1, Len(xs)))
+Position(list, x) == With(list, LAMBDA xs : Least({k \in 1..Len(xs) : xs[k] = x}) - 1)
+Reverse(list) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> xs[Len(xs) + 1 - k]]))
+Map(list, F(_)) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> F(xs[k])]))
 
-\* Drawing the carried value from a set makes TLC compute it once.
-Fold(xs, start, F(_, _)) ==
-    LET after[k \in 0..Len(xs)] ==
-            IF k = 0 THEN start
-            ELSE CHOOSE next \in {F(carried, xs[k]) : carried \in {after[k - 1]}} : TRUE
-    IN after[Len(xs)]
+Fold(list, start, F(_, _)) ==
+    With(list, LAMBDA xs :
+        LET after[k \in 0..Len(xs)] ==
+                IF k = 0 THEN start ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
+        IN after[Len(xs)])
 
 Sum(xs) == Fold(xs, 0, LAMBDA total, x : total + x)
 Flatten(xs) == Fold(xs, <<>>, LAMBDA done, x : done \o x)
 
 RECURSIVE InAnyOrder(_)
-InAnyOrder(S) ==
-    IF S = {} THEN <<>>
-    ELSE CHOOSE xs \in {<<x>> \o InAnyOrder(S \ {x}) : x \in {CHOOSE y \in S : TRUE}} : TRUE
+InAnyOrder(set) ==
+    With(set, LAMBDA S :
+        IF S = {} THEN <<>>
+        ELSE With(CHOOSE y \in S : TRUE, LAMBDA x : <<x>> \o InAnyOrder(S \ {x})))
 
 \* A stable sort. Each key is a sequence of integers.
-SortBy(xs, Key(_)) ==
-    LET keyed == AsSeq([k \in 1..Len(xs) |-> Append(Key(xs[k]), k)])
-        Before(a, b) == \E n \in 1..Len(a) : a[n] < b[n] /\ \A m \in 1..(n - 1) : a[m] = b[m]
-    IN Map(SortSeq(keyed, Before), LAMBDA key : xs[Last(key)])
+SortBy(list, Key(_)) ==
+    With(list, LAMBDA xs :
+        LET keyed == AsSeq([k \in 1..Len(xs) |-> Append(Key(xs[k]), k)])
+            Before(a, b) == \E n \in 1..Len(a) : a[n] < b[n] /\ \A m \in 1..(n - 1) : a[m] = b[m]
+        IN Map(SortSeq(keyed, Before), LAMBDA key : xs[Last(key)]))
 ==============================================================================
