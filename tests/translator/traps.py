@@ -41,7 +41,11 @@ class Sequences(Spec):
 
     @action(k=lambda self: self.numbers * -1)
     def never(self, k: int) -> None:
-        self.numbers = [k]
+        self.numbers = [self.opposite(k)]
+
+    def opposite(self, k: int) -> int:
+        twice = k + k
+        return -twice
 
     @action
     def sift(self) -> None:

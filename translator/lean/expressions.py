@@ -209,7 +209,10 @@ class Printer:
                 assigned = self.definition(value)
                 with self.binding([var]) as (name,):
                     head = f"let {name} : {self.data.type(var.type).text} :="
-                    return Text(f"{hanging(head, assigned)}\n{self.term(body).text}", OPEN)
+                    rest = self.term(body).text
+                    # Lean would read a leading minus as a subtraction from the line before.
+                    rest = beside("(", rest, ")") if rest.startswith("-") else rest
+                    return Text(f"{hanging(head, assigned)}\n{rest}", OPEN)
             case ir.If(condition=condition, then=then, otherwise=otherwise):
                 return self.conditional(condition, self.term(then), self.term(otherwise))
             case ir.Require(condition=condition, body=body):
