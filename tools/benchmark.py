@@ -13,7 +13,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,24 +79,35 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
+# A child's peak memory starts at its parent's, so a process with nothing loaded does the measuring.
+STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - started} {usage.ru_maxrss}", end="")
+sys.exit(status != 0)
+"""
+
+
 def measure(commands: Sequence[Command], cwd: Path, expect: str) -> Cost:
     """One after another. The memory is that of the largest single process."""
-    started, peak, output = time.perf_counter(), 0, ""
+    total, peak, output = 0.0, 0, ""
     for command in commands:
-        with subprocess.Popen(
-            command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        ) as process:
-            assert process.stdout is not None
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise click.ClickException(f"{' '.join(map(str, command))} failed:\n{output}")
-        peak = max(peak, usage.ru_maxrss)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", STOPWATCH, *command],
+            cwd=cwd,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        if done.returncode:
+            raise click.ClickException(f"{' '.join(map(str, command))} failed:\n{done.stdout}")
+        output, _, figures = done.stdout.rpartition("\n")
+        seconds, memory = figures.split()
+        total, peak = total + float(seconds), max(peak, int(memory))
     if expect not in output.replace(",", ""):
         raise click.ClickException(f"expected {expect!r} in:\n{output}")
-    return Cost(
-        time.perf_counter() - started, peak / (1 << (20 if sys.platform == "darwin" else 10))
-    )
+    return Cost(total, peak / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
 def side_by_side(runs: dict[str, Callable[[], Cost]], repeat: int) -> dict[str, Cost]:

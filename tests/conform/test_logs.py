@@ -174,4 +174,4 @@ def test_unreadable_line_is_a_mistake_with_its_place(line, message, conform):
 
 def test_log_cannot_drive_the_terminal(conform):
     result = conform('{"state": {"clock": 1}, "note": "\u009b2J"}\n'.encode())
-    assert '"note": "?2J"' in result.stdout
+    assert r'"note": "\x9b2J"' in result.stdout

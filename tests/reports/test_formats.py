@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from tests.reports.schema import SHIPPED, implied_schema
 from tests.reports.support import HOSTILE, row_of, trace_of
 from xval.reports import annotations, html, itf, junit, markdown
-from xval.reports.content import printable
+from xval.reports.terminal import printable
 
 
 def test_a_run_writes_what_its_json_report_implies(failed_run, report):

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.reports.support import HOSTILE, trace_of
 from xval.reports import html
-from xval.reports.content import printable
+from xval.reports.terminal import printable
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 QUIET += ["--disable-background-networking", "--disable-component-update"]
