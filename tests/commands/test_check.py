@@ -89,18 +89,30 @@ def test_a_mistaken_setting_is_explained(folder, settings, message):
     assert message in folder.xval("run", expect=2).err
 
 
-def test_a_worker_checks_the_invariants_and_nothing_else_is_shown_as_passed(folder):
+def served(folder, expect):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     server = folder.start("check", SPEC, "--set", "nodes=3", "--serve", "--port", port, "--json")
     worker = folder.start("worker", "127.0.0.1", "--port", port)
-    result = finished(server, expect=0).json
+    ran = finished(server, expect)
     finished(worker)
+    return ran
+
+
+def test_a_worker_checks_the_invariants_and_nothing_else_is_shown_as_passed(folder):
+    result = served(folder, expect=0).json
     assert (result["states"], result["transitions"]) == (4, None)
     assert [result["claims"][it]["verdict"] for it in ("counted", "freed")] == [
         "pass",
         "not checked",
     ]
+
+
+def test_an_exception_that_a_worker_meets_is_named_as_python_names_it(folder):
+    folder.edit(SPEC, {"self.count -= 1": "self.count -= 1 // (self.count - 1)"})
+    (finding,) = served(folder, expect=1).json["findings"]
+    assert (finding["file"], finding["line"]) == (SPEC, 30)
+    assert "ZeroDivisionError" in finding["message"]
 
 
 def test_a_claim_that_was_asked_for_and_not_judged_is_no_pass(folder):

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from translator import ir, tla
 from translator.tla.data import decode
-from xval.checks.replay import Disagreement, label_steps
+from xval.checks.replay import Disagreement, fault_at, label_steps
 from xval.checks.selection import claim_named, is_restricted
 from xval.errors import Incomplete
 from xval.graph.findings import Survey
 from xval.limits import Limits
 from xval.reference import Fault, Machine
-from xval.tlc import EvaluationFailed, NoInitialState, Passed, Stopped, TlcRunner
-from xval.traces import Trace
+from xval.tlc import EvaluationFailed, NoInitialState, Passed, Stopped, TlcRunner, values
+from xval.traces import State, Trace
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ def ask(
     invariant must be asked about alone. Temporal claims need the instance's survey.
 
     Raises `Incomplete` if TLC gives no verdict, and `Disagreement` if Python has no such run.
+    Without a survey, TLC may be the first to meet a `Fault` of the spec.
     """
     only = claim_named(spec, next(iter(names))) if len(names) == 1 else None
     restricted = only if isinstance(only, ir.Invariant) and is_restricted(only) else None
@@ -72,26 +73,34 @@ def ask(
         on_progress=on_progress,
     )
     machine = Machine(spec, instance)
+
+    def decoded(trace: list[values.State]) -> list[State]:
+        names_of, variables = module.names, module.spec.variables
+        return [
+            tuple(decode(state[names_of.member(it.name)], it.type, names_of) for it in variables)
+            for state in trace
+        ]
+
     match outcome:
         case Stopped(reason=reason, states=states):
             raise Incomplete(f"{reason} (it had found {states:,} states)" if states else reason)
         case NoInitialState():
             raise Disagreement("TLC finds no initial state")
-        case EvaluationFailed(message=message):
+        case EvaluationFailed(message=message) if survey is not None:
             raise Disagreement(f"TLC cannot evaluate the spec: {message}")
+        case EvaluationFailed(message=message, trace=reached):
+            last = tuple(it[: len(spec.variables)] for it in decoded(reached[-1:]))
+            raise fault_at(machine, list(names), Trace(last, ()), {}) or Fault(
+                spec.location, f"TLC cannot evaluate the spec: {message}"
+            )
         case Passed(states=states, generated=generated):
             starts = len(machine.initial_states())
             starts *= len(machine.choices(restricted, ())) if restricted else 1
             return Held(states, None if generated is None else generated - starts)
     if outcome.kind != "temporal" and outcome.name not in model.claims:
         raise Disagreement(f"TLC finds {outcome.name} false, so a contract or claim misses a value")
-    names_of, variables = module.names, module.spec.variables
-    visited = [
-        tuple(decode(state[names_of.member(it.name)], it.type, names_of) for it in variables)
-        for state in outcome.trace
-    ]
     try:
-        trace = label_steps(machine, visited, outcome.loop)
+        trace = label_steps(machine, decoded(outcome.trace), outcome.loop)
     except Fault as fault:
         raise Disagreement(f"on TLC's trace, {fault}") from None
     return Broken(only.name if only else model.claims.get(outcome.name or ""), trace)
@@ -101,7 +110,10 @@ def find_trace(
     spec: ir.Spec, instance: ir.Instance, claim: ir.Claim, runner: TlcRunner, limits: Limits
 ) -> Trace:
     """TLC's shortest trace to a witness, or to the violation of a safety claim."""
-    answer = ask(spec, instance, [claim.name], runner, limits)
+    try:
+        answer = ask(spec, instance, [claim.name], runner, limits)
+    except Fault as fault:
+        raise Disagreement(f"on TLC's way to it, {fault.message}") from None
     if isinstance(answer, Held):
         raise Disagreement(f"TLC finds no trace for {claim.name}")
     return answer.trace
