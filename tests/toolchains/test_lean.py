@@ -2,6 +2,7 @@ import io
 import json
 import stat
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -45,6 +46,12 @@ def test_the_installed_lean_runs():
     toolchain = find_lean(f"{lean.DEFAULT_TOOLCHAIN}\n")
     finished = processes.run([toolchain.program("lean"), "--version"], limits=Limits())
     assert f"version {toolchain.version}," in finished.output
+
+
+def test_the_installed_lean_can_fork_while_its_threads_open_files():
+    script = Path(__file__).with_name("Fork.lean")
+    command = [find_lean(lean.DEFAULT_TOOLCHAIN).program("lean"), "--run", script]
+    assert processes.run(command, limits=Limits(seconds=180)).output == "spawned\n"
 
 
 def test_an_official_release_is_installed_once(no_lean, mirror):

@@ -40,10 +40,16 @@ SYSROOT = Pinned(
 )
 EMULATOR = "qemu-x86_64-static"
 EMULATED_PROGRAMS = ("lean", "lake", "leanchecker", "leanir", "leantar", "cadical")
+LIBRARIES = "x86_64-conda-linux-gnu/sysroot/lib64"
+LOADER = "ld-linux-x86-64.so.2"
+# A child that Lake forks hangs for ever if another thread held a lock of QEMU's just then. One is
+# around the paths under a prefix, so there is no prefix; another is in GLib's slice allocator.
 WRAPPER = f"""\
 #!/bin/sh
 bin=${{0%/*}}
-exec "$bin/{EMULATOR}" -L "$bin/../x86_64-conda-linux-gnu/sysroot" "$0.x86_64" "$@"
+export G_SLICE=always-malloc
+exec "$bin/{EMULATOR}" -L / "$bin/{LOADER}" \\
+    --library-path '$ORIGIN/../{LIBRARIES}' "$0.x86_64" "$@"
 """
 
 
@@ -53,6 +59,8 @@ def fill(folder: Path) -> None:
         (folder / "bin").mkdir()
         fetch_emulator(folder / "bin" / EMULATOR)
         store.download_and_unpack(SYSROOT, folder)
+        # Lean looks for its library beside the running program, which is then the loader.
+        shutil.copy(folder / LIBRARIES / LOADER, folder / "bin")
     for name, sha256 in PACKAGES.items():
         store.download_and_unpack(Pinned(f"{CHANNEL}/{name}.conda", sha256), folder)
     for name in EMULATED_PROGRAMS if emulated else ():
