@@ -9,6 +9,7 @@ from translator.datatypes import (
     INT,
     EnumType,
     ListType,
+    MapType,
     NodeType,
     OptionalType,
     SetType,
@@ -32,11 +33,19 @@ _SET_OPERATORS: dict[type, ir.Operator] = {
     ast.Sub: "difference",
 }
 _ORDERINGS: dict[type, ir.Operator] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
-_INSTEAD: dict[type, str] = {
-    ast.Div: "Use // for integer division.",
-    ast.Pow: "Multiply it out.",
+_FOR_COLLECTIONS: dict[type[Type], str] = {
+    SetType: "Join sets with |.",
+    ListType: "Use +, remove() or a comprehension.",
+    MapType: "Copy, then update().",
+}
+_FOR_CONDITIONS: dict[type, str] = {
     ast.BitAnd: "Use `and` for conditions.",
     ast.BitOr: "Use `or` for conditions.",
+    ast.BitXor: "Use != for conditions, or `not` to flip one.",
+}
+_FOR_NUMBERS: dict[type, str] = {
+    ast.Div: "Use // for integer division.",
+    ast.Pow: "Multiply it out.",
 }
 
 
@@ -104,8 +113,16 @@ def binary(node: ast.BinOp, scope: Scope, hint: Type | None) -> ir.Expr:
         operands = (coerce(operand, INT, node, scope) for operand in (a, b))
         return build.op(INT, _ARITHMETIC[operator], *operands)
     symbol = ast.unparse(ast.BinOp(ast.Name("a"), node.op, ast.Name("b"))).split()[1]
-    advice = "Join sets with |." if isinstance(a.type, SetType) else _INSTEAD.get(operator, "")
-    raise scope.error(node, f"{symbol} is not supported on {a.type} and {b.type}", advice)
+    problem = f"{symbol} is not supported on {a.type} and {b.type}"
+    raise scope.error(node, problem, _instead_of(operator, a.type))
+
+
+def _instead_of(operator: type, kind: Type) -> str:
+    for sort, advice in _FOR_COLLECTIONS.items():
+        if isinstance(kind, sort):
+            return advice
+    known = _FOR_CONDITIONS if kind == BOOL else _FOR_NUMBERS
+    return known.get(operator, "Use *, // and %, or keep the bits as a set.")
 
 
 def comparison(node: ast.Compare, scope: Scope) -> ir.Expr:

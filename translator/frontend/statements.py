@@ -98,7 +98,9 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             return _evaluate(node.subject, None, scope, flow, partial(_match, node, flow))
         case ast.For(orelse=[]):
             return loop(node, partial(lower_block, node.body), scope, flow)
-    what, advice = _INSTEAD.get(type(node), ("this statement", ""))
+    what, advice = _INSTEAD.get(
+        type(node), ("this statement", "Use assignment, if, match and for.")
+    )
     raise scope.error(node, f"{what} is not supported", advice)
 
 
