@@ -130,6 +130,16 @@ def test_untidy_logs_read_as_clean_ones(last, conform):
     assert "keys ignored: args.host, state.load, time" in conform([extra]).stdout
 
 
+def test_a_word_beside_the_nodes_is_an_extra_key(conform):
+    def observing(light):
+        return conform([{**POST, "state": {"light": light}}])
+
+    assert "keys ignored: light.note" in observing({"1": "on", "note": "x"}).stdout
+    assert observing({"1": "off", "note": "x"}).exit_code == 1
+    assert observing({"second": "on"}).exit_code == 2
+    assert observing({"1": "on", "node0": "off"}).exit_code == 2
+
+
 def test_blank_lines_count_in_line_numbers(conform):
     assert conform(b'\n\n{"state": {"clock": 1}}\n', "--json").data["line"] == 3
 

@@ -93,7 +93,8 @@ class Place:
     def _parts(self, data: Any, facts: list[Fact]) -> Iterable[tuple["Place", Any]] | None:
         kind = self._inner
         if isinstance(kind, TableType) and isinstance(data, dict):
-            return [(self._entry(key, kind), it) for key, it in data.items()]
+            keys = data if data.keys() <= self._children.keys() else self._node_keys(data)
+            return [(self._entry(key, kind), data[key]) for key in keys]
         if isinstance(kind, RecordType) and isinstance(data, dict | str):
             return self._fields(data, kind, facts)
         if isinstance(kind, TupleType | TableType) and isinstance(data, list):
@@ -123,6 +124,12 @@ class Place:
         return self._children.get(name) or self._child(
             name, f"{self.text}.{name}", kind, lambda it: getattr(it, name, ABSENT)
         )
+
+    def _node_keys(self, keys: Collection[str]) -> Collection[str]:
+        """A word beside the nodes is an extra key. Words alone may be meant as the nodes."""
+        numbered = [key for key in keys if any(map(str.isdigit, key))] or keys
+        self.reading.pass_over(keys, numbered, f"{self.text}.")
+        return numbered
 
     def _entry(self, key: str, table: TableType) -> "Place":
         if key in self._children:
