@@ -6,6 +6,7 @@ Results are never taken from xval's cache, except in the row that says so. The r
 need `spin` and `gcc`. Every run must pass and find the expected states, or the benchmark stops.
 """
 
+import compileall
 import json
 import os
 import shutil
@@ -272,7 +273,9 @@ PARTS = {"peers": peers, "commands": commands, "scale": scale}
 @click.option("--only", multiple=True, type=click.Choice(list(PARTS)))
 def main(repeat: int, only: tuple[str, ...]) -> None:
     click.echo(f"{find_tlc().build}, Java {find_java().version}, {os.cpu_count()} cores")
-    # Fills the cache with what is built once per installation: the explorer's runtime and the like.
+    # What is built once per installation: bytecode, the explorer's runtime and the like.
+    for package in ("xval", "translator", "lean_bridge"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     measure(
         [[*XVAL, "check", ROOT / "specs" / "raymond.py", "--safety", "--no-cache"]], ROOT, "pass"
     )
