@@ -26,10 +26,11 @@ _CHILD_FIELDS: dict[type[ir.Expr], tuple[str, ...]] = {
     ir.Assert: ("condition", "body"),
     ir.Require: ("condition", "body"),
 }
+_WITH_ARGUMENTS = (ir.Op, ir.Call, ir.StepsTo)
 
 
 def children(expr: ir.Expr) -> Iterable[ir.Expr]:
-    if isinstance(expr, ir.Op | ir.Call | ir.StepsTo):
+    if isinstance(expr, _WITH_ARGUMENTS):
         return expr.args
     if isinstance(expr, ir.Commit):
         return [value for _, value in expr.updates]
@@ -38,7 +39,7 @@ def children(expr: ir.Expr) -> Iterable[ir.Expr]:
 
 def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
     """The expression with `change` applied to each of its children."""
-    if isinstance(expr, ir.Op | ir.Call | ir.StepsTo):
+    if isinstance(expr, _WITH_ARGUMENTS):
         return replace(expr, args=tuple(map(change, expr.args)))
     if isinstance(expr, ir.Commit):
         return replace(expr, updates=tuple((name, change(it)) for name, it in expr.updates))

@@ -1,5 +1,7 @@
 """The `xval` command. Each subcommand is imported only when it runs, to start quickly."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -44,6 +46,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from xval.processes import handle_signals
 
+        # Python's last collection frees nothing that the end of the process would not.
+        atexit.register(gc.freeze)
         ctx.color = False if os.environ.get("NO_COLOR") else None
         try:
             with handle_signals():

@@ -18,7 +18,7 @@ def expected_files(project: Project, specs: Sequence[ir.Spec]) -> dict[Path, byt
     files: dict[Path, str] = {}
     modules: dict[str, ir.Spec] = {}
     for spec in specs:
-        module = lean.Names(spec).module
+        module = lean.module_of(spec)
         if (other := modules.setdefault(module.lower(), spec)) is not spec:
             problem = f"{other.location} also defines a spec named {spec.name}"
             raise SpecError(spec.location, problem, "Rename one class.")
@@ -30,7 +30,7 @@ def expected_files(project: Project, specs: Sequence[ir.Spec]) -> dict[Path, byt
         if project.settings.lean:
             files |= {project.lean / name: it for name, it in lean.spec_files(spec).items()}
     if project.settings.lean:
-        package = lean.package_files(lean.Names(spec).module for spec in specs)
+        package = lean.package_files(lean.module_of(spec) for spec in specs)
         if (project.lean / TOOLCHAIN_FILE).exists():
             del package[TOOLCHAIN_FILE]
         files |= {project.lean / name: text for name, text in package.items()}

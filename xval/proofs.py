@@ -30,7 +30,7 @@ def written_by_hand(project: Project, folder: Path) -> list[Path]:
 
 def own_files(project: Project, spec: ir.Spec) -> dict[str, bytes]:
     """What the spec's package takes from the project, by path within it."""
-    folder = project.lean / lean.Names(spec).module
+    folder = project.lean / lean.module_of(spec)
     paths = [] if spec.key in project.settings.set_aside else written_by_hand(project, folder)
     paths += [it for it in [project.lean / TOOLCHAIN_FILE] if it.exists()]
     return {path.relative_to(project.lean).as_posix(): path.read_bytes() for path in paths}

@@ -150,6 +150,4 @@ def _lean_text(baseline: Baseline, output: Path) -> str:
         lean_probe.probe_text(spec, lean_questions(spec), [case]),
     ]
     text = re.sub(r"^import \S+$", "", "".join(modules), flags=re.MULTILINE)
-    return (
-        f'{text}#eval Xval.Probe.main [{lean.Names(spec).module}.probe\'] [r"{output.as_posix()}"]'
-    )
+    return f'{text}#eval Xval.Probe.main [{lean.module_of(spec)}.probe\'] [r"{output.as_posix()}"]'

@@ -13,11 +13,11 @@ from translator.lean.model import (
     describe_initial,
     describe_type,
 )
-from translator.lean.names import Names
+from translator.lean.names import Names, module_of
 from translator.templating import render
 from translator.traversal import expressions_of, functions_called, transient_conditions
 
-__all__ = ["TOOLCHAIN", "Names", "package_files", "spec_files", "statement_module"]
+__all__ = ["TOOLCHAIN", "Names", "module_of", "package_files", "spec_files", "statement_module"]
 
 TOOLCHAIN = "leanprover/lean4:v4.33.1"
 ONLY_FOR_PROOFS = ("Xval/Lemmas.lean", "Xval/Temporal.lean")

@@ -31,11 +31,18 @@ def _keywords() -> frozenset[str]:
     return frozenset((Path(__file__).parent / "keywords.txt").read_text("utf-8").split())
 
 
+def _reserved() -> frozenset[str]:
+    return _keywords().union(_IN_USE.split(), _AUTOMATIC.split())
+
+
+def module_of(spec: ir.Spec) -> str:
+    return Namespace(_reserved().union(_LIBRARIES.split())).name(spec.name)
+
+
 class Names:
     def __init__(self, spec: ir.Spec) -> None:
-        reserved = _keywords().union(_IN_USE.split(), _AUTOMATIC.split())
-        self.module = Namespace(reserved.union(_LIBRARIES.split())).name(spec.name)
-        self.globals = Namespace(reserved | {self.module})
+        self.module = module_of(spec)
+        self.globals = Namespace(_reserved() | {self.module})
         self._members: dict[object, Namespace] = {}
         self._counts = [it.name for it in spec.parameters if it.counts]
         self.variable_count = len(spec.variables)

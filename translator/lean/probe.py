@@ -10,7 +10,7 @@ from translator.lean.claims import Statements
 from translator.lean.data import apply, listing
 from translator.lean.expressions import OPEN, Printer
 from translator.lean.model import each_choice
-from translator.lean.names import Names
+from translator.lean.names import Names, module_of
 from translator.questions import Live, Question
 from translator.templating import render
 
@@ -34,7 +34,7 @@ def library_files() -> dict[str, str]:
 
 def probe_script(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Case]) -> str:
     """It takes the name of a file, and writes there what Xval/Probe.lean describes."""
-    module = Names(spec).module
+    module = module_of(spec)
     imports = [LIBRARY, f"{module}.Generated.Claims", f"{module}.Generated.Encoding"]
     main = f"def main := Xval.Probe.main [{module}.probe']\n"
     return "".join(f"import {it}\n" for it in imports) + probe_text(spec, questions, cases) + main

@@ -153,7 +153,7 @@ class Stage:
     def _run_lean(
         self, baselines: Sequence[Baseline], crossings: Sequence[crossing.Crossing], fresh: bool
     ) -> None:
-        module = lean_target.Names(self.spec).module
+        module = lean_target.module_of(self.spec)
         files = lean_target.package_files([module]) | lean_target.spec_files(self.spec)
         files |= probe.library_files() | crossing.crossed_files(self.spec, crossings)
         encoded = {name: text.encode() for name, text in files.items()}

@@ -158,7 +158,7 @@ class Jobs:
 
     def _strays(self, specs: Sequence[ir.Spec]) -> Work:
         project = self.project
-        folders = [project.lean / lean.Names(spec).module for spec in specs]
+        folders = [project.lean / lean.module_of(spec) for spec in specs]
         message = "nothing builds or audits this file; move it into the folder of its spec"
         findings = [
             Finding(verdict="fail", message=message, file=project.relative(path))
