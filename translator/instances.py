@@ -26,7 +26,8 @@ def bind(
 ) -> ir.Instance:
     """Check the given values and fill in the rest. Raises ValueError.
 
-    A number of nodes that is not given is that of the entries in a per-node parameter.
+    A number of nodes that is not given is that of the entries in a per-node parameter, though one
+    default does not overrule another.
     """
     names = [parameter.name for parameter in parameters]
     for name in given:
@@ -37,7 +38,8 @@ def bind(
         table = values[parameter.name]
         if isinstance(parameter.type, TableType) and isinstance(table, Sized):
             count = parameter.type.key.count
-            values[count] = given.get(count, len(table))
+            if parameter.name in given or values[count] is REQUIRED:
+                values[count] = given.get(count, len(table))
     counts: dict[str, int] = {}
     frozen = {}
     for parameter in sorted(parameters, key=lambda it: it.counts is None):

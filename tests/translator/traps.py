@@ -22,12 +22,14 @@ class Sequences(Spec):
     numbers: list[int]
     squares: dict[int, int]
     note: true | it
+    wide: dict[tuple[Node, Node, Node, frozenset[Node]], list[dict[Node, int]]]
 
     @initial
     def start(self) -> None:
         self.numbers = []
         self.squares = {}
         self.note = it(False)
+        self.wide = {}
 
     @action(k=lambda self: (-2, 1, 3))
     def count_to(self, k: int) -> None:
@@ -53,6 +55,12 @@ class Sequences(Spec):
         seen = set(self.numbers)
         kept = {1} if any(k in seen for k in range(-1, 2)) else (seen & {1, 2}) - {1}
         self.numbers = sorted(kept)
+
+    @invariant
+    def needless(self) -> bool:
+        tables = [dict.fromkeys(self.nodes, [1][0])]
+        found = self.squares.get(2, len(tables[0])) + ([tables[0][self.nodes[0]]] * 2).count([1][0])
+        return any([found > [4][k] for k in range(1)]) or self.nodes[1] not in tables[-1]
 
     @invariant
     def extremes(self, DivideStep: frozenset[Node]) -> bool:

@@ -35,6 +35,8 @@ def shared(expr: ir.Expr, scope: Scope) -> frozenset[str]:
             inherited = [args[0]]
         case ir.If(then=then, otherwise=otherwise):
             inherited = [then, otherwise]
+        case ir.Let(body=body):
+            inherited = [body]
         case ir.Op() | ir.Binder() if any(map(is_mutable, expr.type.parts())):
             # A new container, but a shallow one: its items are those of its operands.
             inherited = _holders_of_items(expr)

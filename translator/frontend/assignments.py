@@ -221,9 +221,7 @@ def pop(
                 build.op(container.type, "without", container, key),
             )
             if fallback:
-                taken = calls.get(container, wanted, fallback[0], scope)
-                assert isinstance(taken, ir.If)
-                require_new(taken.otherwise, place, scope)
+                taken = calls.get(container, wanted, fallback[0], scope, giving_away=True)
         case _:
             advice = "Choose the element with min() or as an argument of the action, then remove()."
             raise scope.error(place, f"this pop() is not supported on {container.type}", advice)
@@ -309,7 +307,7 @@ def _changed(old: ir.Expr, name: str, call: ast.Call, scope: Scope) -> ir.Expr |
             )
             key = scope.variables.fresh("k", kind.key)
             keys = keys_of(old)
-            if not build.is_nodes(keys):
+            if isinstance(keys.type, SetType):
                 keys = build.op(keys.type, "union", keys, keys_of(other))
             values = (expressions.lookup(it, key) for it in (other, old))
             value = build.choose(build.test("in", key, keys_of(other)), *values)

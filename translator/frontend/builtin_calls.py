@@ -6,7 +6,7 @@ from typing import Any
 
 from translator import build, ir
 from translator.datatypes import BOOL, INT, ListType, MapType, NodeType, SetType, Type, is_mutable
-from translator.frontend import expressions, iteration, operators, patterns
+from translator.frontend import eager, expressions, iteration, operators, patterns
 from translator.frontend.coercion import coerce, order_key, required, retyped, untyped
 from translator.frontend.iteration import Clause
 from translator.frontend.scope import Scope
@@ -99,8 +99,8 @@ def _from_keys(keys: ast.expr, node: ast.expr, scope: Scope, hint: Type | None) 
         raise scope.error(node, problem, "Use a dict comprehension.")
     collection = iteration.nodes_named(keys, scope) or iteration.set_of(keys, scope, None)
     var = scope.variables.fresh("k", build.element_type(collection))
-    source = iteration.Source(collection, ordered=False)
-    return iteration.tabulate(Clause(var, source, build.TRUE), value, scope)
+    clause = Clause(var, iteration.Source(collection, ordered=False), build.TRUE)
+    return eager.using(value, "value", scope, lambda it: iteration.tabulate(clause, it, scope))
 
 
 def sort(
@@ -175,4 +175,5 @@ def _extreme(
     stand_in = ast.copy_location(ast.Name("<best>"), node)
     inner = scope.bind(iteration.destructure(stand_in, best, scope))
     default, best = expressions.lower_alike([options["default"], stand_in], [scope, inner], None)
-    return build.choose(build.is_empty(candidates), default, best)
+    is_empty = build.is_empty(candidates)
+    return eager.using(default, "fallback", scope, lambda it: build.choose(is_empty, it, best))

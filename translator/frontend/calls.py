@@ -18,7 +18,8 @@ from translator.datatypes import (
     SetType,
     Type,
 )
-from translator.frontend import builtin_calls, expressions, iteration, operators
+from translator.frontend import builtin_calls, eager, expressions, iteration, operators
+from translator.frontend.aliasing import require_new
 from translator.frontend.coercion import coerce, constant, join, keys_of, required
 from translator.frontend.scope import NOT_STATIC, Scope, View
 from translator.instances import suggestion
@@ -194,7 +195,8 @@ def _replace(node: ast.Call, scope: Scope) -> ir.Expr:
             problem = f"{record.type} has no field {word.arg}"
             raise scope.error(node, problem, suggestion(word.arg or "", fields))
         values[word.arg] = expressions.lower_as(word.value, fields[word.arg], scope)
-    return build.op(record.type, "record", *values.values(), detail=record.type.variants[0].cls)
+    made = build.op(record.type, "record", *values.values(), detail=record.type.variants[0].cls)
+    return eager.ignoring(record, made) if len(node.keywords) == len(fields) else made
 
 
 def _call_on_value(node: ast.Call, method: ast.Attribute, scope: Scope) -> ir.Expr:
@@ -235,8 +237,12 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
             return build.op(kind, "copy", value)
         case ListType(item), "count", [wanted]:
             var = scope.variables.fresh("x", item)
-            same = operators.equal(var, expressions.lower(wanted, scope, item), node, scope)
-            return build.size(ir.Binder(kind, "filter", var, value, same))
+
+            def count(sought: ir.Expr) -> ir.Expr:
+                same = operators.equal(var, sought, node, scope)
+                return build.size(ir.Binder(kind, "filter", var, value, same))
+
+            return eager.using(expressions.lower(wanted, scope, item), "sought", scope, count)
         case ListType(item), "index", [wanted]:
             return build.op(INT, "position", value, expressions.lower_as(wanted, item, scope))
         case MapType(), "get", [wanted, *fallback] if len(fallback) < 2:
@@ -253,11 +259,21 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
     return None
 
 
-def get(mapping: ir.Expr, wanted: ast.expr, fallback: ast.expr | None, scope: Scope) -> ir.Expr:
+def get(
+    mapping: ir.Expr,
+    wanted: ast.expr,
+    fallback: ast.expr | None,
+    scope: Scope,
+    *,
+    giving_away: bool = False,
+) -> ir.Expr:
     key = expressions.lower_as(wanted, mapping.type.parts()[0], scope)
     found = expressions.lookup(mapping, key)
     optional = OptionalType(required(found.type))
     default = expressions.lower(fallback, scope, optional) if fallback else ir.Const(optional, None)
     kind = join(found.type, default.type)
-    results = (coerce(it, kind, wanted, scope) for it in (found, default))
-    return build.choose(build.test("in", key, keys_of(mapping)), *results)
+    found, default = (coerce(it, kind, wanted, scope) for it in (found, default))
+    if giving_away:
+        require_new(default, wanted, scope)
+    is_key = build.test("in", key, keys_of(mapping))
+    return eager.using(default, "fallback", scope, lambda it: build.choose(is_key, found, it))

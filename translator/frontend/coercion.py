@@ -25,6 +25,7 @@ from translator.datatypes import (
     node_kinds,
 )
 from translator.errors import SpecError, one
+from translator.frontend.eager import ignoring
 from translator.frontend.scope import Scope
 from translator.values import admit
 
@@ -192,7 +193,7 @@ def truthiness(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
 
 def keys_of(mapping: ir.Expr) -> ir.Expr:
     if isinstance(mapping.type, TableType):
-        return build.nodes(mapping.type.key)
+        return ignoring(mapping, build.nodes(mapping.type.key))
     return build.op(SetType(mapping.type.parts()[0]), "keys", mapping)
 
 

@@ -19,10 +19,11 @@ from translator.datatypes import (
     Type,
 )
 from translator.errors import one
-from translator.frontend import expressions, operators
+from translator.frontend import eager, expressions, operators
 from translator.frontend.aliasing import CONSTANT, require_new, shared
 from translator.frontend.coercion import Untyped, coerce, join, keys_of
 from translator.frontend.scope import Binding, Local, Scope
+from translator.traversal import can_fault
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 
@@ -266,13 +267,18 @@ def tabulate(clause: Clause, value: ir.Expr, scope: Scope) -> ir.Expr:
 
 
 def quantified(name: ir.BinderKind, node: ast.expr, scope: Scope) -> ir.Expr:
-    clauses, body = elements(node, scope, expressions.condition)
+    clauses, element = elements(node, scope, expressions.condition)
+    body = element
     for clause in reversed(clauses):
         if name == "all":
             body = build.implies(clause.condition, body)
         else:
             body = build.all_of([clause.condition, body])
         body = ir.Binder(BOOL, name, clause.var, clause.source.collection, body)
+    if isinstance(node, ast.ListComp) and can_fault(body):
+        # Python makes the whole list first, so an element after the deciding one can raise.
+        decided = build.test("in", ir.Const(BOOL, name == "any"), as_set(clauses, element))
+        return decided if name == "any" else build.negate(decided)
     return body
 
 
@@ -304,5 +310,9 @@ def contains(container: ast.expr, member: ast.expr, scope: Scope) -> ir.Expr:
         and (not isinstance(value.type, SetType))
     ):
         return build.test("in", coerce(value, var.type, member, scope), source.collection)
-    found = operators.equal(element, value, member, scope)
-    return ir.Binder(BOOL, "any", var, source.collection, found)
+
+    def search(sought: ir.Expr) -> ir.Expr:
+        found = operators.equal(element, sought, member, scope)
+        return ir.Binder(BOOL, "any", var, source.collection, found)
+
+    return eager.using(value, "sought", scope, search)

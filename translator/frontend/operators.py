@@ -16,7 +16,7 @@ from translator.datatypes import (
     Type,
     is_mutable,
 )
-from translator.frontend import expressions, iteration
+from translator.frontend import eager, expressions, iteration
 from translator.frontend.coercion import Untyped, coerce, join, precedes, required, retyped
 from translator.frontend.scope import Scope
 
@@ -108,7 +108,10 @@ def binary(node: ast.BinOp, scope: Scope, hint: Type | None) -> ir.Expr:
         return build.op(a.type, "concat", a, coerce(b, a.type, node, scope))
     if isinstance(a.type, ListType) and operator is ast.Mult and not is_mutable(a.type.item):
         times = build.op(ListType(INT), "range", build.integer(0), coerce(b, INT, node, scope))
-        return ir.Binder(a.type, "flat_map", scope.variables.fresh("k", INT), times, a)
+        k = scope.variables.fresh("k", INT)
+        return eager.using(
+            a, "items", scope, lambda it: ir.Binder(a.type, "flat_map", k, times, it)
+        )
     if operator in _ARITHMETIC and not isinstance(a.type, ListType | SetType):
         operands = (coerce(operand, INT, node, scope) for operand in (a, b))
         return build.op(INT, _ARITHMETIC[operator], *operands)

@@ -7,7 +7,7 @@ from typing import Any
 from translator import build, ir
 from translator.datatypes import BOOL, EnumType, ListType, OptionalType, RecordType, TupleType, Type
 from translator.errors import one
-from translator.frontend import expressions, operators
+from translator.frontend import eager, expressions, operators
 from translator.frontend.annotations import union_members
 from translator.frontend.coercion import required
 from translator.frontend.scope import Scope
@@ -26,7 +26,7 @@ def is_instance(value: ir.Expr, classes: ast.expr, scope: Scope) -> ir.Expr:
         if record != value.type:
             raise scope.error(classes, f"{one(value.type)} is never {one(cls.__name__)}")
     if isinstance(value.type, RecordType) and not value.type.is_union:
-        return build.TRUE
+        return eager.ignoring(value, build.TRUE)
     return build.any_of(build.test("is_variant", value, detail=cls) for cls in wanted)
 
 

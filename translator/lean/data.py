@@ -104,6 +104,11 @@ class Data:
         return Text(self.prefix + self.names.parameter(kind.count))
 
     def type(self, kind: Type) -> Text:
+        """On one line, as Lean would take a second for the next field of a structure."""
+        text, binding = self._type(kind)
+        return Text(" ".join(text.split()), binding)
+
+    def _type(self, kind: Type) -> Text:
         match kind:
             case NodeType():
                 return apply("Fin", self.count(kind))
