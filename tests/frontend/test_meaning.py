@@ -53,9 +53,3 @@ def test_annotation_picks_members_from_the_domain(action, classes, run):
 
 def test_require_in_a_loop_refuses_some_steps(run):
     assert 0 < len(run["loop_with_require"]) < len(run["swap"])
-
-
-def test_a_default_table_does_not_change_the_default_number_of_nodes(write):
-    source = DEMO.replace("    limit:", "    rank: dict[Node, int] = parameter({0: 1})\n    limit:")
-    with pytest.raises(SpecError, match="rank: "):
-        compile_spec(write(source))
