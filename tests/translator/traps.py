@@ -60,7 +60,8 @@ class Sequences(Spec):
     def needless(self) -> bool:
         tables = [dict.fromkeys(self.nodes, [1][0])]
         found = self.squares.get(2, len(tables[0])) + ([tables[0][self.nodes[0]]] * 2).count([1][0])
-        return any([found > [4][k] for k in range(1)]) or self.nodes[1] not in tables[-1]
+        large = any([found > [4][k] for k in range(1)])  # noqa: C419
+        return large or self.nodes[1] not in tables[-1]
 
     @invariant
     def extremes(self, DivideStep: frozenset[Node]) -> bool:
