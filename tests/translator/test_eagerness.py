@@ -27,18 +27,26 @@ class Eager(Spec):
     unknown: dict[int, int]
     families: set[frozenset[int]]
     tables: list[dict[Node, int]]
+    lists: dict[int, list[int]]
+    sets: dict[int, set[int]]
+    dicts: dict[int, dict[int, int]]
 
     @initial
     def start(self) -> None:
         self.x, self.none, self.one, self.boxes, self.pairs = 0, [], [0], [Box(0)], [(0, 0)]
         self.known, self.unknown, self.families = {0: 0}, {}, set()
         self.tables = [dict.fromkeys(self.nodes, 0)]
+        self.lists, self.sets, self.dicts = {0: [0]}, {0: {0}}, {0: {0: 0}}
 
     def ignore(self, n: int) -> int:
         return 0
 
+    def skip(self, n: int) -> None:
+        pass
+
     @action
     def step(self, i: Node) -> None:
+        self.skip(0)
         STATEMENT
 """
 # Each raises if k is 1.
@@ -94,6 +102,20 @@ if INT == 0: pass
 for _ in [INT]: pass
 for _ in [INT]: break
 match INT:\\n            case _: pass
+match BOX:\\n            case Box(): pass
+match PAIR:\\n            case (_, _): pass
+match (0, INT):\\n            case (0, _): pass
+self.skip(INT)
+self.x = len([0 for a, b in [(0, INT)]])
+self.x = len(self.none[INT:0])
+self.x = len(set(self.none) & {INT})
+self.x = int(set(self.none).issubset([INT]))
+self.lists[self.k].clear()
+self.sets[self.k].clear()
+self.dicts[self.k].clear()
+self.sets[self.k].discard(1)
+self.dicts[self.k][0] = 1
+TABLE[i] = 1
 self.tables[0].update(TABLE)
 self.one.insert(0, INT); self.one.pop(0)
 """

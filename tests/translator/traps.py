@@ -54,7 +54,9 @@ class Sequences(Spec):
         """-- A line comment."""
         seen = set(self.numbers)
         kept = {1} if any(k in seen for k in range(-1, 2)) else (seen & {1, 2}) - {1}
-        self.numbers = sorted(kept)
+        rows = [{0: sorted(seen)}]
+        rows[0][0].clear()
+        self.numbers = sorted(kept) + rows[0][0]
 
     @invariant
     def needless(self) -> bool:

@@ -15,7 +15,7 @@ from translator.datatypes import (
     is_mutable,
 )
 from translator.errors import one
-from translator.frontend import builtin_calls, calls, expressions, iteration
+from translator.frontend import builtin_calls, calls, eager, expressions, iteration
 from translator.frontend.aliasing import after_change, is_stale, require_apart, require_new, shared
 from translator.frontend.coercion import coerce, keys_of
 from translator.frontend.flow import Flow, Next
@@ -298,9 +298,10 @@ def _changed(old: ir.Expr, name: str, call: ast.Call, scope: Scope) -> ir.Expr |
             other = coerce(iteration.set_of(node, scope, item), kind, node, scope)
             return build.op(kind, updates[name], old, other)
         case SetType() | ListType(), "clear", []:
-            return build.op(kind, "set" if isinstance(kind, SetType) else "list")
+            empty = build.op(kind, "set" if isinstance(kind, SetType) else "list")
+            return eager.ignoring(old, empty)
         case MapType(), "clear", []:
-            return expressions.empty_dict(kind, call, scope)
+            return eager.ignoring(old, expressions.empty_dict(kind, call, scope))
         case MapType(), "update", [node]:
             other = require_new(
                 build.op(kind, "copy", expressions.lower_as(node, kind, scope)), node, scope

@@ -20,7 +20,7 @@ def using(
 
 
 def ignoring(operand: ir.Expr, result: ir.Expr) -> ir.Expr:
-    """A result that the operand's type alone decides."""
+    """A result that does not depend on the operand's value."""
     if not can_fault(operand):
         return result
     return ir.Let(result.type, ir.Var(operand.type, "unused#0"), operand, result)
