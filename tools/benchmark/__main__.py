@@ -2,7 +2,7 @@
 
 python -m tools.benchmark [--repeat N] [--only PART]...
 
-Results are never taken from xval's cache, except in the row that says so. The rows against Spin
+Results are never taken from xval's cache, except in the rows that say so. The rows against Spin
 need `spin` and `gcc`. Every run must pass and find the expected states, or the benchmark stops.
 """
 

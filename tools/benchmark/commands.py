@@ -34,7 +34,9 @@ def commands(scratch: Path, repeat: int) -> Iterator[str]:
         "xval run, all cached": timed(ROOT, "pass in", [*XVAL, "run"]),
         "xval prove": timed(ROOT, "Claim", [*XVAL, "prove", "permission_order"]),
         "xval merge, 2 shards": timed(ROOT, "pass", [*XVAL, "merge", *shards]),
-        "xval init": lambda: measure([[*XVAL, "init", mkdtemp(dir=scratch)]], scratch, "Next"),
+        "xval init, its checks cached": lambda: measure(
+            [[*XVAL, "init", mkdtemp(dir=scratch)]], scratch, "Next"
+        ),
         "xval mutate": timed(ROOT, "pass", [*XVAL, "mutate"]),
     }
     costs = side_by_side(runs, repeat)
