@@ -4,7 +4,7 @@ from tests.graph.test_counts import COUNTS
 
 
 def size(result):
-    assert result["verdict"] == "pass"
+    assert result["verdict"] == "pass", result["findings"]
     return result["states"], result["transitions"]
 
 

@@ -62,8 +62,9 @@ def ask(
         never_asked=set(asked) - survey.premises_reached if survey else (),
     )
     if survey and survey.complete:
-        # A tight limit lets the JVM start light, and leaves room for TLC to disagree.
-        limits = replace(limits, states=min(limits.states, 2 * survey.states + 1000))
+        # The search kept to the user's limit. A tight one lets the JVM start light, but must leave
+        # room for TLC to disagree, and to count each state twice while it writes them to disk.
+        limits = replace(limits, states=2 * survey.states + 1000)
     outcome = runner.run(
         model.files,
         model.name,
