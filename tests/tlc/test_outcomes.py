@@ -184,6 +184,19 @@ def test_each_part_of_the_pass_rule(passing_output, old, new, exit_code, reason)
         judge_lines([line.replace(old, new) for line in passing_output], exit_code)
 
 
+@pytest.mark.parametrize(
+    ("code", "words"), [(9001, "{}"), (2200, "Progress: 9 states generated, {:,} distinct states")]
+)
+def test_a_count_that_doubles_for_a_moment_is_not_believed(code, words):
+    believed = []
+    transcript = Transcript(lambda _message: believed.append(transcript.states))
+    for count in (1000, 2000, 6000, 4000, 5000):
+        transcript.feed(f"@!@!@STARTMSG {code}:0 @!@!@")
+        transcript.feed(words.format(count))
+        transcript.feed(f"@!@!@ENDMSG {code} @!@!@")
+    assert believed == [0, 1000, 2000, 4000, 4000]
+
+
 def test_a_violation_outranks_the_success_that_continue_reports(local, monkeypatch):
     options = jvm.tlc_options
     monkeypatch.setattr(jvm, "tlc_options", lambda limits: [*options(limits), "-continue"])

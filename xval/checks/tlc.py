@@ -63,7 +63,7 @@ def ask(
     )
     if survey and survey.complete:
         # The search kept to the user's limit. A tight one lets the JVM start light, but must leave
-        # room for TLC to disagree, and to count each state twice while it writes them to disk.
+        # room for TLC to disagree.
         limits = replace(limits, states=2 * survey.states + 1000)
     outcome = runner.run(
         model.files,

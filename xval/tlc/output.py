@@ -81,6 +81,7 @@ class Transcript:
         self.has_errors = False
         self._on_message = on_message
         self._started = False
+        self._last_count: dict[int, int] = {}
         # Error messages quote others, marks and all.
         self._open: list[tuple[int, int]] = []
         self._body: list[str] = []
@@ -118,11 +119,18 @@ class Transcript:
 
     def _add_message(self, message: Message) -> None:
         if message.code == Code.STATES_SO_FAR:
-            self.states = max(self.states, int(message.text))
+            self._add_live_count(message.code, int(message.text))
         else:
             self.messages.append(message)
-        if message.code in (Code.PROGRESS, Code.TOTALS):
-            self.states = max(self.states, message.number_before("distinct states") or 0)
+        if message.code == Code.PROGRESS:
+            self._add_live_count(message.code, message.number_before("distinct states") or 0)
+        elif message.code == Code.TOTALS:
+            self.states = message.number_before("distinct states") or self.states
         self.has_errors |= message.severity == Severity.ERROR
         self._started |= message.code == Code.STARTING
         self._on_message(message)
+
+    def _add_live_count(self, code: int, count: int) -> None:
+        """TLC counts states twice while it moves them to disk, so one reading is not enough."""
+        self.states = max(self.states, min(count, self._last_count.get(code, 0)))
+        self._last_count[code] = count
