@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tools.benchmark.timing import ROOT, XVAL, measure, plain_tlc, side_by_side, timed
+from tools.benchmark.timing import ROOT, XVAL, Cost, measure, plain_tlc, side_by_side, timed
 
 EXAMPLES = ROOT / "examples"
 LARGE_INSTANCES = {
@@ -22,7 +22,12 @@ def commands(scratch: Path, repeat: int) -> Iterator[str]:
         "---- MODULE Empty ----\nVARIABLE x\nInit == x = 0\nNext == x' = x\n====\n"
     )
     (scratch / "Empty.cfg").write_text("INIT Init\nNEXT Next\n")
+
+    def init() -> Cost:
+        return measure([[*XVAL, "init", mkdtemp(dir=scratch)]], scratch, "Next")
+
     # These also fill the cache.
+    init()
     shards = [
         _saved(scratch / f"{k}.json", [*XVAL, "run", "--shard", f"{k}/2", "--json"]) for k in (1, 2)
     ]
@@ -34,9 +39,7 @@ def commands(scratch: Path, repeat: int) -> Iterator[str]:
         "xval run, all cached": timed(ROOT, "pass in", [*XVAL, "run"]),
         "xval prove": timed(ROOT, "Claim", [*XVAL, "prove", "permission_order"]),
         "xval merge, 2 shards": timed(ROOT, "pass", [*XVAL, "merge", *shards]),
-        "xval init, its checks cached": lambda: measure(
-            [[*XVAL, "init", mkdtemp(dir=scratch)]], scratch, "Next"
-        ),
+        "xval init, its checks cached": init,
         "xval mutate": timed(ROOT, "pass", [*XVAL, "mutate"]),
     }
     costs = side_by_side(runs, repeat)
