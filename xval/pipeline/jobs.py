@@ -22,6 +22,7 @@ from xval.upstream import Upstream
 
 QUICK = 0
 """The weight of a job that starts no tool."""
+MANY_STATES = 20_000
 
 
 @dataclass(frozen=True)
@@ -103,10 +104,9 @@ class Jobs:
 
         names = [it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))]
         work: Callable[[], Work]
-        for position, instance in enumerate(instances):
+        for instance in instances:
             work = partial(check_instance, spec, instance, names, context)
-            # Specs tend to list their instances from small to large.
-            weight = 100 if instance.deep else 2 + 20 * position / len(instances)
+            weight = 100 if instance.deep else 2 + 20 * self._size(spec, instances, instance)
             yield job(describe(spec, instance), "tlc", work, weight)
         if any(map(is_existential, spec.claims)):
             work = partial(check_existence, spec, instances, context)
@@ -126,6 +126,14 @@ class Jobs:
                 job_name(spec.key, "lean"), "lean", lambda: Work(verdict="fail", findings=[finding])
             )
         yield job("cross", "cross", partial(self._cross, spec), 30, settings.lean, options.deep)
+
+    def _size(self, spec: ir.Spec, instances: list[ir.Instance], instance: ir.Instance) -> float:
+        """From 0 to 1. Where no count is recorded, specs tend to list instances small to large."""
+        recorded = self.snapshot.results.get(spec.key) if self.snapshot else None
+        facts = recorded["instances"].get(describe(spec, instance), {}) if recorded else {}
+        if isinstance(states := facts.get("states"), int):
+            return min(max(states, 0), MANY_STATES) / MANY_STATES
+        return instances.index(instance) / len(instances)
 
     def _cross(self, spec: ir.Spec) -> Work:
         from xval.cross import cross_validate
