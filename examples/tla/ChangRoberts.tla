@@ -64,9 +64,8 @@ Next ==
 ------------------------------------------------------------------------------
 \* A node that names a leader names the one of greatest rank.
 OnlyTheGreatestLeadsFor(i) ==
-    LET leader_2 == leader[i]
-    IN \/ leader_2 = None
-       \/ rank[leader_2] = Greatest({rank[x] : x \in Node})
+    \/ leader[i] = None
+    \/ rank[leader[i]] = Greatest({rank[x] : x \in Node})
 
 \* Once any node wakes, every node learns the leader.
 ElectionEndsPremise == Cardinality(awake) > 0

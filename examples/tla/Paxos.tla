@@ -75,12 +75,10 @@ AcceptStep(m, a) == m \in {x \in sent : x.kind = "Accept"} /\ Accept(m, a)
 
 Next ==
     \/ \E ballot \in 0..(ballots - 1) : Prepare(ballot)
-    \/ \E m \in {x \in sent : x.kind = "Prepare"} :
-           \E a \in Acceptor : Promise(m, a)
-    \/ \E ballot \in 0..(ballots - 1) :
-           \E value \in Value :
-               \E quorum \in (SUBSET Acceptor) : Propose(ballot, value, quorum)
-    \/ \E m \in {x \in sent : x.kind = "Accept"} : \E a \in Acceptor : Accept(m, a)
+    \/ \E m \in {x \in sent : x.kind = "Prepare"}, a \in Acceptor : Promise(m, a)
+    \/ \E ballot \in 0..(ballots - 1), value \in Value :
+           \E quorum \in (SUBSET Acceptor) : Propose(ballot, value, quorum)
+    \/ \E m \in {x \in sent : x.kind = "Accept"}, a \in Acceptor : Accept(m, a)
 
 ------------------------------------------------------------------------------
 Chosen ==

@@ -79,7 +79,7 @@ AllCanCommit == \A work_2 \in Manager : work[work_2] = "committed"
 
 Finished == \A work_2 \in Manager : work[work_2] \in {"committed", "aborted"}
 
-Consistent == \A r \in Manager : \A s \in Manager : ConsistentFor(r, s)
+Consistent == \A r \in Manager, s \in Manager : ConsistentFor(r, s)
 
 AllCanCommitNever == ~AllCanCommit
 

@@ -218,9 +218,9 @@ RawHolderTwoCycleReachableNever == ~RawHolderTwoCycleReachable
 
 QueueNodupPreservation == \A i \in Node : QueueNodupPreservationFor(i)
 
-RequestBalance == \A u \in Node : \A v \in Node : RequestBalanceFor(u, v)
+RequestBalance == \A u \in Node, v \in Node : RequestBalanceFor(u, v)
 
-CreditRouting == \A u \in Node : \A v \in Node : CreditRoutingFor(u, v)
+CreditRouting == \A u \in Node, v \in Node : CreditRoutingFor(u, v)
 
 NoStuckState == (ENABLED Next) \/ AllServed
 

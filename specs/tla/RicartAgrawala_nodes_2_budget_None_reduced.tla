@@ -6,7 +6,7 @@ EXTENDS RicartAgrawala_reduced
 \* Every request and reply arrives.
 ReliableDelivery ==
     /\ \A group \in Node \X Node :
-           []<>~(\E r \in requests : \E j \in Node : <<r.owner, j>> = group /\ Unseen(r, j))
+           []<>~(\E r \in requests, j \in Node : <<r.owner, j>> = group /\ Unseen(r, j))
     /\ \A group \in Node \X Node :
            []<>~(\E <<r, j>> \in replied : <<r.owner, j>> = group /\ Undelivered(r, j))
 

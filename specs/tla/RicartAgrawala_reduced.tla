@@ -21,9 +21,7 @@ RequestLess(a, b) ==
     \/ a.timestamp = b.timestamp /\ a.owner < b.owner
 
 \* The timestamp of i's current request, if it has one.
-Active(i) ==
-    LET mode_2 == mode[i]
-    IN IF mode_2.kind = "Released" THEN {} ELSE {mode_2.timestamp}
+Active(i) == IF mode[i].kind = "Released" THEN {} ELSE {mode[i].timestamp}
 
 HasEveryReply(r) == \A j \in Node : j # r.owner => <<r, j>> \in delivered
 
@@ -119,12 +117,11 @@ ReceiveStep(r, j) == r \in requests /\ Receive(r, j)
 
 \* j replies, unless it is in the critical section or its own request is the earlier.
 Reply(r, j) ==
-    LET mode_2 == mode[j]
-    IN /\ (\/ mode_2.kind = "Released"
-           \/ /\ mode_2.kind = "Wanted"
-              /\ RequestLess(r, [timestamp |-> mode_2.timestamp, owner |-> j])) = TRUE
-       /\ ForgetThePast(mode, clock, requests, seen, replied \cup {<<r, j>>}, delivered)
-       /\ UNCHANGED used
+    /\ (\/ mode[j].kind = "Released"
+        \/ /\ mode[j].kind = "Wanted"
+           /\ RequestLess(r, [timestamp |-> mode[j].timestamp, owner |-> j])) = TRUE
+    /\ ForgetThePast(mode, clock, requests, seen, replied \cup {<<r, j>>}, delivered)
+    /\ UNCHANGED used
 
 ReplyStep(r, j) == <<r, j>> \in seen \ replied /\ Reply(r, j)
 
@@ -162,7 +159,7 @@ LeaveStep(i, t) == t \in Active(i) /\ Leave(i, t)
 
 Next ==
     \/ \E i \in Node : Request(i)
-    \/ \E r \in requests : \E j \in Node : Receive(r, j)
+    \/ \E r \in requests, j \in Node : Receive(r, j)
     \/ \E <<r, j>> \in seen \ replied : Reply(r, j)
     \/ \E <<r, j>> \in replied \ delivered : Deliver(r, j)
     \/ \E i \in Node : \E t \in Active(i) : Enter(i, t)
@@ -293,7 +290,7 @@ LamportClockConditionAlways == [][LamportClockCondition]_vars
 FreshRequestUnique == \A i \in Node : FreshRequestUniqueFor(i)
 
 NoStaleReplyForFreshRequest ==
-    \A i \in Node : \A j \in Node : NoStaleReplyForFreshRequestFor(i, j)
+    \A i \in Node, j \in Node : NoStaleReplyForFreshRequestFor(i, j)
 
 NoStuckState == (ENABLED Next) \/ AllServed
 

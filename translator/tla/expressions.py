@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from translator import build, ir
-from translator.datatypes import DictType, ListType, NodeType, RecordType, SetType
+from translator.datatypes import DictType, ListType, NodeType, RecordType, SetType, TableType
 from translator.layout import ATOM, Text, beside, enclosed, fits, hanging
 from translator.tla.costs import Costs
 from translator.tla.data import OPEN, constant, record, sequence, string
@@ -96,10 +96,14 @@ class Printer:
 
     def quantified(self, symbol: str, choices: Sequence[ir.Choice], body: Text) -> Text:
         """Over a declaration's arguments, which must be bound."""
+        bounds: list[str] = []
         for choice in reversed(choices):
             source = self.as_set(choice.source).within(OPERATION)
-            head = beside(f"{symbol} {self.text(build.pack(choice.vars))} \\in ", source, " :")
-            body = Text(hanging(head, body.text, indent=4), OPEN)
+            bounds.insert(0, beside(f"{self.text(build.pack(choice.vars))} \\in ", source))
+            # All nodes of a kind depend on nothing, so they can join the quantifier before them.
+            if choice is choices[0] or getattr(choice.source, "op", "") != "nodes":
+                head = beside(f"{symbol} ", bounds[0], *(f", {it}" for it in bounds[1:]), " :")
+                body, bounds = Text(hanging(head, body.text, indent=4), OPEN), []
         return body
 
     def guarded_step(self, action: ir.Action, *args: str) -> Text:
@@ -144,11 +148,18 @@ class Printer:
 
     @contextmanager
     def let(self, let: ir.Let) -> Iterator[str]:
+        """Yields the head of the LET, or nothing if the value is better written out at each use."""
         value = self.text(let.value)
         with self.binding([let.var]) as (name,), self.costs.deferring(let):
-            yield hanging(f"LET {name} ==", value, indent=8)
+            if _is_named_after_its_variable(let) and "@" not in value:
+                self._locals[let.var.name] = value
+                yield ""
+            else:
+                yield hanging(f"LET {name} ==", value, indent=8)
 
     def within_let(self, head: str, body: Text) -> Text:
+        if not head:
+            return body
         if body.text.startswith("LET ") and body.binding == OPEN:
             return Text(f"{head}\n    {body.text.removeprefix('LET ')}", OPEN)
         return Text(f"{head}\n{beside('IN ', body.text)}", OPEN)
@@ -302,6 +313,14 @@ class Printer:
             result = Text(hanging(head, self.text(value), indent=4) + "]")
         self._replaced = outer
         return result
+
+
+def _is_named_after_its_variable(let: ir.Let) -> bool:
+    """As in `mode = self.mode[i]`, where a LET would need another name."""
+    match let.value:
+        case ir.Op(op="lookup", args=(ir.Field(name=name, type=TableType()), ir.Var())):
+            return name == let.var.label
+    return False
 
 
 def _by_position(expr: ir.Binder) -> ir.Binder:

@@ -80,6 +80,8 @@ def conjuncts(
                 return [printer.quantified("\\E", [once], nested(inner, variables))]
         case ir.Let(body=inner):
             with printer.let(body) as head:
+                if not head:
+                    return conjuncts(inner, variables, printer, prime, finish)
                 return [printer.within_let(head, nested(inner, variables))]
         case ir.If(condition=condition, then=then, otherwise=otherwise):
             common = dict(_common_updates(body, variables))
