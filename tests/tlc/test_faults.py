@@ -5,6 +5,7 @@ import resource
 import signal
 import socket
 import tempfile
+from datetime import timedelta
 
 import psutil
 import pytest
@@ -157,14 +158,20 @@ def test_sigterm_leaves_no_container(contained):
         assert xval.communicate(timeout=60)[0] == "interrupted by SIGTERM\n"
 
 
-def test_the_engine_gone_midway(contained, docker_engine):
+def test_the_engine_gone_midway(contained, docker_engine, monkeypatch):
     try:
         outcome = check(contained, STUCK, on_progress=once_under_way(docker_engine.crash))
     finally:
         docker_engine.start()
-        for container in docker_engine.client.containers.list(all=True):
-            container.remove(force=True, v=True)
     assert outcome == Stopped("the Docker engine went away while TLC was running", 1)
+
+    def left_by_the_next_run():
+        choose_runner("container", contained.image)
+        return docker_engine.client.containers.list(all=True)
+
+    assert len(left_by_the_next_run()) == 1  # It could still be another run's.
+    monkeypatch.setattr("xval.tlc.container.ABANDONED_AFTER", timedelta())
+    assert left_by_the_next_run() == []
 
 
 def test_only_auto_falls_back_without_an_engine():

@@ -5,6 +5,7 @@ import signal
 import tarfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ VOLUME = "/xval"
 WORKING_FOLDER = f"{VOLUME}/run"
 NOBODY = 65534
 ENGINE_TIMEOUT_SECONDS = 30
+# A run removes its container as soon as it stops, so one that has lain this long has no owner.
+ABANDONED_AFTER = timedelta(minutes=10)
 
 _ENGINE_ERRORS = (docker.errors.DockerException, OSError, urllib3.exceptions.HTTPError)
 
@@ -68,6 +71,16 @@ def obtain_image(client: docker.DockerClient, image: str) -> None:
                     raise Incomplete(event["error"])
     except Incomplete as error:
         raise Incomplete(f"cannot pull the image {image}: {error}") from error
+
+
+def remove_abandoned(client: docker.DockerClient) -> None:
+    """Those of runs whose engine died, or that were killed outright."""
+    with suppress(*_ENGINE_ERRORS):
+        stopped: dict[str, Any] = {"label": LABEL, "status": "exited"}
+        for container in client.containers.list(all=True, filters=stopped, ignore_removed=True):
+            ended = datetime.fromisoformat(container.attrs["State"]["FinishedAt"])
+            if datetime.now(UTC) - ended > ABANDONED_AFTER:
+                _remove(container)
 
 
 class ContainerRunner(TlcRunner):

@@ -22,6 +22,7 @@ def choose_runner(runtime: Runtime = "auto", image: str | None = None) -> TlcRun
         try:
             client = container.connect()
             container.obtain_image(client, image)
+            container.remove_abandoned(client)
             return container.ContainerRunner(jar, client, image)
         except Incomplete as error:
             processes.raise_if_stopping()
