@@ -16,6 +16,7 @@ from translator.errors import Location, SpecError
 from translator.language import PUBLIC_NAMES, Spec, import_advice
 
 LARGEST_SOURCE = 2_000_000
+SPEC_MODULE = "__xval_spec__"
 _ONE_AT_A_TIME = threading.RLock()
 
 FunctionNode = ast.FunctionDef | ast.Lambda
@@ -165,7 +166,7 @@ def loaded(
     # What a spec prints must not get into a report.
     with _ONE_AT_A_TIME, redirect_stdout(sys.stderr):
         PathFinder.invalidate_caches()
-        found = sources.module_spec("__xval_spec__", path)
+        found = sources.module_spec(SPEC_MODULE, path)
         module = sys.modules[found.name] = module_from_spec(found)
         sys.meta_path.insert(0, sources)
         try:

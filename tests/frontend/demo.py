@@ -3,11 +3,11 @@
 from textwrap import indent
 
 DEMO = """\
-import random
+import itertools, random
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from xval import Node, Nodes, Spec, action, contract, initial, instance, invariant
 from xval import parameter, progress, require, scenario, weakly_fair

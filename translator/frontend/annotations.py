@@ -26,7 +26,7 @@ from translator.datatypes import (
 )
 from translator.errors import Location, SpecError
 from translator.language import import_advice
-from translator.loader import Sources
+from translator.loader import SPEC_MODULE, Sources
 
 SUPPORTED = (
     "Use int, bool, str, a kind of node, an Enum, a frozen dataclass, a union of dataclasses, "
@@ -79,6 +79,8 @@ def _instead(annotation: Any) -> str:
         return f"Say what it holds, as in {example.replace('tuple[int', 'tuple[int, int')}."
     if isinstance(origin, type) and origin.__module__.startswith("collections"):
         return "Use a plain list, set or dict."
+    if hasattr(annotation, "_fields"):
+        return "Make it a @dataclass(frozen=True) instead of a NamedTuple."
     if type(annotation) is type and annotation.__module__ != "builtins":
         return "Mark it @dataclass(frozen=True), or make it an Enum. A spec is not a value."
     return SUPPORTED
@@ -127,7 +129,8 @@ class Types:
                 return self._enum(annotation, at)
             if dataclasses.is_dataclass(annotation):
                 return self.record(annotation, at)
-        shown = annotation.__name__ if type(annotation) is type else annotation
+        shown = annotation.__name__ if type(annotation) is type else str(annotation)
+        shown = shown.replace(f"{SPEC_MODULE}.", "")
         raise SpecError(at, f"the type {shown} is not supported", _instead(annotation))
 
     def immutable(self, kind: Type, at: Location) -> Type:

@@ -24,6 +24,8 @@ def advice_for(callee: Any) -> str:
         return "Use min(), or make the choice an argument of the action."
     if callee in (map, filter):
         return "Use a comprehension."
+    if getattr(callee, "__module__", "") == "itertools":
+        return "Give a comprehension one loop for each, as in: for a in xs for b in xs if a < b."
     if type(getattr(callee, "__self__", None)).__name__ == "Random":
         return "Make the choice an argument of the action: every value is then explored."
     return f"Call a helper defined beside the spec, or {_FUNCTIONS}."
