@@ -7,7 +7,7 @@ import itertools, random
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from xval import Node, Nodes, Spec, action, contract, initial, instance, invariant
 from xval import parameter, progress, require, scenario, weakly_fair

@@ -106,6 +106,9 @@ class Program:
         for name in names:
             if mark and mark.role == "step_property" and hints.get(name, Self) in (Self, self.cls):
                 kinds[name] = View(after=True)
+            elif hints.get(name) in (Self, self.cls):
+                advice = f"Drop it, and call the method on it: {name}.{function.__name__}(...)."
+                raise SpecError(at, f"{name} is a state, which only a @step_property takes", advice)
             elif name in hints:
                 kinds[name] = self.types.resolve(hints[name], at)
             else:
