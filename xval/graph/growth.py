@@ -5,6 +5,7 @@ from dataclasses import is_dataclass
 
 from translator.values import Value
 from xval.graph.graph import Graph
+from xval.reports.terminal import counted
 
 SAMPLES = 64
 
@@ -28,7 +29,8 @@ def extent(value: Value) -> int:
 
 def describe_stop(graph: Graph, reason: str) -> str:
     """The reason, how far the search got, and the variables that were larger at its end."""
-    text = f"{reason} after {graph.size:,} states and {graph.transitions:,} transitions"
+    states, steps = counted(graph.size, "state"), counted(graph.transitions, "transition")
+    text = f"{reason} after {states} and {steps}"
     if graph.expanded == graph.size or graph.size < 2:
         return text
     early, late = _extents(graph, graph.size // 8), _extents(graph, graph.size - 1)
