@@ -101,7 +101,7 @@ class Printer:
             source = self.as_set(choice.source).within(OPERATION)
             bounds.insert(0, beside(f"{self.text(build.pack(choice.vars))} \\in ", source))
             # All nodes of a kind depend on nothing, so they can join the quantifier before them.
-            if choice is choices[0] or getattr(choice.source, "op", "") != "nodes":
+            if choice is choices[0] or not build.is_nodes(choice.source):
                 head = beside(f"{symbol} ", bounds[0], *(f", {it}" for it in bounds[1:]), " :")
                 body, bounds = Text(hanging(head, body.text, indent=4), OPEN), []
         return body

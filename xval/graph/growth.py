@@ -5,7 +5,7 @@ from dataclasses import is_dataclass
 
 from translator.values import Value
 from xval.graph.graph import Graph
-from xval.reports.terminal import counted
+from xval.plurals import counted
 
 SAMPLES = 64
 

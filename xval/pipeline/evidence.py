@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
-from xval.reports.terminal import counted
+from xval.plurals import counted
 from xval.results import ClaimResult, Evidence, Stage
 
 

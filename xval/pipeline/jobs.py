@@ -104,10 +104,12 @@ class Jobs:
 
         names = [it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))]
         work: Callable[[], Work]
-        for instance in instances:
+        for position, instance in enumerate(instances):
             work = partial(check_instance, spec, instance, names, context)
-            weight = 100 if instance.deep else 2 + 20 * self._size(spec, instances, instance)
-            yield job(describe(spec, instance), "tlc", work, weight)
+            name = describe(spec, instance)
+            # With no count recorded: specs tend to list their instances from small to large.
+            size = self._recorded_size(spec, name, default=position / len(instances))
+            yield job(name, "tlc", work, 100 if instance.deep else 2 + 20 * size)
         if any(map(is_existential, spec.claims)):
             work = partial(check_existence, spec, instances, context)
             yield job("existence", "tlc", work, 8, options.deep)
@@ -127,13 +129,13 @@ class Jobs:
             )
         yield job("cross", "cross", partial(self._cross, spec), 30, settings.lean, options.deep)
 
-    def _size(self, spec: ir.Spec, instances: list[ir.Instance], instance: ir.Instance) -> float:
-        """From 0 to 1. Where no count is recorded, specs tend to list instances small to large."""
+    def _recorded_size(self, spec: ir.Spec, instance: str, default: float) -> float:
+        """From 0 to 1, by the instance's states in the snapshot."""
         recorded = self.snapshot.results.get(spec.key) if self.snapshot else None
-        facts = recorded["instances"].get(describe(spec, instance), {}) if recorded else {}
+        facts = recorded["instances"].get(instance, {}) if recorded else {}
         if isinstance(states := facts.get("states"), int):
             return min(max(states, 0), MANY_STATES) / MANY_STATES
-        return instances.index(instance) / len(instances)
+        return default
 
     def _cross(self, spec: ir.Spec) -> Work:
         from xval.cross import cross_validate

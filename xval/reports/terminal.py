@@ -6,6 +6,7 @@ from textwrap import indent
 
 from click import style, unstyle
 
+from xval.plurals import counted
 from xval.results import (
     CrossResult,
     Evidence,
@@ -39,10 +40,6 @@ def printable(text: str) -> str:
 def plain(text: str) -> str:
     """A spec's text cannot move the cursor, or start a command of the CI service."""
     return printable(text).replace("\n::", "\n: :").replace("##[", "## [")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def counts(states: int, transitions: int | None) -> str:

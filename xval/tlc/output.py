@@ -81,6 +81,7 @@ class Transcript:
         self.has_errors = False
         self._on_message = on_message
         self._started = False
+        # By message code: on a distributed server, STATES_SO_FAR stays at 0.
         self._last_count: dict[int, int] = {}
         # Error messages quote others, marks and all.
         self._open: list[tuple[int, int]] = []
