@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from xval.files import cache_dir
+from xval.system.files import cache_dir
 
 SPECS = Path(__file__).parents[1] / "specs"
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.graph.support import every_claim
+from tests.xval.engines.graph.support import every_claim
 from translator import ir
-from translator.frontend import compile_spec
-from xval.graph import survey
-from xval.limits import Limits
+from translator.frontend.compiler import compile_spec
+from xval.engines.search import survey
+from xval.system.limits import Limits
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 STATES = {"two_phase_commit": [56, 288], "paxos": [145, 3921, 73], "chang_roberts": [4, 25, 31, 75]}

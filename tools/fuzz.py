@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tests.translator.campaign import Campaign, draw
-from xval.tlc import choose_runner
+from xval.engines.tlc import choose_runner
 
 BATCH = 100
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import docker
 
-from xval import processes
-from xval.limits import Limits
-from xval.tlc.container import connect
-from xval.toolchains import Java, find_java, store
+from xval.engines.tlc.container import connect
+from xval.system import processes
+from xval.system.limits import Limits
+from xval.system.toolchains import Java, find_java, store
 
 DEFAULT_NAME = "xval-java"
 MODULES = (

@@ -1,6 +1,6 @@
 """The names that a spec uses."""
 
-from translator.language import (
+from translator.frontend.language import (
     LeadsTo,
     Node,
     Nodes,

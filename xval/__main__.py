@@ -1,3 +1,3 @@
-from xval.cli import main
+from xval.cli.main import main
 
 main(prog_name="xval")

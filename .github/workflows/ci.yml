@@ -28,11 +28,11 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/xval
-          key: xval-${{ runner.arch }}-${{ hashFiles('validation_snapshot.json', 'xval/toolchains/*.py') }}
+          key: xval-${{ runner.arch }}-${{ hashFiles('validation_snapshot.json', 'xval/system/toolchains/*.py') }}
           restore-keys: xval-${{ runner.arch }}-
       - run: .ci/run
       - name: Test the container, on a private engine that only root can start
-        run: sudo XVAL_CACHE_DIR="$RUNNER_TEMP/root-cache" .venv/bin/pytest tests/tlc/test_faults.py
+        run: sudo XVAL_CACHE_DIR="$RUNNER_TEMP/root-cache" .venv/bin/pytest tests/xval/engines/tlc/test_faults.py
 
   upstream:
     runs-on: ubuntu-24.04
@@ -55,7 +55,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/xval
-          key: upstream-${{ runner.arch }}-${{ hashFiles('xval/validation_snapshot.json', 'xval/xval/toolchains/*.py') }}
+          key: upstream-${{ runner.arch }}-${{ hashFiles('xval/validation_snapshot.json', 'xval/xval/system/toolchains/*.py') }}
           restore-keys: upstream-${{ runner.arch }}-
       - name: Install upstream's Lean and get Mathlib's build cache
         uses: leanprover/lean-action@v1

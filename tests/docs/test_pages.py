@@ -7,7 +7,7 @@ import click
 import pytest
 
 from tests.docs.pages import PAGES, ROOT, follow, shows, xval_commands
-from xval.cli import main
+from xval.cli.main import main
 
 
 def test_the_tutorial_works_word_for_word(from_wheel, tmp_path):

@@ -3,10 +3,10 @@ from functools import partial
 import pytest
 
 from lean_bridge import Package
-from xval import processes
-from xval.files import cache_dir
-from xval.limits import Limits
-from xval.toolchains import find_lean
+from xval.system import processes
+from xval.system.files import cache_dir
+from xval.system.limits import Limits
+from xval.system.toolchains import find_lean
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from lean_bridge import Build, Theorem, Toolchain, ToolFailure
 from lean_bridge.auditor import run_auditor
 from lean_bridge.lake_log import read_build
 from lean_bridge.verdict import judge
-from xval.processes import Finished
+from xval.system.processes import Finished
 
 FAILED = "Some required targets logged failures:\n- A\nerror: build failed\n"
 BUILT = Build(built=("A",), failed=(), problems=(), crashes=())

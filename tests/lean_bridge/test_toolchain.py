@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 
 from lean_bridge import find_toolchain
-from xval import processes
-from xval.limits import Limits
+from xval.system import processes
+from xval.system.limits import Limits
 
 run = partial(processes.run, limits=Limits())
 

@@ -15,11 +15,11 @@ from xval.cross.ask_lean import lean_questions, read_report, read_reports
 from xval.cross.ask_tlc import Reader, ask_tlc, tlc_questions
 from xval.cross.baseline import Baseline
 from xval.cross.rows import Observed
-from xval.errors import Incomplete
-from xval.lean_tools import lean_workspace
-from xval.limits import Limits
-from xval.tlc import Passed, Stopped, TlcRunner
-from xval.tlc.runner import Exit, Job
+from xval.engines.lean import lean_workspace
+from xval.engines.tlc import Passed, Stopped, TlcRunner
+from xval.engines.tlc.runner import Exit, Job
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
 
 LIMITS = Limits(states=100_000, memory_mb=2048)
 LEAN_LIBRARIES = (lean_probe.LIBRARY, "Xval.Nodes")

@@ -19,19 +19,19 @@ from tests.translator.batches import (
 from tests.translator.generator.specs import SLOTS, RandomSpec, random_specs
 from translator import ir
 from translator.errors import SpecError
-from translator.frontend import compile_spec
-from translator.instances import bind
-from translator.questions import Question, restricted_claims
-from translator.traversal import all_expressions, children
+from translator.frontend.compiler import compile_spec
+from translator.ir.instances import bind
+from translator.ir.questions import Question, restricted_claims
+from translator.ir.traversal import all_expressions, children
 from xval.cross.ask_explorer import ask_explorer
 from xval.cross.baseline import Baseline, RestrictedBaseline
 from xval.cross.compare import find_disagreement
 from xval.cross.rows import Answers
-from xval.graph import labelled_graph
-from xval.graph.allowance import Allowance
-from xval.reference import Fault
-from xval.tlc import TlcRunner
-from xval.traces import State, Step
+from xval.engines.cpython import Fault
+from xval.engines.graph.allowance import Allowance
+from xval.engines.search import labelled_graph
+from xval.engines.tlc import TlcRunner
+from xval.engines.traces import State, Step
 
 MOST_STATES = 300
 MOST_FAULTS_TRIED = 3

@@ -2,10 +2,10 @@
 
 import pytest
 
-from translator.frontend import compile_spec
-from translator.instances import bind
-from xval.graph import survey
-from xval.limits import Limits
+from translator.frontend.compiler import compile_spec
+from translator.ir.instances import bind
+from xval.engines.search import survey
+from xval.system.limits import Limits
 
 SPEC = """\
 from dataclasses import dataclass, replace

@@ -9,10 +9,10 @@ import pytest
 from tests.translator.campaign import Campaign, draw
 from tests.translator.generator.specs import RandomSpec, random_specs
 from translator import ir
+from translator.ir.traversal import all_expressions
 from translator.native import operators
 from translator.tla import expressions
-from translator.traversal import all_expressions
-from xval.tlc import choose_runner
+from xval.engines.tlc import choose_runner
 
 SPECS = 60
 

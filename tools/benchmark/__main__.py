@@ -17,7 +17,7 @@ from tools.benchmark.commands import commands, examples
 from tools.benchmark.peers import peers
 from tools.benchmark.scale import scale
 from tools.benchmark.timing import ROOT, XVAL, measure
-from xval.toolchains import find_java, find_tlc
+from xval.system.toolchains import find_java, find_tlc
 
 PARTS = {"peers": peers, "commands": commands, "examples": examples, "scale": scale}
 

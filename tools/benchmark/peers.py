@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tools.benchmark.timing import ROOT, XVAL, Command, measure, plain_tlc, side_by_side, timed
 from translator import tla
-from translator.frontend import compile_spec
-from translator.instances import bind
-from xval import graph
-from xval.limits import Limits
+from translator.frontend.compiler import compile_spec
+from translator.ir.instances import bind
+from xval.engines import search
+from xval.system.limits import Limits
 
 BASELINE = ROOT / "tools" / "baseline"
 
@@ -63,7 +63,7 @@ def check(row: Row, engine: str, *, reduce: bool = False) -> Command:
 def write_generated(row: Row, folder: Path) -> str:
     spec = compile_spec(ROOT / "specs" / f"{row.spec}.py")
     instance = bind(spec.parameters, row.values)
-    found = graph.survey(spec, instance, row.claims, engine="explorer", limits=Limits())
+    found = search.survey(spec, instance, row.claims, engine="explorer", limits=Limits())
     shape = tla.Shape(found.acyclic, found.ranges)
     model = tla.model(tla.machine_of(spec), instance, row.claims, shape=shape)
     folder.mkdir()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from xval.toolchains import find_java, find_tlc
+from xval.system.toolchains import find_java, find_tlc
 
 ROOT = Path(__file__).parents[2]
 XVAL = [str(Path(sys.executable).with_name("xval"))]

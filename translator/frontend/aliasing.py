@@ -8,9 +8,9 @@ import ast
 from dataclasses import replace
 
 from translator import ir
-from translator.datatypes import is_mutable
 from translator.frontend.scope import Scope
-from translator.traversal import children, reads, walk
+from translator.ir.datatypes import is_mutable
+from translator.ir.traversal import children, reads, walk
 
 CONSTANT = frozenset(["another name or a constant"])
 

@@ -7,7 +7,10 @@ from enum import Enum, Flag
 from types import NoneType, UnionType
 from typing import Any, Literal, NewType, get_args, get_origin
 
-from translator.datatypes import (
+from translator.errors import Location, SpecError
+from translator.frontend.language import import_advice
+from translator.frontend.loader import SPEC_MODULE, Sources
+from translator.ir.datatypes import (
     BOOL,
     INT,
     STR,
@@ -24,9 +27,6 @@ from translator.datatypes import (
     Variant,
     is_mutable,
 )
-from translator.errors import Location, SpecError
-from translator.language import import_advice
-from translator.loader import SPEC_MODULE, Sources
 
 SUPPORTED = (
     "Use int, bool, str, a kind of node, an Enum, a frozen dataclass, a union of dataclasses, "

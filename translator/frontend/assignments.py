@@ -4,22 +4,15 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from translator import build, ir
-from translator.datatypes import (
-    INT,
-    ListType,
-    MapType,
-    OptionalType,
-    SetType,
-    Type,
-    is_mutable,
-)
+from translator import ir
 from translator.errors import one
 from translator.frontend import builtin_calls, calls, eager, expressions, iteration
 from translator.frontend.aliasing import after_change, is_stale, require_apart, require_new, shared
 from translator.frontend.coercion import coerce, keys_of
 from translator.frontend.flow import Flow, Next
 from translator.frontend.scope import Local, Scope, Unavailable, View
+from translator.ir import build
+from translator.ir.datatypes import INT, ListType, MapType, OptionalType, SetType, Type, is_mutable
 
 WithValue = Callable[[ir.Expr, Scope], ir.Expr]
 

@@ -4,12 +4,22 @@ import ast
 from functools import reduce
 from typing import Any
 
-from translator import build, ir
-from translator.datatypes import BOOL, INT, ListType, MapType, NodeType, SetType, Type, is_mutable
+from translator import ir
 from translator.frontend import eager, expressions, iteration, operators, patterns
 from translator.frontend.coercion import coerce, order_key, required, retyped, untyped
 from translator.frontend.iteration import Clause
 from translator.frontend.scope import Scope
+from translator.ir import build
+from translator.ir.datatypes import (
+    BOOL,
+    INT,
+    ListType,
+    MapType,
+    NodeType,
+    SetType,
+    Type,
+    is_mutable,
+)
 
 _FUNCTIONS = "len, all, any, sum, min, max, sorted, abs, isinstance, set, list, tuple or dict"
 _CONSTRUCTORS = {set: False, frozenset: True, list: False, tuple: True}

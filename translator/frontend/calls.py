@@ -7,8 +7,13 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NewType
 
-from translator import build, ir, language
-from translator.datatypes import (
+from translator import ir
+from translator.frontend import builtin_calls, eager, expressions, iteration, language, operators
+from translator.frontend.aliasing import require_new
+from translator.frontend.coercion import coerce, constant, join, keys_of, required
+from translator.frontend.scope import NOT_STATIC, Scope, View
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     ListType,
@@ -18,12 +23,8 @@ from translator.datatypes import (
     SetType,
     Type,
 )
-from translator.frontend import builtin_calls, eager, expressions, iteration, operators
-from translator.frontend.aliasing import require_new
-from translator.frontend.coercion import coerce, constant, join, keys_of, required
-from translator.frontend.scope import NOT_STATIC, Scope, View
-from translator.instances import suggestion
-from translator.traversal import call_of, reads
+from translator.ir.instances import suggestion
+from translator.ir.traversal import call_of, reads
 
 CHANGING_METHODS = frozenset(
     {"add", "discard", "remove", "clear", "update", "append", "extend", "insert", "pop"}

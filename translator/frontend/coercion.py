@@ -6,8 +6,12 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
-from translator import build, ir
-from translator.datatypes import (
+from translator import ir
+from translator.errors import SpecError, one
+from translator.frontend.eager import ignoring
+from translator.frontend.scope import Scope
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     STR,
@@ -24,10 +28,7 @@ from translator.datatypes import (
     Type,
     node_kinds,
 )
-from translator.errors import SpecError, one
-from translator.frontend.eager import ignoring
-from translator.frontend.scope import Scope
-from translator.values import admit
+from translator.ir.values import admit
 
 
 class Untyped(SpecError):

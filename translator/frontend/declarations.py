@@ -6,17 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from translator import ir
-from translator.datatypes import BOOL, STEP
 from translator.errors import Location, SpecError
 from translator.frontend import calls, expressions, statements
 from translator.frontend.domains import choices_for, open_lambda
 from translator.frontend.flow import Flow
+from translator.frontend.language import Fairness, LeadsTo, Mark, mark_of
 from translator.frontend.program import Program, doc_of
 from translator.frontend.scope import Scope, View
 from translator.frontend.simplify import simplify
-from translator.instances import suggestion
-from translator.language import Fairness, LeadsTo, Mark, mark_of
-from translator.traversal import call_of, expressions_of, reads, walk
+from translator.ir.datatypes import BOOL, STEP
+from translator.ir.instances import suggestion
+from translator.ir.traversal import call_of, expressions_of, reads, walk
 
 _OPTIONS = {
     "action": ("among", "internal"),

@@ -4,8 +4,15 @@ import ast
 from types import FunctionType
 from typing import Any, get_args
 
-from translator import build, ir
-from translator.datatypes import (
+from translator import ir
+from translator.errors import Location, SpecError, one
+from translator.frontend import iteration
+from translator.frontend.annotations import hints_of, named_members
+from translator.frontend.coercion import coerce
+from translator.frontend.scope import Binding, Frame, Local, Scope, View
+from translator.frontend.simplify import simplify
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     EnumType,
@@ -17,13 +24,7 @@ from translator.datatypes import (
     Type,
     is_mutable,
 )
-from translator.errors import Location, SpecError, one
-from translator.frontend import iteration
-from translator.frontend.annotations import hints_of, named_members
-from translator.frontend.coercion import coerce
-from translator.frontend.scope import Binding, Frame, Local, Scope, View
-from translator.frontend.simplify import simplify
-from translator.traversal import is_finite
+from translator.ir.traversal import is_finite
 
 
 def choices_for(

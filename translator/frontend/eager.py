@@ -5,7 +5,7 @@ from collections.abc import Callable
 from translator import ir
 from translator.frontend.aliasing import shared
 from translator.frontend.scope import Scope
-from translator.traversal import can_fault
+from translator.ir.traversal import can_fault
 
 
 def using(

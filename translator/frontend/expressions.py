@@ -4,20 +4,7 @@ import ast
 from collections.abc import Sequence
 from functools import reduce
 
-from translator import build, ir
-from translator.datatypes import (
-    BOOL,
-    INT,
-    DictType,
-    EnumType,
-    ListType,
-    MapType,
-    OptionalType,
-    RecordType,
-    SetType,
-    TupleType,
-    Type,
-)
+from translator import ir
 from translator.errors import one
 from translator.frontend import calls, iteration, operators
 from translator.frontend.aliasing import is_stale, require_new
@@ -31,7 +18,21 @@ from translator.frontend.coercion import (
     untyped,
 )
 from translator.frontend.scope import NOT_STATIC, Local, Scope, Unavailable, View
-from translator.instances import suggestion
+from translator.ir import build
+from translator.ir.datatypes import (
+    BOOL,
+    INT,
+    DictType,
+    EnumType,
+    ListType,
+    MapType,
+    OptionalType,
+    RecordType,
+    SetType,
+    TupleType,
+    Type,
+)
+from translator.ir.instances import suggestion
 
 _INSTEAD: dict[type[ast.expr], tuple[str, str]] = {
     ast.JoinedStr: ("an f-string", "Use a tuple or a dataclass of the parts."),

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from translator import build, ir
-from translator.datatypes import BOOL, STEP, Type
+from translator import ir
 from translator.frontend.aliasing import CONSTANT, is_stale, shared
 from translator.frontend.coercion import coerce, join
 from translator.frontend.scope import Binding, Local, Scope, Unavailable
+from translator.ir import build
+from translator.ir.datatypes import BOOL, STEP, Type
 
 Next = Callable[[Scope], ir.Expr]
 

@@ -6,8 +6,14 @@ from dataclasses import dataclass, replace
 from enum import EnumMeta
 from functools import reduce
 
-from translator import build, ir
-from translator.datatypes import (
+from translator import ir
+from translator.errors import one
+from translator.frontend import eager, expressions, operators
+from translator.frontend.aliasing import CONSTANT, require_new, shared
+from translator.frontend.coercion import Untyped, coerce, join, keys_of
+from translator.frontend.scope import Binding, Local, Scope
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     ListType,
@@ -18,12 +24,7 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
-from translator.errors import one
-from translator.frontend import eager, expressions, operators
-from translator.frontend.aliasing import CONSTANT, require_new, shared
-from translator.frontend.coercion import Untyped, coerce, join, keys_of
-from translator.frontend.scope import Binding, Local, Scope
-from translator.traversal import can_fault
+from translator.ir.traversal import can_fault
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 

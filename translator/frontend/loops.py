@@ -7,12 +7,13 @@ remaining passes do nothing. What they stand for happens after the loop.
 import ast
 from dataclasses import dataclass, replace
 
-from translator import build, ir
-from translator.datatypes import OptionalType, is_mutable
+from translator import ir
 from translator.frontend import iteration
 from translator.frontend.coercion import coerce, required
 from translator.frontend.flow import Changes, Flow, Next, Region, changes_between, dry_run, guard
 from translator.frontend.scope import Local, Scope, Unavailable
+from translator.ir import build
+from translator.ir.datatypes import OptionalType, is_mutable
 
 _FLAGS = ("stopped", "returned", "refused")
 

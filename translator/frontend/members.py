@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import ClassVar, Final, NewType, get_args, get_origin
 
 from translator import ir
-from translator.datatypes import INT, NodeType
 from translator.errors import Location, SpecError
 from translator.frontend.annotations import hints_of
+from translator.frontend.language import ParameterMark, Spec, parameter
 from translator.frontend.program import Program
-from translator.language import ParameterMark, Spec, parameter
+from translator.ir.datatypes import INT, NodeType
 
 _OPTION_NAMES = ("reduce", "deep")
 

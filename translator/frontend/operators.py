@@ -3,8 +3,12 @@
 import ast
 from dataclasses import replace
 
-from translator import build, ir
-from translator.datatypes import (
+from translator import ir
+from translator.frontend import eager, expressions, iteration
+from translator.frontend.coercion import Untyped, coerce, join, precedes, required, retyped
+from translator.frontend.scope import Scope
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     EnumType,
@@ -16,9 +20,6 @@ from translator.datatypes import (
     Type,
     is_mutable,
 )
-from translator.frontend import eager, expressions, iteration
-from translator.frontend.coercion import Untyped, coerce, join, precedes, required, retyped
-from translator.frontend.scope import Scope
 
 _ARITHMETIC: dict[type, ir.Operator] = {
     ast.Add: "add",

@@ -4,14 +4,23 @@ import ast
 import dataclasses
 from typing import Any
 
-from translator import build, ir
-from translator.datatypes import BOOL, EnumType, ListType, OptionalType, RecordType, TupleType, Type
+from translator import ir
 from translator.errors import one
 from translator.frontend import eager, expressions, operators
 from translator.frontend.annotations import union_members
 from translator.frontend.coercion import required
 from translator.frontend.scope import Scope
-from translator.instances import suggestion
+from translator.ir import build
+from translator.ir.datatypes import (
+    BOOL,
+    EnumType,
+    ListType,
+    OptionalType,
+    RecordType,
+    TupleType,
+    Type,
+)
+from translator.ir.instances import suggestion
 
 Captures = dict[str, ir.Expr]
 

@@ -9,18 +9,18 @@ from types import FunctionType, NoneType
 from typing import Any, Self
 
 from translator import ir
-from translator.datatypes import BOOL, OptionalType, Type
 from translator.errors import Location, SpecError, one
 from translator.frontend import expressions, statements
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Discoveries, Types, hints_of
 from translator.frontend.flow import Flow, Result
+from translator.frontend.language import LeadsTo, Spec, mark_of
+from translator.frontend.loader import FunctionNode, Sources
 from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
 from translator.frontend.simplify import simplify
-from translator.instances import suggestion
-from translator.language import LeadsTo, Spec, mark_of
-from translator.loader import FunctionNode, Sources
-from translator.transforms import StatePassing
+from translator.ir.datatypes import BOOL, OptionalType, Type
+from translator.ir.instances import suggestion
+from translator.ir.transforms import StatePassing
 
 CLAIM_ROLES = ("invariant", "law", "step_property", "witness")
 

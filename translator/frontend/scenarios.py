@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir
-from translator.datatypes import Type
 from translator.errors import Location, SpecError
-from translator.instances import live_parameters, suggestion
-from translator.loader import Sources
-from translator.values import Value, admit
+from translator.frontend.loader import Sources
+from translator.ir.datatypes import Type
+from translator.ir.instances import live_parameters, suggestion
+from translator.ir.values import Value, admit
 
 LONGEST_SCRIPT = 1000
 

@@ -11,10 +11,10 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
 
 from translator import ir
-from translator.datatypes import Type
 from translator.errors import Location, SpecError
-from translator.instances import suggestion
-from translator.language import import_advice
+from translator.frontend.language import import_advice
+from translator.ir.datatypes import Type
+from translator.ir.instances import suggestion
 
 if TYPE_CHECKING:
     from translator.frontend.program import Program

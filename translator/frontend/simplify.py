@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from translator import build, ir
-from translator.datatypes import STEP
-from translator.traversal import can_fault, children, rebuild, substitute
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import STEP
+from translator.ir.traversal import can_fault, children, rebuild, substitute
 
 
 def simplify(expr: ir.Expr) -> ir.Expr:

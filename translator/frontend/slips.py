@@ -7,8 +7,8 @@ from types import FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.language import Fairness, InstanceMark, Spec, mark_of
-from translator.loader import Sources
+from translator.frontend.language import Fairness, InstanceMark, Spec, mark_of
+from translator.frontend.loader import Sources
 
 _HOOKS = ("__init__", "__new__", "__setattr__", "__getattr__", "__getattribute__")
 

@@ -6,16 +6,17 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
-from translator import build, ir, language
-from translator.datatypes import OptionalType, Type, is_mutable
+from translator import ir
 from translator.errors import SpecError, translator_fault
-from translator.frontend import assignments, calls, expressions, patterns
+from translator.frontend import assignments, calls, expressions, language, patterns
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Revised
 from translator.frontend.assignments import WithValue
 from translator.frontend.flow import Flow, LeavesEarly, branches, guard
 from translator.frontend.loops import loop
 from translator.frontend.scope import Frame, Local, Scope, Unavailable, View
+from translator.ir import build
+from translator.ir.datatypes import OptionalType, Type, is_mutable
 
 MOST_STATEMENTS = 20_000
 

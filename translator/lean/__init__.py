@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from translator import ir
+from translator.ir.traversal import expressions_of, functions_called, transient_conditions
 from translator.lean.claims import Statements, is_stated_by_hand
 from translator.lean.data import Data, comment, nonempty_kinds, ranks_nodes
 from translator.lean.expressions import Printer
@@ -14,8 +15,7 @@ from translator.lean.model import (
     describe_type,
 )
 from translator.lean.names import Names, module_of
-from translator.templating import render
-from translator.traversal import expressions_of, functions_called, transient_conditions
+from translator.text.templating import render
 
 __all__ = ["TOOLCHAIN", "Names", "module_of", "package_files", "spec_files", "statement_module"]
 

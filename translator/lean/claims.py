@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from translator import build, ir
-from translator.layout import ATOM, Text, beside, hanging, series
+from translator import ir
+from translator.ir import build
+from translator.ir.traversal import call_of
+from translator.ir.values import Value
 from translator.lean.data import apply, comment, nonempty_kinds
 from translator.lean.expressions import OPEN, Printer
 from translator.lean.model import Definition, define
-from translator.traversal import call_of
-from translator.values import Value
+from translator.text.layout import ATOM, Text, beside, hanging, series
 
 
 def is_stated_by_hand(claim: ir.Claim) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from translator import build, ir
-from translator.layout import ATOM, Text
+from translator import ir
+from translator.ir import build
+from translator.ir.values import Value
 from translator.lean.claims import Statements
 from translator.lean.data import apply, comment, listing
 from translator.lean.expressions import Printer
 from translator.lean.names import Names
-from translator.templating import render
-from translator.values import Value
+from translator.text.layout import ATOM, Text
+from translator.text.templating import render
 
 _BY_KERNEL = "(by decide +kernel)"
 

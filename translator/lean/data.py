@@ -1,7 +1,7 @@
 """Types and constants in Lean."""
 
 from translator import ir
-from translator.datatypes import (
+from translator.ir.datatypes import (
     BOOL,
     INT,
     STR,
@@ -18,10 +18,10 @@ from translator.datatypes import (
     Variant,
     node_kinds,
 )
-from translator.layout import ATOM, Text, beside, enclosed, hanging, series
+from translator.ir.traversal import all_expressions, is_partial
+from translator.ir.values import Value, members
 from translator.lean.names import Names
-from translator.traversal import all_expressions, is_partial
-from translator.values import Value, members
+from translator.text.layout import ATOM, Text, beside, enclosed, hanging, series
 
 APPLICATION = 90
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from translator.datatypes import (
+from translator.ir.datatypes import (
     BOOL,
     STR,
     DictType,
@@ -15,7 +15,7 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
-from translator.values import Value
+from translator.ir.values import Value
 
 
 def decode(data: Any, kind: Type) -> Value:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from translator import build, ir
-from translator.datatypes import (
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import (
     BOOL,
     INT,
     STR,
@@ -17,10 +18,10 @@ from translator.datatypes import (
     TableType,
     node_kinds,
 )
-from translator.layout import ATOM, Text, beside, enclosed, fits, hanging, series
+from translator.ir.traversal import call_of, reads, walk
 from translator.lean.data import APPLICATION, Data, apply, listing
 from translator.lean.names import Names
-from translator.traversal import call_of, reads, walk
+from translator.text.layout import ATOM, Text, beside, enclosed, fits, hanging, series
 
 OPEN = 0
 """Text that runs as far right as it can: a binder, `if` or `let`."""

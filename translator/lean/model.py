@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from translator import build, ir
-from translator.datatypes import EnumType, RecordType, Type, node_kinds
-from translator.layout import ATOM, Text, beside, hanging
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import EnumType, RecordType, Type, node_kinds
+from translator.ir.traversal import reads
 from translator.lean.data import Data, apply, comment, default_variant, kinds_for_default
 from translator.lean.expressions import OPEN, Printer, is_plain, state_arguments
 from translator.lean.names import Names
-from translator.traversal import reads
+from translator.text.layout import ATOM, Text, beside, hanging
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 from translator import ir
-from translator.datatypes import EnumType, NodeType, RecordType, Type
-from translator.naming import Namespace
-from translator.traversal import declarations_of, expressions_of, functions_called, types_of
+from translator.ir.datatypes import EnumType, NodeType, RecordType, Type
+from translator.ir.traversal import declarations_of, expressions_of, functions_called, types_of
+from translator.text.naming import Namespace
 
 # What the generated text and the library use, in any namespace that it can see.
 _IN_USE = """

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from translator import build, ir
-from translator.datatypes import TupleType
-from translator.layout import ATOM, Text, beside, hanging
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import TupleType
+from translator.ir.questions import Live, Question
 from translator.lean.claims import Statements
 from translator.lean.data import apply, listing
 from translator.lean.expressions import OPEN, Printer
 from translator.lean.model import each_choice
 from translator.lean.names import Names, module_of
-from translator.questions import Live, Question
-from translator.templating import render
+from translator.text.layout import ATOM, Text, beside, hanging
+from translator.text.templating import render
 
 LIBRARY = "Xval.Probe"
 _UNIT = "_root_.Unit"

@@ -15,7 +15,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from translator import ir
-from translator.datatypes import BOOL, TupleType
+from translator.ir.datatypes import BOOL, TupleType
+from translator.ir.traversal import walk
 from translator.native.assembly import Module, Operand
 from translator.native.expressions import Evaluator, Scope, bound
 from translator.native.frame import Held, Parts
@@ -23,7 +24,6 @@ from translator.native.layout import Layout
 from translator.native.lowlevel import WORD
 from translator.native.runtime import heap
 from translator.native.runtime.memory import RUNNING
-from translator.traversal import walk
 
 Role: TypeAlias = Literal["steps", "marks", "breach", "holds", "goal", "reduce"]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeAlias
 
 from translator import ir
-from translator.datatypes import (
+from translator.ir.datatypes import (
     BOOL,
     INT,
     DictType,
@@ -15,13 +15,13 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
+from translator.ir.traversal import can_fault
 from translator.native import operators
 from translator.native.assembly import Function, Join, Operand
 from translator.native.frame import Frame, Held, Series
 from translator.native.layout import Layout, item_type
 from translator.native.runtime import operations
 from translator.native.runtime.memory import FAULT, RUNNING
-from translator.traversal import can_fault
 
 Scope: TypeAlias = Mapping[str, Held]
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from translator.datatypes import Type
+from translator.ir.datatypes import Type
 from translator.native.assembly import Function, Join, Operand
 from translator.native.layout import Layout
 from translator.native.lowlevel import offset_of

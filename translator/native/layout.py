@@ -9,7 +9,7 @@ its item's address, or its item plus one, or for an int the address of a box.
 from collections.abc import Hashable, Sequence
 
 from translator import ir
-from translator.datatypes import (
+from translator.ir.datatypes import (
     INT,
     DictType,
     EnumType,

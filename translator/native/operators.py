@@ -3,15 +3,7 @@
 from collections.abc import Sequence
 
 from translator import ir
-from translator.datatypes import (
-    INT,
-    DictType,
-    ListType,
-    OptionalType,
-    RecordType,
-    SetType,
-    Type,
-)
+from translator.ir.datatypes import INT, DictType, ListType, OptionalType, RecordType, SetType, Type
 from translator.native.assembly import Operand
 from translator.native.frame import Frame, Held, Parts, Series
 from translator.native.layout import BOX, is_address, item_type

@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 
 from translator import ir
-from translator.instances import describe
-from translator.naming import Namespace
-from translator.questions import restricted_claims
+from translator.ir.instances import describe
+from translator.ir.questions import restricted_claims
+from translator.ir.transforms import restrict, why_not_under_reduction
+from translator.text.naming import Namespace
 from translator.tla.machine import NO_STUCK_STATE, MachineModule
 from translator.tla.models import Model, model, scenario_model
 from translator.tla.temporal import Shape, needs_shape
-from translator.transforms import restrict, why_not_under_reduction
 
 __all__ = ["MachineModule", "Model", "Shape", "machine_of", "model", "scenario_model", "spec_files"]
 

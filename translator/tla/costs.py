@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from translator import ir
-from translator.traversal import children
+from translator.ir.traversal import children
 
 HIGH = 40
 """In nodes of the IR."""

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, unquote
 
-from translator.datatypes import (
+from translator.ir.datatypes import (
     BOOL,
     STR,
     DictType,
@@ -23,9 +23,9 @@ from translator.datatypes import (
     TupleType,
     Type,
 )
-from translator.layout import ATOM, Text, beside, enclosed, series
+from translator.ir.values import Value, members
+from translator.text.layout import ATOM, Text, beside, enclosed, series
 from translator.tla.names import Names
-from translator.values import Value, members
 
 OPEN = 0
 """Text that runs as far right as it can, such as a quantifier or a list of bullets."""

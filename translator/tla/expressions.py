@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from translator import build, ir
-from translator.datatypes import DictType, ListType, NodeType, RecordType, SetType, TableType
-from translator.layout import ATOM, Text, beside, enclosed, fits, hanging
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import DictType, ListType, NodeType, RecordType, SetType, TableType
+from translator.ir.traversal import can_fault
+from translator.text.layout import ATOM, Text, beside, enclosed, fits, hanging
 from translator.tla.costs import Costs
 from translator.tla.data import OPEN, constant, record, sequence, string
 from translator.tla.names import Names
-from translator.traversal import can_fault
 
 LOGIC, RELATION, OPERATION, SUM, PRODUCT = 10, 20, 30, 40, 50
 

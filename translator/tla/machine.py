@@ -5,15 +5,10 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
-from translator import build, ir
-from translator.layout import ATOM, WIDTH, Text, beside, hanging
-from translator.templating import render
-from translator.tla import steps
-from translator.tla.data import comment
-from translator.tla.expressions import Printer, bullets, call, junction
-from translator.tla.names import Names
-from translator.transforms import StatePassing
-from translator.traversal import (
+from translator import ir
+from translator.ir import build
+from translator.ir.transforms import StatePassing
+from translator.ir.traversal import (
     call_of,
     expressions_of,
     functions_called,
@@ -23,6 +18,12 @@ from translator.traversal import (
     walk,
     writes,
 )
+from translator.text.layout import ATOM, WIDTH, Text, beside, hanging
+from translator.text.templating import render
+from translator.tla import steps
+from translator.tla.data import comment
+from translator.tla.expressions import Printer, bullets, call, junction
+from translator.tla.names import Names
 
 NO_STUCK_STATE = "no_stuck_state"
 

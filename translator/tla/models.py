@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from translator import ir
-from translator.datatypes import BOOL, INT, OptionalType
-from translator.instances import describe
-from translator.layout import ATOM, Text, beside
-from translator.templating import render
+from translator.ir.datatypes import BOOL, INT, OptionalType
+from translator.ir.instances import describe
+from translator.text.layout import ATOM, Text, beside
+from translator.text.templating import render
 from translator.tla.data import comment, constant, string
 from translator.tla.expressions import bullets, call
 from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, declare, define

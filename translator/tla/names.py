@@ -1,9 +1,9 @@
 """What each thing in a spec is called in TLA+, where no name may hide another."""
 
 from translator import ir
-from translator.datatypes import NodeType, RecordType
-from translator.naming import Namespace, camel_case
-from translator.traversal import declarations_of, expressions_of, functions_called
+from translator.ir.datatypes import NodeType, RecordType
+from translator.ir.traversal import declarations_of, expressions_of, functions_called
+from translator.text.naming import Namespace, camel_case
 
 _KEYWORDS = """
     ACTION ASSUME ASSUMPTION AXIOM BOOLEAN BY CASE CHOOSE CONSTANT CONSTANTS COROLLARY DEF DEFINE

@@ -11,9 +11,10 @@ Each line is a tuple of strings: a word, and values as text. With one worker, th
 
 from collections.abc import Sequence
 
-from translator import build, ir
-from translator.layout import Text, beside, enclosed
-from translator.questions import Live, Question
+from translator import ir
+from translator.ir import build
+from translator.ir.questions import Live, Question
+from translator.text.layout import Text, beside, enclosed
 from translator.tla.data import constant, sequence
 from translator.tla.expressions import OPERATION, bullets, call
 from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, define

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
-from translator import build, ir
-from translator.datatypes import SetType
-from translator.layout import ATOM, Text, beside, hanging
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import SetType
+from translator.ir.traversal import mentions, walk
+from translator.text.layout import ATOM, Text, beside, hanging
 from translator.tla.data import sequence
 from translator.tla.expressions import RELATION, Printer, bullets, conditional
-from translator.traversal import mentions, walk
 
 Finish = Callable[[dict[str, ir.Expr]], list[Text]]
 """Writes the conjuncts for one path's new values of the variables."""

@@ -14,14 +14,15 @@ state is therefore written in one of these ways:
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from translator import build, ir
-from translator.datatypes import OptionalType, RecordType, SetType, TupleType, Type
-from translator.layout import ATOM, Text, beside, hanging
+from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import OptionalType, RecordType, SetType, TupleType, Type
+from translator.ir.traversal import expressions_of, has_finite_arguments, is_finite, reads
+from translator.ir.values import Value
+from translator.text.layout import ATOM, Text, beside, hanging
 from translator.tla.data import OPEN, all_values, constant, sequence, string
 from translator.tla.expressions import LOGIC, RELATION, bullets, call, infix, junction, negation
 from translator.tla.machine import Definition, MachineModule, about_state, define
-from translator.traversal import expressions_of, has_finite_arguments, is_finite, reads
-from translator.values import Value
 
 
 @dataclass(frozen=True)

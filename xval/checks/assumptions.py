@@ -2,8 +2,8 @@
 
 from translator import ir
 from translator.errors import SpecError
-from translator.instances import describe
-from xval.reference import Fault, Machine
+from translator.ir.instances import describe
+from xval.engines.cpython import Fault, Machine
 
 
 def require_assumptions(spec: ir.Spec, instance: ir.Instance) -> None:

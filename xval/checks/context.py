@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from translator.errors import Location
-from xval.errors import Incomplete
-from xval.project import Project
-from xval.results import Finding, TraceData
+from xval.project.project import Project
+from xval.reports.results import Finding, TraceData
+from xval.system.errors import Incomplete
 
 if TYPE_CHECKING:
-    from xval.tlc import TlcRunner
+    from xval.engines.tlc import TlcRunner
 
 
 class Tlc:
@@ -23,7 +23,7 @@ class Tlc:
         self._lock = threading.Lock()
 
     def runner(self) -> "TlcRunner":
-        from xval.tlc import choose_runner
+        from xval.engines.tlc import choose_runner
 
         with self._lock:
             if self._runner is None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from translator import ir
 from xval.checks.context import Context
 from xval.checks.instance import check_instance
-from xval.checks.selection import is_existential, why_not_here
-from xval.results import ClaimResult, ClaimResults, Finding, worst
+from xval.engines.selection import is_existential, why_not_here
+from xval.reports.results import ClaimResult, ClaimResults, Finding, worst
 
 
 def check_existence(

@@ -11,20 +11,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from translator import ir
-from translator.instances import describe
-from xval import graph, processes, trace_view
+from translator.ir.instances import describe
 from xval.checks import reductions
 from xval.checks.context import Context
-from xval.checks.replay import Disagreement, confirm, fault_at
-from xval.checks.selection import claim_named, is_existential, is_restricted, why_not_here
-from xval.errors import Incomplete
-from xval.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Engine, Survey
-from xval.reference import Fault, Machine
-from xval.results import ClaimResult, Finding, InstanceResult, worst
-from xval.traces import Trace
+from xval.engines import search, trace_view
+from xval.engines.cpython import Fault, Machine
+from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Engine, Survey
+from xval.engines.replay import Disagreement, confirm, fault_at
+from xval.engines.selection import claim_named, is_existential, is_restricted, why_not_here
+from xval.engines.traces import Trace
+from xval.reports.results import ClaimResult, Finding, InstanceResult, worst
+from xval.system import processes
+from xval.system.errors import Incomplete
 
 if TYPE_CHECKING:
-    from xval.checks.tlc import Broken, Held
+    from xval.engines.ask_tlc import Broken, Held
 
 _WHAT_FAILS = {
     NO_STUCK_STATE: "no step is enabled in this state; if that is fine, say so with @proper_end",
@@ -112,7 +113,7 @@ class _Check:
                 return
             self.validated = outcome
         if self.context.engine != "distributed":
-            self.survey = graph.survey(
+            self.survey = search.survey(
                 self.spec,
                 self.instance,
                 names,
@@ -128,7 +129,7 @@ class _Check:
         assert isinstance(claim, ir.Invariant)
         unreduced, survey = replace(self.instance, reduce=False), None
         if self.context.engine != "distributed":
-            survey = graph.survey_restricted(
+            survey = search.survey_restricted(
                 self.spec, unreduced, claim, engine=self.searcher, limits=self.limits
             )
         with self._deciding([name]):
@@ -226,11 +227,11 @@ class _Check:
     def _ask(
         self, machine: Machine, names: list[str], survey: Survey | None, workers: int
     ) -> "Held | Broken":
-        from xval.checks import tlc
+        from xval.engines import ask_tlc
 
         runner = self.context.tlc.runner()
         self.engine = runner.description
-        return tlc.ask(
+        return ask_tlc.ask(
             self.spec,
             machine.instance,
             names,
@@ -275,7 +276,7 @@ class _Check:
         self, machine: Machine, names: list[str], survey: Survey | None
     ) -> tuple[int, int | None]:
         """Run TLC until it has explored every state, dropping each claim that it breaks."""
-        from xval.checks.tlc import Held
+        from xval.engines.ask_tlc import Held
 
         remaining = list(names)
         while not isinstance(

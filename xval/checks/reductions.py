@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from translator import ir
 from translator.errors import SpecError
-from translator.instances import vary
-from xval import graph, trace_view
+from translator.ir.instances import vary
 from xval.checks.assumptions import require_assumptions
 from xval.checks.context import Context
-from xval.graph.findings import Engine, ReductionProblem
-from xval.results import Finding
+from xval.engines import search, trace_view
+from xval.engines.graph.findings import Engine, ReductionProblem
+from xval.reports.results import Finding
 
 # A broken spec can be infinite even with a budget, and its states ever slower to expand.
 MOST_STATES = 30_000
@@ -31,7 +31,7 @@ def validate(
         except ValueError as error:
             raise SpecError(reduction.location, f"validate: {error}") from None
         require_assumptions(spec, unreduced)
-        found = graph.validate_reduction(
+        found = search.validate_reduction(
             spec, unreduced, claims, engine=engine, limits=limits, threads=context.workers
         )
         setting = " ".join(f"{name}={value}" for name, value in changes.items()) or "no change"

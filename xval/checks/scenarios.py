@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from translator import ir
-from translator.instances import describe
-from translator.values import show
-from xval import processes, trace_view
+from translator.ir.instances import describe
+from translator.ir.values import show
 from xval.checks.context import Context
-from xval.errors import Incomplete
-from xval.reference import Fault, Machine
-from xval.results import ClaimResult, ClaimResults, worst
-from xval.traces import Step, Trace
+from xval.engines import trace_view
+from xval.engines.cpython import Fault, Machine
+from xval.engines.traces import Step, Trace
+from xval.reports.results import ClaimResult, ClaimResults, worst
+from xval.system import processes
+from xval.system.errors import Incomplete
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,9 @@ def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
 def _play_in_tlc(spec: ir.Spec, scenarios: list[ir.Scenario], context: Context) -> dict[str, int]:
     """The most lines of each scenario that TLC can play."""
     from translator import tla
-    from translator.datatypes import STR
+    from translator.ir.datatypes import STR
     from translator.tla.data import decode
-    from xval.tlc import Passed
+    from xval.engines.tlc import Passed
 
     module = tla.machine_of(spec)
     model = tla.scenario_model(module, scenarios)

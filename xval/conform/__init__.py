@@ -6,16 +6,16 @@ from typing import IO, NotRequired, TypedDict
 import psutil
 
 from translator import ir
-from translator.instances import describe
+from translator.ir.instances import describe
 from xval.conform.events import EventReader
 from xval.conform.places import Unreadable
 from xval.conform.reasons import Reason, located, reasons_for
 from xval.conform.tracker import Tracker
-from xval.errors import UsageError
-from xval.graph.allowance import Allowance, Stop
-from xval.limits import Limits
-from xval.reference import Fault, Machine
-from xval.results import Verdict
+from xval.engines.cpython import Fault, Machine
+from xval.engines.graph.allowance import Allowance, Stop
+from xval.reports.results import Verdict
+from xval.system.errors import UsageError
+from xval.system.limits import Limits
 
 LONGEST_LINE = 16_000_000
 _CHECK_EVERY = 256

@@ -4,8 +4,8 @@ import json
 from typing import Any, NamedTuple
 
 from translator import ir
-from translator.instances import suggestion
-from translator.traversal import writes
+from translator.ir.instances import suggestion
+from translator.ir.traversal import writes
 from xval.conform.places import Fact, Place, Reading, Unreadable
 
 _KEYS = frozenset({"action", "args", "state"})

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from translator.datatypes import STR, OptionalType, RecordType, TableType, TupleType, Type
-from translator.traversal import is_finite
-from translator.values import Value, from_json, show, tag_key, variant_in_json
+from translator.ir.datatypes import STR, OptionalType, RecordType, TableType, TupleType, Type
+from translator.ir.traversal import is_finite
+from translator.ir.values import Value, from_json, show, tag_key, variant_in_json
 
 Fact: TypeAlias = tuple["Place", Value]
 

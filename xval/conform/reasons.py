@@ -8,8 +8,8 @@ from translator import ir
 from translator.errors import Location
 from xval.conform.events import Event
 from xval.conform.tracker import Tracker, mismatches
-from xval.trace_view import label, state_text
-from xval.traces import State, Step
+from xval.engines.trace_view import label, state_text
+from xval.engines.traces import State, Step
 
 MOST_REASONS = 3
 _CLOSEST_FIRST = ("observation", "guard", "domain")

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from xval.conform.events import Event, Move
 from xval.conform.places import Fact
-from xval.reference import Machine
-from xval.traces import Arguments, State
+from xval.engines.cpython import Machine
+from xval.engines.traces import Arguments, State
 
 MOST_REMEMBERED = 1_500_000
 """Roughly in machine words."""

@@ -2,9 +2,9 @@
 
 from translator import ir
 from xval.cross.stage import Stage
-from xval.limits import Limits
-from xval.results import CrossResult
-from xval.tlc import TlcRunner
+from xval.engines.tlc import TlcRunner
+from xval.reports.results import CrossResult
+from xval.system.limits import Limits
 
 __all__ = ["cross_validate"]
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 
 from translator import ir
-from translator.questions import Question
+from translator.ir.questions import Question
 from xval.cross.baseline import Baseline
 from xval.cross.rows import Answer, Observed, Row
-from xval.errors import Incomplete
-from xval.graph import labelled_graph
-from xval.graph.findings import LabelledGraph
-from xval.limits import Limits
+from xval.engines.graph.findings import LabelledGraph
+from xval.engines.search import labelled_graph
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
 
 
 def ask_explorer(baseline: Baseline, limits: Limits) -> Observed:

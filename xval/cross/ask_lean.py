@@ -8,12 +8,12 @@ from typing import Any
 
 from lean_bridge import Package
 from translator import ir
+from translator.ir.questions import Question, restricted_claims, shared_questions
 from translator.lean.decoding import decode
 from translator.lean.probe import Case, probe_script
-from translator.questions import Question, restricted_claims, shared_questions
 from xval.cross.rows import Answer, Observed, Row
-from xval.errors import Incomplete
-from xval.traces import Arguments, State, Step
+from xval.engines.traces import Arguments, State, Step
+from xval.system.errors import Incomplete
 
 
 class Rejected(Exception):

@@ -6,18 +6,18 @@ from functools import cache
 from typing import Any
 
 from translator import ir
-from translator.datatypes import Type
-from translator.questions import Question
+from translator.ir.datatypes import Type
+from translator.ir.questions import Question
+from translator.ir.values import Value
 from translator.tla import MachineModule, machine_of
 from translator.tla.data import decode
 from translator.tla.probe import Probe
-from translator.values import Value
 from xval.cross.baseline import Baseline
 from xval.cross.rows import Answer, Answers, Observed, Row
-from xval.errors import Incomplete
-from xval.limits import Limits
-from xval.tlc import EvaluationFailed, Passed, Stopped, TlcRunner, parse_value
-from xval.traces import Arguments, State, Step
+from xval.engines.tlc import EvaluationFailed, Passed, Stopped, TlcRunner, parse_value
+from xval.engines.traces import Arguments, State, Step
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
 
 
 def tlc_questions(baseline: Baseline) -> list[Question]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from translator import ir
-from translator.instances import describe
-from translator.questions import Live, Question, shared_questions
-from translator.transforms import restrict
+from translator.ir.instances import describe
+from translator.ir.questions import Live, Question, shared_questions
+from translator.ir.transforms import restrict
 from xval.cross.rows import Answer, Answers
-from xval.graph.allowance import Allowance
-from xval.reference import Fault, Machine
-from xval.traces import Arguments, State, Step, Trace
+from xval.engines.cpython import Fault, Machine
+from xval.engines.graph.allowance import Allowance
+from xval.engines.traces import Arguments, State, Step, Trace
 
 
 class Baseline:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from translator.questions import Question
-from xval import trace_view
+from translator.ir.questions import Question
 from xval.cross.baseline import Baseline
 from xval.cross.rows import TITLES, Answer, Answers, Observed, Row
-from xval.processes import raise_if_stopping
-from xval.traces import State, Step
+from xval.engines import trace_view
+from xval.engines.traces import State, Step
+from xval.system.processes import raise_if_stopping
 
 _SUBJECTS = {
     "premise": "the premise of {}",

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from translator.questions import Question
-from xval.traces import Arguments, State, Step
+from translator.ir.questions import Question
+from xval.engines.traces import Arguments, State, Step
 
 Evaluator: TypeAlias = Literal["tlc", "lean", "explorer"]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from translator import ir
-from translator.instances import vary
+from translator.ir.instances import vary
 
 SEVERAL_NODES = 3
 

@@ -9,14 +9,11 @@ from lean_bridge import Package, Theorem, ToolFailure
 from translator import ir
 from translator import lean as lean_target
 from translator.errors import SpecError
-from translator.instances import describe
+from translator.ir.instances import describe
+from translator.ir.questions import restricted_claims
+from translator.ir.transforms import why_not_under_reduction
 from translator.lean import crossing, probe
-from translator.questions import restricted_claims
-from translator.transforms import why_not_under_reduction
-from xval import trace_view
 from xval.checks.assumptions import require_assumptions
-from xval.checks.replay import Disagreement
-from xval.checks.tlc import find_trace
 from xval.cross import selection
 from xval.cross.ask_explorer import ask_explorer
 from xval.cross.ask_lean import Rejected, ask_lean
@@ -25,16 +22,19 @@ from xval.cross.baseline import Baseline, RestrictedBaseline
 from xval.cross.compare import find_disagreement
 from xval.cross.rows import TITLES, Observed
 from xval.cross.traces import can_cross, crossing_of
-from xval.errors import Incomplete
-from xval.graph import survey, survey_restricted
-from xval.graph.allowance import Allowance, Stop
-from xval.graph.findings import Survey
-from xval.lean_tools import lean_workspace
-from xval.limits import Limits
-from xval.processes import raise_if_stopping
-from xval.reference import Fault
-from xval.results import Comparison, CrossedTrace, CrossResult, Finding, TraceData, worst
-from xval.tlc import TlcRunner
+from xval.engines import trace_view
+from xval.engines.ask_tlc import find_trace
+from xval.engines.cpython import Fault
+from xval.engines.graph.allowance import Allowance, Stop
+from xval.engines.graph.findings import Survey
+from xval.engines.lean import lean_workspace
+from xval.engines.replay import Disagreement
+from xval.engines.search import survey, survey_restricted
+from xval.engines.tlc import TlcRunner
+from xval.reports.results import Comparison, CrossedTrace, CrossResult, Finding, TraceData, worst
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
+from xval.system.processes import raise_if_stopping
 
 
 class Stage:

@@ -2,9 +2,9 @@
 
 from translator import ir
 from translator.lean.crossing import Crossing
-from xval.checks.replay import Disagreement
-from xval.reference import Machine
-from xval.traces import Trace
+from xval.engines.cpython import Machine
+from xval.engines.replay import Disagreement
+from xval.engines.traces import Trace
 
 
 def can_cross(claim: ir.Claim) -> bool:

@@ -5,14 +5,14 @@ from contextlib import closing
 from typing import TypedDict, get_args
 
 from translator import ir
-from translator.instances import describe
-from xval.errors import Incomplete
+from translator.ir.instances import describe
 from xval.mutation.judge import Fate, measure
 from xval.mutation.mutants import mutants_of
 from xval.mutation.step_code import SUFFIX
 from xval.mutation.workers import judge_all
-from xval.project import Project
-from xval.results import Verdict
+from xval.project.project import Project
+from xval.reports.results import Verdict
+from xval.system.errors import Incomplete
 
 
 class MutantResult(TypedDict):

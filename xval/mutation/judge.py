@@ -7,21 +7,21 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from translator import ir
-from translator.instances import describe
-from xval import graph
+from translator.ir.instances import describe
 from xval.checks.assumptions import require_assumptions
 from xval.checks.scenarios import play
-from xval.checks.selection import (
+from xval.engines import search
+from xval.engines.graph.findings import Survey
+from xval.engines.graph.labelled import fingerprint
+from xval.engines.selection import (
     claim_named,
     claims_for,
     is_existential,
     is_restricted,
     why_not_here,
 )
-from xval.errors import Incomplete, UsageError
-from xval.graph.findings import Survey
-from xval.graph.labelled import fingerprint
-from xval.limits import Limits
+from xval.system.errors import Incomplete, UsageError
+from xval.system.limits import Limits
 
 Fate: TypeAlias = Literal["caught", "survived", "unchanged", "limit", "invalid"]
 
@@ -139,10 +139,10 @@ def _search(spec: ir.Spec, trial: Trial) -> Survey:
     instance, limits = spec.instances[trial.instance], trial.limits
     if trial.restricted_claim is None:
         claims = claims_for(spec, instance)
-        return graph.survey(spec, instance, claims, engine="explorer", limits=limits, threads=1)
+        return search.survey(spec, instance, claims, engine="explorer", limits=limits, threads=1)
     claim = claim_named(spec, trial.restricted_claim)
     assert isinstance(claim, ir.Invariant)
-    return graph.survey_restricted(
+    return search.survey_restricted(
         spec, instance, claim, engine="explorer", limits=limits, threads=1
     )
 
@@ -182,7 +182,7 @@ def _reached(trial: Trial, survey: Survey) -> set[str]:
 
 def _fingerprint(spec: ir.Spec, trial: Trial) -> str | None:
     instance = spec.instances[trial.instance]
-    whole = graph.labelled_graph(spec, instance, engine="explorer", limits=trial.limits, threads=1)
+    whole = search.labelled_graph(spec, instance, engine="explorer", limits=trial.limits, threads=1)
     if not whole.survey.complete:
         return None
     return fingerprint(spec, whole.states, range(whole.survey.initial_states), whole.transitions)

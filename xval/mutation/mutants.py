@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir
-from translator.datatypes import EnumType
 from translator.errors import Location
-from translator.traversal import types_of
+from translator.ir.datatypes import EnumType
+from translator.ir.traversal import types_of
 from xval.mutation.step_code import SUFFIX, StepCode
 
 _COMPARISONS: dict[type[ast.cmpop], list[type[ast.cmpop]]] = {

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from translator import ir
 from translator.errors import SpecError
-from translator.frontend import compile_spec
-from xval import processes
-from xval.errors import Incomplete
-from xval.files import writing
+from translator.frontend.compiler import compile_spec
 from xval.mutation.judge import Baseline, Judgement, judge
+from xval.system import processes
+from xval.system.errors import Incomplete
+from xval.system.files import writing
 
 
 def judge_all(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
-from xval.plurals import counted
-from xval.results import ClaimResult, Evidence, Stage
+from xval.reports.results import ClaimResult, Evidence, Stage
+from xval.system.plurals import counted
 
 
 def _not_checked(why: str) -> Evidence:

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir, lean
-from translator.instances import describe
-from xval import audit, cache, generated, proofs
+from translator.ir.instances import describe
 from xval.checks.context import Context
 from xval.checks.existence import check_existence
 from xval.checks.instance import check_instance
 from xval.checks.scenarios import check_scenarios
-from xval.checks.selection import claim_named, instance_claims, is_existential
+from xval.engines.selection import claim_named, instance_claims, is_existential
 from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
-from xval.project import Project
-from xval.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
-from xval.snapshot import Snapshot
-from xval.upstream import Upstream
+from xval.project import audit, cache, generated
+from xval.project.project import Project
+from xval.project.snapshot import Snapshot
+from xval.project.upstream import Upstream
+from xval.proofs import judge
+from xval.reports.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
 
 QUICK = 0
 """The weight of a job that starts no tool."""
@@ -116,8 +117,8 @@ class Jobs:
         if any(isinstance(claim, ir.Scenario) for claim in spec.claims):
             yield job("scenarios", "tlc", partial(check_scenarios, spec, context), 2)
         if settings.lean:
-            own = proofs.own_files(project, spec)
-            work = partial(proofs.check_proofs, project, spec, own, fresh=options.fresh)
+            own = judge.own_files(project, spec)
+            work = partial(judge.check_proofs, project, spec, own, fresh=options.fresh)
             yield job("lean", "lean", work, 40 + 20 * len(own), own, spec.key in settings.set_aside)
         elif marked := [
             it for it in spec.claims if it.proved and spec.key not in settings.set_aside
@@ -172,23 +173,23 @@ class Jobs:
         message = "nothing builds or audits this file; move it into the folder of its spec"
         findings = [
             Finding(verdict="fail", message=message, file=project.relative(path))
-            for path in proofs.written_by_hand(project, project.lean)
+            for path in judge.written_by_hand(project, project.lean)
             if not any(map(path.is_relative_to, folders))
         ]
         return Work(verdict="fail" if findings else "pass", findings=findings)
 
     def _verify_upstream(self, upstream: Upstream, checkout: Path) -> UpstreamResult:
-        from xval.upstream import verify_upstream
+        from xval.proofs.upstream import verify_upstream
 
         found = verify_upstream(
             upstream, checkout, self.project.settings.limits, fresh=self.options.fresh
         )
         folder = self.project.relative(checkout)
-        findings = proofs.findings_of(found.verification, folder)
+        findings = judge.findings_of(found.verification, folder)
         claims = {}
         for spec, theorems in found.claims.items():
             for claim, theorem in theorems.items():
-                evidence = claims[job_name(spec, claim)] = proofs.evidence_of(
+                evidence = claims[job_name(spec, claim)] = judge.evidence_of(
                     theorem, found.verification, folder
                 )
                 if theorem.proved:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from xval.errors import UsageError
 from xval.pipeline.plan import JobResults
 from xval.pipeline.report import assemble
-from xval.results import REPORT_FORMAT, Finding, Report, worst
+from xval.reports.results import REPORT_FORMAT, Finding, Report, worst
+from xval.system.errors import UsageError
 
 
 def merge(paths: Sequence[Path]) -> Report:

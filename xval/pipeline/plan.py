@@ -3,11 +3,11 @@
 from typing import Any, Literal, TypedDict
 
 from translator import ir
-from translator.instances import describe
-from xval.checks.selection import BUILT_IN, instance_claims, is_existential
-from xval.project import Project
-from xval.results import Stage, UpstreamHash
-from xval.snapshot import Results
+from translator.ir.instances import describe
+from xval.engines.selection import BUILT_IN, instance_claims, is_existential
+from xval.project.project import Project
+from xval.project.snapshot import Results
+from xval.reports.results import Stage, UpstreamHash
 
 HASHES = "sources and generated files"
 UPSTREAM = "upstream"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xval import snapshot
 from xval.pipeline.evidence import Cells
 from xval.pipeline.plan import HASHES, JobResults, Plan, SpecOutline, job_name
-from xval.project import SNAPSHOT
-from xval.results import (
+from xval.project import snapshot
+from xval.project.project import SNAPSHOT
+from xval.reports.results import (
     REPORT_FORMAT,
     STAGES,
     ClaimRow,

@@ -10,21 +10,27 @@ from typing import Any
 
 from translator import ir
 from translator.errors import SpecError
-from translator.instances import suggestion
-from xval import audit, cache, processes
+from translator.ir.instances import suggestion
 from xval.checks.assumptions import require_assumptions
 from xval.checks.context import Context, Tlc
-from xval.errors import Incomplete, UsageError
-from xval.limits import Limits
 from xval.pipeline.jobs import QUICK, Job, Jobs, Options
 from xval.pipeline.plan import JobResults, Plan, outline
 from xval.pipeline.report import assemble
-from xval.project import Project
+from xval.project import audit, cache
+from xval.project.project import Project
+from xval.project.snapshot import read_snapshot
 from xval.reports.progress import Progress
-from xval.results import Finding, Report, Work
-from xval.snapshot import read_snapshot
+from xval.reports.results import Finding, Report, Work
+from xval.system import processes
+from xval.system.errors import Incomplete, UsageError
+from xval.system.limits import Limits
 
-_PACKAGES_OF_JOBS = ("xval.cross", "xval.lean_tools", "xval.tlc", "xval.explorer.driver")
+_PACKAGES_OF_JOBS = (
+    "xval.cross",
+    "xval.engines.lean",
+    "xval.engines.tlc",
+    "xval.engines.explorer.driver",
+)
 
 
 def run_project(project: Project, options: Options, progress: Progress) -> Report:

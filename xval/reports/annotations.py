@@ -3,8 +3,8 @@
 import posixpath
 
 from xval.reports.content import problems, with_trace
+from xval.reports.results import Finding, Report
 from xval.reports.terminal import printable
-from xval.results import Finding, Report
 
 _IN_MESSAGE = {"%": "%25", "\n": "%0A"}
 _IN_PROPERTY = _IN_MESSAGE | {":": "%3A", ",": "%2C"}

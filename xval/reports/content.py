@@ -6,8 +6,7 @@ from typing import Literal, TypeAlias
 
 from click import unstyle
 
-from xval.reports.terminal import trace_lines
-from xval.results import (
+from xval.reports.results import (
     Evidence,
     Finding,
     Report,
@@ -17,6 +16,7 @@ from xval.results import (
     TraceData,
     TraceStep,
 )
+from xval.reports.terminal import trace_lines
 
 Column: TypeAlias = Literal["tlc", "lean", "upstream"]
 

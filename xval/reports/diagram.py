@@ -6,7 +6,7 @@ A spec does not say where a step happens, so that is read from what it names and
 from dataclasses import dataclass
 from math import hypot
 
-from xval.results import TraceData, TraceStep
+from xval.reports.results import TraceData, TraceStep
 
 ROW_HEIGHT = 44
 SHARED = "shared"

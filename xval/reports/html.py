@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from xval.reports import content
 from xval.reports.diagram import ROW_HEIGHT, lay_out
+from xval.reports.results import Report, TraceData
 from xval.reports.terminal import printable
-from xval.results import Report, TraceData
 
 TEMPLATES = Path(__file__).parent / "templates"
 

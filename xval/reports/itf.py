@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from xval.reports.content import Exhibit, exhibits
-from xval.results import Report
+from xval.reports.results import Report
 
 # In characters, of up to four bytes each, in a name of at most 255 bytes.
 LONGEST_STEM = 55

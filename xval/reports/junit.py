@@ -10,8 +10,8 @@ from xval.reports.content import (
     scope,
     with_trace,
 )
+from xval.reports.results import STAGES, Finding, Report, SpecReport
 from xval.reports.terminal import printable
-from xval.results import STAGES, Finding, Report, SpecReport
 
 # A case with none of these has passed, so an outcome that is not listed must raise.
 _TAGS = {

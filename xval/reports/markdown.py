@@ -16,8 +16,8 @@ from xval.reports.content import (
     scope,
     trace_text,
 )
+from xval.reports.results import Evidence, Finding, Report, SpecReport
 from xval.reports.terminal import printable
-from xval.results import Evidence, Finding, Report, SpecReport
 
 # GitHub drops a job summary of over 1 MiB.
 MOST_FINDINGS = 25

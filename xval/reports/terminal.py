@@ -6,8 +6,7 @@ from textwrap import indent
 
 from click import style, unstyle
 
-from xval.plurals import counted
-from xval.results import (
+from xval.reports.results import (
     CrossResult,
     Evidence,
     Finding,
@@ -17,6 +16,7 @@ from xval.results import (
     TraceData,
     UpstreamHash,
 )
+from xval.system.plurals import counted
 
 _COLOURS = {
     **dict.fromkeys(("pass", "proved", "checked"), "green"),

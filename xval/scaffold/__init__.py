@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
-from translator.frontend import compile_spec
-from xval import generated
-from xval.errors import UsageError
-from xval.project import SNAPSHOT, Project, find_project
+from translator.frontend.compiler import compile_spec
+from xval.project import generated
+from xval.project.project import SNAPSHOT, Project, find_project
+from xval.project.settings import Settings
+from xval.project.snapshot import read_snapshot
 from xval.scaffold.additions import git_pattern, with_lines, with_settings
 from xval.scaffold.workflow import WORKFLOW, install_source, render_workflow
-from xval.settings import Settings
-from xval.snapshot import read_snapshot
+from xval.system.errors import UsageError
 
 STARTER = "lock.py"
 _HERE = Path(__file__).parent

@@ -8,8 +8,8 @@ from textwrap import indent
 from translator import ir, lean
 from translator.errors import Location
 from translator.lean.claims import is_stated_by_hand
-from xval.project import Project
-from xval.proofs import written_by_hand
+from xval.project.project import Project
+from xval.proofs.judge import written_by_hand
 
 _DEFINITION = re.compile(
     r"^(?:/--.*?-/\n)?(?P<code>(?:def|abbrev|structure|inductive) (?P<name>\S+).*?)\n\n",

@@ -1,0 +1,103 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from translator.frontend.compiler import compile_spec
+from translator.ir.instances import describe
+from xval.cross import selection
+from xval.engines import lean
+from xval.system.errors import Incomplete
+
+ONLY_PART_1 = (b"range(4)", b"[1]")
+
+
+def counts(result, evaluator):
+    return {
+        it["instance"]: (it["states"], it["transitions"], it["sampled"])
+        for it in result["comparisons"]
+        if it["evaluator"] == evaluator
+    }
+
+
+@pytest.fixture(scope="module")
+def turnstile(validate):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(selection, "USUAL", replace(selection.USUAL, lean=20, walked=20))
+        return validate("turnstile", lean=True)
+
+
+def test_all_four_agree_although_claims_are_false(turnstile):
+    assert (turnstile["verdict"], turnstile["findings"]) == ("pass", [])
+    whole = {
+        "nodes=1 fare=2": (4, 4, False),
+        "nodes=3 fare=2": (64, 192, False),
+        "nodes=2 fare=2 reduced": (16, 32, False),
+        "nodes=3 fare=2, in the runs of waits_alone": (21, 18, False),
+    }
+    assert counts(turnstile, "tlc") == counts(turnstile, "explorer") == whole
+
+
+def test_lean_is_sampled_where_the_graph_is_large_and_says_so(turnstile):
+    small, large = counts(turnstile, "lean").values()
+    assert small == (4, 4, False)
+    assert (large[0], large[2]) == (20, True)
+    assert any("20 states of seeded random walks" in it for it in turnstile["notes"])
+
+
+def test_the_kernel_proves_the_witness_and_refutes_each_false_claim(turnstile):
+    assert {it["claim"]: (it["shows"], it["steps"]) for it in turnstile["traces"]} == {
+        "crowded": ("reachable", 4),
+        "stays_empty": ("violated", 2),
+        "rides_free": ("violated", 2),
+        "waits_alone": ("violated", 2),
+        "amounts_are_small": ("violated", 0),
+        "pays_by_ones": ("violated", 1),
+    }
+
+
+@pytest.fixture
+def no_lean(monkeypatch):
+    def find_lean(wanted):
+        raise Incomplete("Lean is not installed")
+
+    monkeypatch.setattr(lean, "find_lean", find_lean)
+
+
+def test_a_missing_tool_keeps_what_finished(validate, no_lean):
+    result = validate("dial", lean=True, change=ONLY_PART_1)
+    assert result["findings"] == [
+        {"verdict": "incomplete", "message": "Lean: Lean is not installed"}
+    ]
+    assert counts(result, "tlc") == {"part=1": (5, 10, False)}
+
+
+def test_an_endless_graph_is_compared_in_part_and_lean_is_not_looked_for(
+    validate, no_lean, monkeypatch
+):
+    monkeypatch.setattr(selection, "USUAL", replace(selection.USUAL, small=1, whole=30))
+    result = validate("dial", change=(b"(self.hand + 1) % 5", b"self.hand + 1"))
+    assert result["verdict"] == "pass"
+    assert counts(result, "tlc") == {"part=0": (30, 60, True)}
+    assert result["notes"] == [
+        "part=0: only the nearest 30 states were explored.",
+        "Lean was left out: its graphs were not compared, and no trace crossed.",
+    ]
+
+
+def test_a_limit_is_incomplete(validate):
+    result = validate("dial", change=ONLY_PART_1, states=3)
+    assert (result["verdict"], result["comparisons"]) == ("incomplete", [])
+    assert "hit the limit of 3 states" in result["findings"][-1]["message"]
+
+
+def test_a_spec_that_raises_is_not_compared(validate):
+    result = validate("dial", change=(b"(self.hand + 1) % 5", b"1 // self.hand"))
+    assert (result["verdict"], result["comparisons"]) == ("incomplete", [])
+    assert "tick raises ZeroDivisionError" in result["findings"][0]["message"]
+
+
+def test_reduced_instances_alone_are_joined_by_unreduced_ones():
+    spec = compile_spec(Path(__file__).with_name("turnstile.py"))
+    found = selection.candidates(replace(spec, instances=spec.instances[2:]), deep=False)
+    assert [describe(spec, it) for it in found] == ["nodes=2 fare=2 reduced", "nodes=2 fare=1"]

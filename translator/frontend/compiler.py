@@ -1,0 +1,137 @@
+"""The front end: from a spec's file to its IR, or to one error with file, line and advice."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import MISSING, replace
+from pathlib import Path
+
+from translator import ir
+from translator.errors import Location, SpecError, translator_fault
+from translator.frontend import slips
+from translator.frontend.annotations import Discoveries, Revised
+from translator.frontend.declarations import Declarer
+from translator.frontend.language import InstanceMark
+from translator.frontend.loader import loaded, specs_among
+from translator.frontend.members import declare_members
+from translator.frontend.program import Program, doc_of
+from translator.frontend.scenarios import record_script
+from translator.ir.instances import bind, vary
+
+__all__ = ["compile_file", "compile_spec"]
+
+_CLAIMS = ("invariant", "law", "step_property", "progress", "witness", "needs", "stated_in_lean")
+RESERVED_CLAIMS = ("no_stuck_state", "contracts_can_be_met")
+
+
+def compile_file(path: Path, source: bytes | None = None) -> ir.Spec | None:
+    """The spec in this file, or None if it only holds helpers. `source` stands in for the file."""
+    path = path.absolute()
+    # Each statement is lowered inside the one before it.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
+    with loaded(path, {} if source is None else {path: source}) as (names, sources):
+        classes = specs_among(names)
+        slips.check_module(names, classes, sources)
+        if not classes:
+            return None
+        at = sources.locate(classes[-1]) or Location(path, 1)
+        if len(classes) > 1:
+            raise SpecError(at, "this file holds two specs", "Give each a file of its own.")
+        known = Discoveries()
+        while True:
+            try:
+                return _lower_spec(Program(classes[0], sources, known), at)
+            except Revised:
+                continue
+            except RecursionError:
+                advice = "Split its longest function or expression into helpers."
+                raise SpecError(at, "the spec is nested too deeply", advice) from None
+            except SpecError:
+                raise
+            except Exception as error:
+                raise translator_fault(at, error) from error
+
+
+def compile_spec(path: Path, source: bytes | None = None) -> ir.Spec:
+    spec = compile_file(path, source)
+    if spec is None:
+        advice = "Define a class that inherits from xval.Spec."
+        raise SpecError(Location(path.absolute(), 1), "this file holds no spec", advice)
+    return spec
+
+
+def _lower_spec(program: Program, at: Location) -> ir.Spec:
+    slips.check_class(program.cls, program.sources)
+    declare_members(program, at)
+    declarer = Declarer(program)
+    name = program.cls.__name__
+    for reserved in set(RESERVED_CLAIMS) & set(declarer.attributes):
+        problem = f"xval makes the claim {reserved} itself"
+        raise SpecError(declarer.mark(reserved).location, problem, "Choose another name.")
+    if not declarer.named("initial"):
+        advice = "Add a method that sets every state variable, and mark it @initial."
+        raise SpecError(at, f"{name} has no initial state", advice)
+    if not declarer.named("action"):
+        raise SpecError(at, f"{name} has no action", "Mark each step's method @action.")
+    slips.check_all_used(program.cls, program.sources)
+    spec = ir.Spec(
+        name=name,
+        doc=doc_of(program.cls),
+        location=at,
+        cls=program.cls,
+        sources=program.sources.contents,
+        parameters=tuple(program.parameters.values()),
+        variables=tuple(program.variables.values()),
+        assumptions=tuple(map(declarer.declare, declarer.named("assumption"))),
+        initial=declarer.only_one("initial"),
+        actions=tuple(map(declarer.declare, declarer.named("action"))),
+        proper_end=declarer.only_one("proper_end"),
+        contracts=tuple(map(declarer.declare, declarer.named("contract"))),
+        claims=tuple(map(declarer.declare, declarer.named(*_CLAIMS))),
+        reduction=declarer.only_one("reduction"),
+    )
+    scenarios = [_scenario(spec, declarer, name) for name in declarer.named("scenario")]
+    return replace(spec, claims=(*spec.claims, *scenarios), instances=_instances(spec, program))
+
+
+def _bind(
+    spec: ir.Spec, values: Mapping[str, object], at: Location, **options: bool
+) -> ir.Instance:
+    try:
+        instance = bind(spec.parameters, values, **options)
+        if instance.reduce and spec.reduction is None:
+            raise SpecError(at, "reduce=True needs a @reduction", "Add one, or leave reduce out.")
+        for changes in spec.reduction.validate if spec.reduction and instance.reduce else ():
+            at = spec.reduction.location if spec.reduction else at
+            vary(spec, instance, changes)
+    except ValueError as error:
+        raise SpecError(at, str(error), _parameter_advice(spec)) from None
+    return instance
+
+
+def _parameter_advice(spec: ir.Spec) -> str:
+    kinds = (
+        f"{it.name}: {f'the number of {it.counts}s' if it.counts else it.type}"
+        for it in spec.parameters
+    )
+    return f"The parameters are ({', '.join(kinds)})."
+
+
+def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:
+    marks = spec.cls.instances
+    at = program.sources.locate(spec.cls, "instances") or spec.location
+    if not isinstance(marks, list | tuple) or not all(isinstance(it, InstanceMark) for it in marks):
+        advice = "Write instances = [instance(nodes=2), instance(nodes=3)]."
+        raise SpecError(at, "instances must be a list of instance(...)", advice)
+    if not marks and all(it.default is not MISSING for it in spec.parameters):
+        return (_bind(spec, {}, at),)
+    found = (_bind(spec, it.values, it.location, reduce=it.reduce, deep=it.deep) for it in marks)
+    return tuple(dict.fromkeys(found))
+
+
+def _scenario(spec: ir.Spec, declarer: Declarer, name: str) -> ir.Scenario:
+    method, mark = declarer.attributes[name], declarer.mark(name)
+    instance = _bind(spec, mark.options, mark.location)
+    script = record_script(spec, method, instance, declarer.program.sources, mark.location)
+    return ir.Scenario(
+        name=name, doc=doc_of(method), location=mark.location, instance=instance, script=script
+    )

@@ -1,0 +1,255 @@
+"""What a spec imports. These only label its parts: nothing here runs or translates them."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, field
+from pathlib import Path
+from types import FunctionType
+from typing import (
+    Any,
+    ClassVar,
+    NamedTuple,
+    NewType,
+    ParamSpec,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeVar,
+    overload,
+)
+
+from translator.errors import Location, SpecError
+
+PUBLIC_NAMES = (
+    *("LeadsTo", "Node", "Nodes", "Spec", "action", "assumption", "contract", "initial"),
+    *("instance", "invariant", "law", "needs", "parameter", "present", "progress", "proper_end"),
+    *("reduction", "require", "scenario", "stated_in_lean", "step_property", "strongly_fair"),
+    *("transient", "weakly_fair", "witness"),
+)
+_HOMES = {
+    **dict.fromkeys(PUBLIC_NAMES, "xval"),
+    **dict.fromkeys(("dataclass", "replace"), "dataclasses"),
+    **dict.fromkeys(("Enum", "auto"), "enum"),
+    **dict.fromkeys(("NewType", "Self"), "typing"),
+}
+
+
+def import_advice(name: str) -> str:
+    """How to get a name that specs often use, or nothing."""
+    return f"Add: from {_HOMES[name]} import {name}" if name in _HOMES else ""
+
+
+Arguments = ParamSpec("Arguments")
+Item = TypeVar("Item")
+Kind = TypeVar("Kind", bound=int)
+Method = TypeVar("Method", bound=Callable[..., object])
+Domain: TypeAlias = Callable[..., Iterable[object]]
+
+Node = NewType("Node", int)
+"""A node, numbered from 0. Any other `NewType` of `int` is another kind of node."""
+
+Nodes: TypeAlias = Sequence[Kind]
+"""The parameter that holds all nodes of a kind. It is set as a count."""
+
+
+class Disabled(Exception):
+    """A `require` failed: the step cannot be taken."""
+
+
+def require(condition: object) -> None:
+    """Allow the step only if `condition` holds. Otherwise nothing it wrote takes effect."""
+    if not condition:
+        raise Disabled
+
+
+def present(value: Item | None) -> Item:
+    """Allow the step only if `value` is not None, and return it."""
+    if value is None:
+        raise Disabled
+    return value
+
+
+class LeadsTo(NamedTuple):
+    """Whenever `premise` holds, `goal` holds then or later."""
+
+    premise: bool
+    goal: bool
+
+
+def _caller() -> Location:
+    frame = sys._getframe(2)
+    return Location(Path(frame.f_code.co_filename), frame.f_lineno)
+
+
+@dataclass(frozen=True)
+class ParameterMark:
+    default: object
+    location: Location
+
+
+def parameter(default: object = MISSING) -> Any:
+    """Make an annotated attribute a constant of each instance instead of a part of the state."""
+    return ParameterMark(default, _caller())
+
+
+@dataclass(frozen=True)
+class InstanceMark:
+    values: Mapping[str, object]
+    reduce: bool
+    deep: bool
+    location: Location
+
+
+def instance(*, reduce: bool = False, deep: bool = False, **values: object) -> InstanceMark:
+    """Parameter values to check: under the reduction if `reduce`, only with `--deep` if `deep`."""
+    return InstanceMark(values, reduce, deep, _caller())
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What a decorator or a declaring call said about one attribute of a spec."""
+
+    role: str
+    location: Location
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def mark_of(attribute: object) -> Mark | None:
+    mark = vars(attribute).get("_xval_mark") if isinstance(attribute, FunctionType) else attribute
+    return mark if isinstance(mark, Mark) else None
+
+
+class Decorator(Protocol):
+    """Used bare, or with options and the domains of the method's arguments."""
+
+    @overload
+    def __call__(self, method: Method, /) -> Method: ...
+    @overload
+    def __call__(self, **options: Domain | object) -> Callable[[Method], Method]: ...
+
+
+def _decorator(role: str) -> Decorator:
+    def decorate(method: Any = None, /, **options: object) -> Any:
+        mark = Mark(role, _caller(), options)
+
+        def attach(marked: Any) -> Any:
+            if not isinstance(marked, FunctionType) or marked.__name__ == "<lambda>":
+                raise SpecError(
+                    mark.location,
+                    f"@{role} goes directly above a def, and takes options only by name",
+                    f"Write @{role}, or for a domain @{role}(ARGUMENT=lambda self: ...).",
+                )
+            if other := mark_of(marked):
+                problem = f"{marked.__name__} is both @{role} and @{other.role}"
+                raise SpecError(mark.location, problem, "Keep one, and call it from the other.")
+            vars(marked)["_xval_mark"] = mark
+            return marked
+
+        return attach if method is None else attach(method)
+
+    return decorate
+
+
+assumption = _decorator("assumption")
+"""A condition that the parameters must meet."""
+
+initial = _decorator("initial")
+"""Sets every state variable. Each choice of arguments gives an initial state."""
+
+action = _decorator("action")
+"""One atomic step. Options: domains, `among`, `internal`."""
+
+invariant = _decorator("invariant")
+"""Holds in every reachable state. Options: domains, `among`, `only`, `proved`."""
+
+law = _decorator("law")
+"""Holds for all values of its arguments; checkers try the domains. Options: domains, `proved`."""
+
+step_property = _decorator("step_property")
+"""Holds between `self` and `after` for every step that changes the state. Option: `proved`."""
+
+progress = _decorator("progress")
+"""Returns a `LeadsTo` that holds under the contracts. Options: domains, `among`, `proved`."""
+
+witness = _decorator("witness")
+"""Holds in some reachable state of some instance. Option: `proved`."""
+
+transient = _decorator("transient")
+"""A condition that a contract says never lasts forever. Options: domains, `among`."""
+
+proper_end = _decorator("proper_end")
+"""Holds in the states where it is fine for no step to be enabled."""
+
+reduction = _decorator("reduction")
+"""Rewrites the state to a representative. Options: `validate`, `without`."""
+
+scenario = _decorator("scenario")
+"""A fixed series of steps. Its options are the values of the parameters."""
+
+
+@dataclass(frozen=True)
+class Fairness:
+    action: Callable[..., None]
+    strong: bool
+
+
+def weakly_fair(action: Callable[..., None]) -> Fairness:
+    """For each choice of arguments: if the step stays enabled, it is taken."""
+    return Fairness(action, strong=False)
+
+
+def strongly_fair(action: Callable[..., None]) -> Fairness:
+    """For each choice of arguments: if the step is enabled again and again, it is taken."""
+    return Fairness(action, strong=True)
+
+
+def contract(doc: str, *terms: Fairness | Callable[..., bool]) -> Mark:
+    """A named assumption about runs, made of fairness terms and `@transient` conditions."""
+    return Mark("contract", _caller(), {"doc": doc, "terms": terms})
+
+
+def needs(doc: str, claim: Callable[..., LeadsTo], contract: Mark, **options: bool) -> Mark:
+    """Claim that `claim` fails without `contract`. Options: `proved`, `stated_in_lean`."""
+    return Mark("needs", _caller(), {"doc": doc, "claim": claim, "contract": contract, **options})
+
+
+def stated_in_lean(doc: str, **options: bool) -> Mark:
+    """A claim that Python cannot say; it stands in Statements.lean. Option: `proved`."""
+    return Mark("stated_in_lean", _caller(), {"doc": doc, **options})
+
+
+class Spec:
+    """Base of every spec. With `proved=True`, each of its claims must have a Lean proof."""
+
+    instances: ClassVar[Sequence[InstanceMark]] = ()
+    _xval_proved: ClassVar[bool] = False
+
+    def __init_subclass__(cls, proved: bool = False) -> None:
+        cls._xval_proved = proved
+
+    def steps_to(
+        self,
+        after: Self,
+        action: Callable[Arguments, None],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> bool:
+        """In a step property: is `after` what this action makes of `self`?"""
+        raise TypeError("steps_to belongs in a @step_property")
+
+    def refused(
+        self,
+        action: Callable[Arguments, None],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> None:
+        """In a scenario: this step is not enabled now."""
+        raise TypeError("refused belongs in a @scenario")
+
+    def expect(self, **variables: object) -> None:
+        """In a scenario: these state variables have these values now."""
+        raise TypeError("expect belongs in a @scenario")
+
+    def expect_stuck(self) -> None:
+        """In a scenario: no step at all is enabled now."""
+        raise TypeError("expect_stuck belongs in a @scenario")

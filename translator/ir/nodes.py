@@ -1,0 +1,402 @@
+"""The typed IR: pure expressions, and the declarations of a spec.
+
+Evaluation is strict and left to right, as in Python. An expression *faults* where CPython would
+raise. Within a declaration every bound variable has a name of its own.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from translator.errors import Location
+from translator.ir.datatypes import NodeType, Type
+from translator.ir.values import Value
+
+# fmt: off
+Operator: TypeAlias = Literal[
+    "not", "and", "or", "implies",  # the last three short-circuit; "and" and "or" are n-ary
+    "eq", "ne",                     # two values of one type
+    "lt", "le", "gt", "ge",         # two ints, or two nodes of one kind
+    "add", "sub", "mul", "neg", "min", "max",
+    "div", "mod",                   # Python's floor rules; fault on zero
+    "number",                       # (node): the node as an int
+    "nodes",                        # (): the list of all nodes of a kind
+    "range",                        # (start, stop): a list
+    "some",                         # (value): the value as an optional
+    "unwrap",                       # (optional): its value; the front end knows it is not None
+    "tuple", "item",                # detail of "item": the position
+    "record",                       # (*fields); detail: the dataclass
+    "field",                        # detail: the name; faults if the variant lacks it
+    "is_variant",                   # detail: the dataclass
+    "size",                         # of a set or list
+    "in",                           # (value, set or list)
+    "set", "to_set",                # (*elements); (list)
+    "insert", "discard",            # (set, element)
+    "union", "intersection", "difference", "subset", "powerset",
+    "least", "greatest",            # of a set of ints or nodes; fault if it is empty
+    "list", "concat", "reverse",
+    "append",                       # (list, element)
+    "take", "drop",                 # (list, n): xs[:n] and xs[n:], with any n
+    "position",                     # (list, element): the first index; faults if there is none
+    "lookup",                       # (list, table or dict, key): Python's x[key], with its faults
+    "store",                        # (list, table or dict, key, value): after x[key] = value
+    "keys",                         # (dict): a set
+    "copy",                         # only inside the front end, which tracks aliasing
+    "without",                      # (dict, key): the dict less that key, which may be absent
+]
+BinderKind: TypeAlias = Literal[
+    "all", "any",   # over a set or a list; over a list they stop at the deciding element
+    "sum",          # of an int body, over a set or a list
+    "filter",       # set to set, or list to list
+    "map",          # set to set, or list to list
+    "flat_map",     # the same, where the body is itself a set or a list
+    "tabulate",     # a table over "nodes", or a dict over a set; the body is the key's value
+    "sort",         # a set or list to a list, stably, by a body that is a "list" of ints
+]
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Expr:
+    type: Type
+
+
+@dataclass(frozen=True)
+class Const(Expr):
+    """A frozen value; see `translator.ir.values`."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class Var(Expr):
+    """Variables that share a Python name are told apart by a suffix: `i`, `i#2`."""
+
+    name: str
+
+    @property
+    def label(self) -> str:
+        return self.name.partition("#")[0]
+
+
+@dataclass(frozen=True)
+class Param(Expr):
+    """A parameter. One that counts nodes is an int here."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Field(Expr):
+    """A state variable as it was before the step, or as it is `after` it in a step property."""
+
+    name: str
+    after: bool = False
+
+
+@dataclass(frozen=True)
+class Op(Expr):
+    op: Operator
+    args: tuple[Expr, ...]
+    detail: Any = None
+
+
+@dataclass(frozen=True)
+class Binder(Expr):
+    op: BinderKind
+    var: Var
+    source: Expr
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Fold(Expr):
+    """A loop over a list: `carried` begins as `start` and becomes `body` for each `var`."""
+
+    var: Var
+    source: Expr
+    carried: Var
+    start: Expr
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Let(Expr):
+    """`temporary` marks a name that the front end made up."""
+
+    var: Var
+    value: Expr
+    body: Expr
+    temporary: bool = False
+
+
+@dataclass(frozen=True)
+class If(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True)
+class Assert(Expr):
+    """`body`, but a fault if the condition is false."""
+
+    condition: Expr
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Call(Expr):
+    function: "Function"
+    args: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class StepsTo(Expr):
+    """The action is enabled with these arguments, and gives the state after the step."""
+
+    action: "Action"
+    args: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Require(Expr):
+    """Of type STEP: `body` if the condition holds, otherwise not enabled."""
+
+    condition: Expr
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Commit(Expr):
+    """Of type STEP: the state with these variables replaced, all at once."""
+
+    updates: tuple[tuple[str, Expr], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """A pure helper, or with `role` a part of the claim of that name.
+
+    Beside its arguments it may read parameters and state variables.
+    """
+
+    name: str
+    doc: str
+    args: tuple[Var, ...]
+    body: Expr
+    role: Literal["", "holds", "premise", "goal"] = ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Where arguments come from: a set of values for one, or of tuples for several.
+
+    The source may read earlier arguments. A node with no declared domain comes from the list
+    "nodes" instead.
+    """
+
+    vars: tuple[Var, ...]
+    source: Expr
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Declaration:
+    """`method` and `domains` are the Python originals, for the engine that runs them as they are.
+
+    `domains` maps an argument's name, or "among" for all at once, to its declared domain.
+    """
+
+    name: str
+    doc: str
+    location: Location
+    args: tuple[Var, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    method: Callable[..., Any] = field(default=lambda self: None, repr=False)
+    domains: Mapping[str, Callable[..., Any]] = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Action(Declaration):
+    """Also the initial step, whose commits set every variable and which reads none."""
+
+    body: Expr
+    internal: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Condition(Declaration):
+    """An assumption, a transient condition or a proper end."""
+
+    body: Expr
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Claim(Declaration):
+    proved: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Restriction:
+    """An extra guard on an action, over the action's arguments and then the claim's."""
+
+    action: Action
+    guard: Function
+    method: Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Invariant(Claim):
+    """`body` holds for each choice of arguments in every reachable state.
+
+    With restrictions, each choice of arguments (whose domains read no state) has runs of its own.
+    A law is an invariant whose body reads no state and is claimed for all values in Lean.
+    """
+
+    body: Expr
+    restrictions: tuple[Restriction, ...] = ()
+    is_law: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StepProperty(Claim):
+    """`body` holds for every step that changes the state."""
+
+    body: Expr
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Progress(Claim):
+    """For any arguments: being in their domain with `premise` true leads to `goal`."""
+
+    premise: Expr
+    goal: Expr
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Witness(Claim):
+    body: Expr
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contract(Declaration):
+    """Each term is assumed for every choice of its arguments, and as TLA+ reads it.
+
+    A transient condition is false, or its arguments are outside their domain, again and again.
+    For fairness an action is enabled when it can change the state, and is taken when the next
+    state differs and is the one that it gives.
+    """
+
+    transient: tuple[Condition, ...]
+    weak: tuple[Action, ...]
+    strong: tuple[Action, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Needs(Claim):
+    """On some instance `claim` fails under all contracts but this one."""
+
+    claim: Progress
+    contract: Contract
+    stated_in_lean: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LeanClaim(Claim):
+    """Stated by hand in Lean."""
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A frozen value for every parameter, in the spec's order."""
+
+    values: tuple[tuple[str, Value], ...]
+    reduce: bool = False
+    deep: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Move:
+    """A line of a scenario: take this step, or find that it is not enabled."""
+
+    action: Action
+    args: tuple[Value, ...]
+    enabled: bool
+    location: Location
+
+
+@dataclass(frozen=True)
+class Expectation:
+    variable: Field
+    value: Value
+    location: Location
+
+
+@dataclass(frozen=True)
+class Stuck:
+    """A line of a scenario: no step is enabled."""
+
+    location: Location
+
+
+ScriptLine: TypeAlias = Move | Expectation | Stuck
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scenario(Claim):
+    """The script can be followed from some initial state."""
+
+    instance: Instance
+    script: tuple[ScriptLine, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reduction(Declaration):
+    """`body` has no `Require`. It applies to initial states and after each step.
+
+    Each item of `validate` replaces some parameters, giving an unreduced instance to test it on.
+    """
+
+    body: Expr
+    validate: tuple[Mapping[str, object], ...]
+    without: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`counts` is the kind of node whose number this is. `default` is as the spec wrote it,
+    or `dataclasses.MISSING`.
+    """
+
+    name: str
+    type: Type
+    default: object
+    counts: NodeType | None
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Spec:
+    """`sources` holds the bytes of the spec's file and of each helper module that it imports."""
+
+    name: str
+    doc: str
+    location: Location
+    cls: type[Any]
+    sources: Mapping[Path, bytes]
+    parameters: tuple[Parameter, ...]
+    assumptions: tuple[Condition, ...]
+    variables: tuple[Field, ...]
+    initial: Action
+    actions: tuple[Action, ...]
+    proper_end: Condition | None
+    contracts: tuple[Contract, ...]
+    claims: tuple[Claim, ...]
+    reduction: Reduction | None
+    instances: tuple[Instance, ...] = ()
+
+    @property
+    def key(self) -> str:
+        """The file's stem, which names the spec in settings, reports and snapshots."""
+        return self.location.path.stem

@@ -1,0 +1,191 @@
+"""Walking, rebuilding and asking questions of the IR."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from translator import ir
+from translator.ir.datatypes import (
+    INT,
+    STR,
+    ListType,
+    MapType,
+    OptionalType,
+    RecordType,
+    TableType,
+    TupleType,
+    Type,
+)
+from translator.ir.values import Value
+
+_CHILD_FIELDS: dict[type[ir.Expr], tuple[str, ...]] = {
+    ir.Binder: ("source", "body"),
+    ir.Fold: ("source", "start", "body"),
+    ir.Let: ("value", "body"),
+    ir.If: ("condition", "then", "otherwise"),
+    ir.Assert: ("condition", "body"),
+    ir.Require: ("condition", "body"),
+}
+_WITH_ARGUMENTS = (ir.Op, ir.Call, ir.StepsTo)
+
+
+def children(expr: ir.Expr) -> Iterable[ir.Expr]:
+    if isinstance(expr, _WITH_ARGUMENTS):
+        return expr.args
+    if isinstance(expr, ir.Commit):
+        return [value for _, value in expr.updates]
+    return [getattr(expr, name) for name in _CHILD_FIELDS.get(type(expr), ())]
+
+
+def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    """The expression with `change` applied to each of its children."""
+    if isinstance(expr, _WITH_ARGUMENTS):
+        return replace(expr, args=tuple(map(change, expr.args)))
+    if isinstance(expr, ir.Commit):
+        return replace(expr, updates=tuple((name, change(it)) for name, it in expr.updates))
+    changed = {name: change(getattr(expr, name)) for name in _CHILD_FIELDS.get(type(expr), ())}
+    return replace(expr, **changed) if changed else expr  # type: ignore[arg-type]
+
+
+def walk(expr: ir.Expr) -> Iterator[ir.Expr]:
+    """The expression and all inside it, without entering the functions that it calls."""
+    pending = [expr]
+    while pending:
+        found = pending.pop()
+        yield found
+        pending.extend(children(found))
+
+
+def substitute(expr: ir.Expr, old: ir.Var, new: ir.Expr) -> ir.Expr:
+    if isinstance(expr, ir.Var):
+        return new if expr.name == old.name else expr
+    return rebuild(expr, lambda child: substitute(child, old, new))
+
+
+def mentions(expr: ir.Expr, var: ir.Var) -> bool:
+    return any(isinstance(it, ir.Var) and it.name == var.name for it in walk(expr))
+
+
+def functions_called(exprs: Iterable[ir.Expr]) -> list[ir.Function]:
+    """Every function that these reach, each after those that it calls."""
+    ordered: dict[ir.Function, None] = {}
+
+    def visit(expr: ir.Expr) -> None:
+        for found in reversed(list(walk(expr))):
+            if isinstance(found, ir.Call) and found.function not in ordered:
+                visit(found.function.body)
+                ordered[found.function] = None
+
+    for expr in exprs:
+        visit(expr)
+    return list(ordered)
+
+
+def expressions_of(declaration: ir.Declaration) -> list[ir.Expr]:
+    found = [choice.source for choice in declaration.choices]
+    for part in ("body", "premise", "goal"):
+        if hasattr(declaration, part):
+            found.append(getattr(declaration, part))
+    if isinstance(declaration, ir.Invariant):
+        found += [call_of(restriction.guard) for restriction in declaration.restrictions]
+    return found
+
+
+def call_of(function: ir.Function) -> ir.Call:
+    return ir.Call(function.body.type, function, function.args)
+
+
+def transient_conditions(spec: ir.Spec) -> list[ir.Condition]:
+    return list(dict.fromkeys(it for contract in spec.contracts for it in contract.transient))
+
+
+def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
+    optional = [it for it in (spec.proper_end, spec.reduction) if it is not None]
+    steps = [spec.initial, *spec.actions]
+    return [*spec.assumptions, *steps, *transient_conditions(spec), *spec.claims, *optional]
+
+
+def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
+    """Every node of every declaration, and of every function that they call."""
+    roots = [expr for it in declarations_of(spec) for expr in expressions_of(it)]
+    for root in [*roots, *(function.body for function in functions_called(roots))]:
+        yield from walk(root)
+
+
+def types_of(spec: ir.Spec) -> list[Type]:
+    """Every type that the spec uses, each after its parts."""
+    declared = [it.type for it in spec.parameters] + [it.type for it in spec.variables]
+    declared += [arg.type for it in declarations_of(spec) for arg in it.args]
+    used = dict.fromkeys([*declared, *(expr.type for expr in all_expressions(spec))])
+    return list(dict.fromkeys(part for kind in used for part in kind.walk()))
+
+
+_FUNCTION_READS: WeakKeyDictionary[ir.Function, frozenset[ir.Field]] = WeakKeyDictionary()
+
+
+def reads(expr: ir.Expr) -> frozenset[ir.Field]:
+    """The state variables that the expression reads, also through calls."""
+    found: set[ir.Field] = set()
+    for part in walk(expr):
+        if isinstance(part, ir.Field):
+            found.add(part)
+        elif isinstance(part, ir.Call):
+            if part.function not in _FUNCTION_READS:
+                _FUNCTION_READS[part.function] = reads(part.function.body)
+            found |= _FUNCTION_READS[part.function]
+    return frozenset(found)
+
+
+def writes(body: ir.Expr) -> set[str]:
+    """The state variables that some path through a step sets."""
+    return {name for it in walk(body) if isinstance(it, ir.Commit) for name, _ in it.updates}
+
+
+def is_partial(expr: ir.Expr) -> bool:
+    """Whether this very operation can fault, whatever its operands do."""
+    match expr:
+        case ir.Assert() | ir.Op(op="least" | "greatest" | "position"):
+            return True
+        case ir.Op(op="div" | "mod", args=(_, divisor)):
+            return not (isinstance(divisor, ir.Const) and divisor.value)
+        case ir.Op(op="lookup", args=(container, _)):
+            return not isinstance(container.type, TableType)
+        case ir.Op(op="store", args=(container, _, _)):
+            return isinstance(container.type, ListType)
+        case ir.Op(op="field", args=(record,), detail=name):
+            assert isinstance(record.type, RecordType)
+            return any(name not in dict(variant.fields) for variant in record.type.variants)
+    return False
+
+
+def can_fault(expr: ir.Expr) -> bool:
+    bodies = [expr, *(function.body for function in functions_called([expr]))]
+    return any(is_partial(it) or isinstance(it, ir.StepsTo) for body in bodies for it in walk(body))
+
+
+def is_finite(kind: Type) -> bool:
+    """Whether an argument of this type can range over all its values."""
+    return not any(it in (INT, STR) or isinstance(it, ListType | MapType) for it in kind.walk())
+
+
+def has_finite_arguments(declaration: ir.Declaration) -> bool:
+    return all(is_finite(arg.type) for arg in declaration.args)
+
+
+def finite_part(value: Value, kind: Type) -> Value:
+    """What a reduction cannot rename: the value with its infinite parts left out.
+
+    A dataclass or tuple keeps those of its parts that have a finite part; a union also keeps
+    which variant it is.
+    """
+    match kind:
+        case _ if is_finite(kind):
+            return value
+        case OptionalType(item):
+            return None if value is None else (finite_part(value, item),)
+        case TupleType(items):
+            return tuple(map(finite_part, value, items))
+        case RecordType():
+            variant = kind.variant(type(value))
+            return variant.name, *(finite_part(getattr(value, f), it) for f, it in variant.fields)
+    return ()

@@ -1,0 +1,75 @@
+"""`xval lean`: build and audit any Lake package."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from lean_bridge import Theorem, Verification
+from xval.cli.options import json_option
+from xval.cli.output import finish
+from xval.engines.lean import lean_package
+from xval.project.project import find_project
+
+
+@click.command("lean")
+@click.argument("root", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--module",
+    "modules",
+    multiple=True,
+    required=True,
+    metavar="M",
+    help="A module to audit, with its imports in the package. Repeatable.",
+)
+@click.option(
+    "--theorem",
+    "theorems",
+    multiple=True,
+    metavar="NAME",
+    help="The full name of a theorem that must be proved there. Repeatable.",
+)
+@json_option
+@click.option("--no-cache", is_flag=True, help="Rebuild the modules even if they are up to date.")
+@click.option("--no-replay", is_flag=True, help="Skip kernel replay, which is faster and weaker.")
+def command(
+    root: Path,
+    modules: tuple[str, ...],
+    theorems: tuple[str, ...],
+    as_json: bool,
+    no_cache: bool,
+    no_replay: bool,
+) -> None:
+    """Build the Lake package at ROOT, audit its axioms and replay it in the kernel.
+
+    Building a package runs its code.
+    """
+    with lean_package(root, find_project(required=False).settings.limits) as package:
+        result = package.verify(
+            modules, [Theorem(name) for name in theorems], replay=not no_replay, fresh=no_cache
+        )
+    click.echo(json.dumps(asdict(result), indent=2) if as_json else _describe(result))
+    finish(result.verdict)
+
+
+def _describe(result: Verification) -> str:
+    lines = []
+    for theorem in result.theorems:
+        if theorem.proved:
+            lines.append(f"proved {theorem.name} ({theorem.module})")
+            details = [
+                theorem.statement,
+                *(f"assumes: {hypothesis}" for hypothesis in theorem.hypotheses),
+                f"axioms: {', '.join(theorem.axioms) or 'none'}",
+            ]
+            lines += [indent(detail, "  ") for detail in details]
+    lines += result.findings()
+    lines.append(
+        f"{result.verdict}: Lean {result.lean_version}; "
+        f"declarations audited: {result.declarations}; modules: {len(result.modules)}; "
+        f"axioms: {', '.join(result.axioms) or 'none'}; "
+        f"kernel replay: {'run' if result.replayed else 'not run'}"
+    )
+    return "\n".join(lines)

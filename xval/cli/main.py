@@ -1,0 +1,80 @@
+"""The `xval` command. Each subcommand is imported only when it runs, to start quickly."""
+
+import atexit
+import gc
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from translator.errors import SpecError
+from xval.system.errors import Incomplete, UsageError, XvalError
+
+COMMANDS = {
+    "run": "Check every claim with TLC and Lean, cross-validate, and compare hashes.",
+    "check": "Check one instance of one spec.",
+    "generate": "Write the TLA+ and Lean files.",
+    "snapshot": "Regenerate, run every stage, and record the result.",
+    "audit": "Compare sources with the snapshot, running nothing.",
+    "prove": "Show a claim's Lean statement and where its proof goes.",
+    "lean": "Build and audit any Lake package.",
+    "mutate": "List small changes to a spec that no claim catches.",
+    "conform": "Check an implementation's log against a spec.",
+    "merge": "Join the reports of `xval run --shard`.",
+    "worker": "Lend this machine to `xval check --serve`.",
+    "init": "Make a working project.",
+    "doctor": "Show what is installed and how to mend it.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"xval.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from xval.system.processes import handle_signals
+
+        # Python's last collection frees nothing that the end of the process would not.
+        atexit.register(gc.freeze)
+        ctx.color = False if os.environ.get("NO_COLOR") else None
+        try:
+            with handle_signals():
+                return super().invoke(ctx)
+        except (XvalError, SpecError) as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(getattr(error, "exit_code", UsageError.exit_code))
+        except BrokenPipeError:
+            # Click would exit with 1. Python flushes the stream once more as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(Incomplete.exit_code)
+        except (OSError, MemoryError) as error:
+            click.echo(f"error: {str(error) or 'out of memory'}", err=True)
+            ctx.exit(Incomplete.exit_code)
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception:
+            # Python's own exit code for a crash, 1, would read as a violation.
+            sys.excepthook(*sys.exc_info())
+            click.echo("error: xval crashed; this is a bug in it", err=True)
+            ctx.exit(Incomplete.exit_code)
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="xval")
+def main() -> None:
+    """Check a Python spec with TLC, prove it in Lean, and show that all three agree.
+
+    Exit codes: 0 pass, 1 fail, 2 a mistake in the command, settings or spec, 3 incomplete.
+    """

@@ -1,0 +1,94 @@
+"""Options that several commands share."""
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from xval.project.project import Project
+from xval.project.settings import RUNTIMES
+from xval.system.errors import UsageError
+
+if TYPE_CHECKING:
+    from translator import ir
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
+)
+no_cache_option = click.option("--no-cache", is_flag=True, help="Redo all work.")
+set_option = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="NAME=LITERAL",
+    help="A parameter's value, as a Python literal. Repeatable.",
+)
+upstream_option = click.option(
+    "--upstream",
+    type=click.Path(path_type=Path, resolve_path=True),
+    metavar="DIR",
+    help="A checkout of the upstream sources that the snapshot refers to.",
+)
+
+
+def setting_options(command: Command) -> Command:
+    """Flags that override the settings of the same names."""
+    limit = click.IntRange(min=1)
+    for option in (
+        click.option("--max-memory-mb", type=limit, metavar="N", help="Memory limit of a check."),
+        click.option("--max-seconds", type=limit, metavar="N", help="Time limit of a check."),
+        click.option("--max-states", type=limit, metavar="N", help="State limit of a check."),
+        click.option("--image", metavar="NAME", help="The container image, which must have Java."),
+        click.option("--tlc", type=click.Choice(RUNTIMES), help="Where TLC runs."),
+    ):
+        command = option(command)
+    return command
+
+
+def overridden(project: Project, **flags: Any) -> Project:
+    given: dict[str, Any] = {
+        name: str(value) if isinstance(value, Path) else value
+        for name, value in flags.items()
+        if value is not None
+    }
+    return replace(project, settings=replace(project.settings, **given))
+
+
+def chosen_instance(
+    spec: "ir.Spec", assignments: Sequence[str], reduce: bool = False
+) -> "ir.Instance":
+    """With no assignments, this is the first instance that the spec lists."""
+    from translator.ir.instances import bind
+    from xval.checks.assumptions import require_assumptions
+
+    if reduce and spec.reduction is None:
+        raise UsageError(f"--reduce needs a method marked @reduction, and {spec.name} has none")
+    listed = [it for it in spec.instances if it.reduce or not reduce]
+    if listed and not assignments:
+        instance = listed[0]
+    else:
+        try:
+            instance = bind(spec.parameters, dict(map(_assignment, assignments)), reduce=reduce)
+        except ValueError as error:
+            raise UsageError(f"--set: {error}") from None
+    require_assumptions(spec, instance)
+    return instance
+
+
+def _assignment(text: str) -> tuple[str, object]:
+    name, equals, literal = text.partition("=")
+    if not equals:
+        raise UsageError(f"--set takes NAME=LITERAL, not {text}")
+    try:
+        return name.strip(), None if literal == "null" else ast.literal_eval(literal.strip())
+    except (ValueError, SyntaxError, TypeError):
+        if literal.isidentifier():
+            return name.strip(), literal
+        raise UsageError(f"--set {name}: {literal} is not a Python literal") from None

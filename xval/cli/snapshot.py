@@ -1,0 +1,44 @@
+"""`xval snapshot`: record a passing run."""
+
+from typing import Any
+
+import click
+
+from xval.cli import options
+from xval.cli.output import finish
+from xval.pipeline.jobs import Options
+from xval.pipeline.run import run_project
+from xval.project import audit, generated
+from xval.project.project import SNAPSHOT, Project, find_project
+from xval.project.snapshot import Snapshot, lost_evidence, read_snapshot, results_of, write_snapshot
+from xval.reports import terminal
+from xval.reports.progress import Progress
+from xval.reports.results import STAGES, Verdict
+from xval.system.errors import Incomplete
+
+
+@click.command("snapshot")
+@options.no_cache_option
+@options.upstream_option
+@options.setting_options
+def command(no_cache: bool, **flags: Any) -> None:
+    """Regenerate and run every stage; if they pass, record the hashes and the results."""
+    finish(record(options.overridden(find_project(), **flags), fresh=no_cache))
+
+
+def record(project: Project, *, fresh: bool = False) -> Verdict:
+    old = read_snapshot(project) or Snapshot({}, {})
+    generated.write_files(project, generated.expected_files(project, project.load_specs()))
+    report = run_project(project, Options(STAGES, fresh=fresh, record=True), Progress(err=False))
+    click.echo(terminal.render(report))
+    if report["verdict"] != "pass":
+        click.echo(f"{SNAPSHOT} is unchanged, since the run did not pass.")
+        return report["verdict"]
+    if audit.hash_sources(project) != report["sources"]:
+        raise Incomplete(f"a source changed during the run, so {SNAPSHOT} is unchanged")
+    results = {spec["name"]: results_of(spec) for spec in report["specs"]}
+    for loss in lost_evidence(old.results, results):
+        click.echo(f"{click.style('lost', fg='yellow')} {terminal.plain(loss)}")
+    write_snapshot(project, Snapshot(report["sources"], results, old.upstream))
+    click.echo(f"Wrote {SNAPSHOT}.")
+    return "pass"

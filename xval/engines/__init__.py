@@ -1,0 +1,1 @@
+"""The ways to run a machine: CPython, the explorer, TLC and Lean."""

@@ -1,0 +1,120 @@
+"""Asking TLC about claims, in the spec's own terms."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+
+from translator import ir, tla
+from translator.tla.data import decode
+from xval.engines.cpython import Fault, Machine
+from xval.engines.graph.findings import Survey
+from xval.engines.replay import Disagreement, fault_at, label_steps
+from xval.engines.selection import claim_named, is_restricted
+from xval.engines.tlc import EvaluationFailed, NoInitialState, Passed, Stopped, TlcRunner, values
+from xval.engines.traces import State, Trace
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
+
+
+@dataclass(frozen=True)
+class Held:
+    """TLC explored every state. A distributed run cannot count transitions."""
+
+    states: int
+    transitions: int | None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """`name` is None if TLC does not say which of the progress claims it is."""
+
+    name: str | None
+    trace: Trace
+
+
+def ask(
+    spec: ir.Spec,
+    instance: ir.Instance,
+    names: Collection[str],
+    runner: TlcRunner,
+    limits: Limits,
+    *,
+    survey: Survey | None = None,
+    workers: int = 1,
+    on_progress: Callable[[int], None] | None = None,
+) -> Held | Broken:
+    """One run of TLC. A witness or need "breaks" when it is shown; a need or a restricted
+    invariant must be asked about alone. Temporal claims need the instance's survey.
+
+    Raises `Incomplete` if TLC gives no verdict, and `Disagreement` if Python has no such run.
+    Without a survey, TLC may be the first to meet a `Fault` of the spec.
+    """
+    only = claim_named(spec, next(iter(names))) if len(names) == 1 else None
+    restricted = only if isinstance(only, ir.Invariant) and is_restricted(only) else None
+    instance = replace(instance, reduce=False) if restricted else instance
+    module = tla.machine_of(spec, instance.reduce, restricted)
+    asked = [only.claim.name] if isinstance(only, ir.Needs) else names
+    model = tla.model(
+        module,
+        instance,
+        asked,
+        shape=tla.Shape(survey.acyclic, survey.ranges) if survey else None,
+        omitting=only.contract if isinstance(only, ir.Needs) else None,
+        never_asked=set(asked) - survey.premises_reached if survey else (),
+    )
+    if survey and survey.complete:
+        # The search kept to the user's limit. A tight one lets the JVM start light, but must leave
+        # room for TLC to disagree.
+        limits = replace(limits, states=2 * survey.states + 1000)
+    outcome = runner.run(
+        model.files,
+        model.name,
+        limits=limits,
+        workers=workers,
+        temporal=model.temporal,
+        on_progress=on_progress,
+    )
+    machine = Machine(spec, instance)
+
+    def decoded(trace: list[values.State]) -> list[State]:
+        names_of, variables = module.names, module.spec.variables
+        return [
+            tuple(decode(state[names_of.member(it.name)], it.type, names_of) for it in variables)
+            for state in trace
+        ]
+
+    match outcome:
+        case Stopped(reason=reason, states=states):
+            raise Incomplete(f"{reason} (it had found {states:,} states)" if states else reason)
+        case NoInitialState():
+            raise Disagreement("TLC finds no initial state")
+        case EvaluationFailed(message=message) if survey is not None:
+            raise Disagreement(f"TLC cannot evaluate the spec: {message}")
+        case EvaluationFailed(message=message, trace=reached):
+            last = tuple(it[: len(spec.variables)] for it in decoded(reached[-1:]))
+            raise fault_at(machine, list(names), Trace(last, ()), {}) or Fault(
+                spec.location, f"TLC cannot evaluate the spec: {message}"
+            )
+        case Passed(states=states, generated=generated):
+            starts = len(machine.initial_states())
+            starts *= len(machine.choices(restricted, ())) if restricted else 1
+            return Held(states, None if generated is None else generated - starts)
+    if outcome.kind != "temporal" and outcome.name not in model.claims:
+        raise Disagreement(f"TLC finds {outcome.name} false, so a contract or claim misses a value")
+    try:
+        trace = label_steps(machine, decoded(outcome.trace), outcome.loop)
+    except Fault as fault:
+        raise Disagreement(f"on TLC's trace, {fault}") from None
+    return Broken(only.name if only else model.claims.get(outcome.name or ""), trace)
+
+
+def find_trace(
+    spec: ir.Spec, instance: ir.Instance, claim: ir.Claim, runner: TlcRunner, limits: Limits
+) -> Trace:
+    """TLC's shortest trace to a witness, or to the violation of a safety claim."""
+    try:
+        answer = ask(spec, instance, [claim.name], runner, limits)
+    except Fault as fault:
+        raise Disagreement(f"on TLC's way to it, {fault.message}") from None
+    if isinstance(answer, Held):
+        raise Disagreement(f"TLC finds no trace for {claim.name}")
+    return answer.trace

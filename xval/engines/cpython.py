@@ -1,0 +1,264 @@
+"""CPython as the reference meaning: the spec's own methods, run as they are.
+
+Only the declared types are taken from the translator, to freeze states; no translated code runs.
+"""
+
+import traceback
+from collections.abc import Callable, Iterable
+from itertools import chain, combinations, product, starmap
+from pathlib import Path
+from typing import Any, TypeAlias, get_type_hints
+
+from translator import ir
+from translator.errors import Location
+from translator.frontend.domains import chosen_members
+from translator.frontend.language import Disabled
+from translator.ir.datatypes import (
+    BOOL,
+    EnumType,
+    NodeType,
+    OptionalType,
+    RecordType,
+    SetType,
+    TupleType,
+    Type,
+)
+from translator.ir.instances import live_parameters
+from translator.ir.values import Value, freezer, sort_key, thawer
+from xval.engines.traces import Arguments, State, Step
+
+Keep: TypeAlias = Callable[[int, Value], bool]
+
+
+class Fault(Exception):
+    """The spec's code raised an exception."""
+
+    def __init__(self, location: Location, message: str) -> None:
+        super().__init__(f"{location}: {message}")
+        self.location = location
+        self.message = message
+
+
+class Machine:
+    """One instance of a spec. If the instance is reduced, so is every state that it returns."""
+
+    def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
+        self.spec = spec
+        self.instance = instance
+        self.actions = {action.name: action for action in spec.actions}
+        self._values = dict(instance.values)
+        self._positions = {variable.name: k for k, variable in enumerate(spec.variables)}
+        self._freezers = [freezer(variable.type) for variable in spec.variables]
+        self._fixed_choices: dict[ir.Declaration, list[Arguments]] = {}
+        self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
+        self._view = self._make_view_class()
+
+    def initial_states(self) -> list[State]:
+        """One for each choice of the initial step's arguments, so perhaps with repeats."""
+        start = self.spec.initial
+        blank = (None,) * len(self.spec.variables)
+        states = (self._run(start, blank, args) for args in self.choices(start, blank))
+        return [self._settle(state) for state in states if state is not None]
+
+    def successors(self, state: State) -> list[tuple[Step, State]]:
+        return [
+            (Step(action.name, args), self._settle(after))
+            for action in self.spec.actions
+            for args in self.choices(action, state)
+            if (after := self._run(action, state, args)) is not None
+        ]
+
+    def take(self, state: State, step: Step) -> State | None:
+        """The state after the step, or None if it is not enabled."""
+        action = self.actions[step.action]
+        return self.apply(action, state, step.args) if self._offers(state, step) else None
+
+    def apply(self, action: ir.Action, state: State, args: Arguments) -> State | None:
+        """As `take`, for arguments that are known to be in their domain."""
+        after = self._run(action, state, args)
+        return None if after is None else self._settle(after)
+
+    def obstacle(self, state: State, step: Step) -> Location | None:
+        """The line of the guard or domain that keeps the step from being taken, if one does."""
+        action = self.actions[step.action]
+        if not self._offers(state, step):
+            return action.location
+        try:
+            action.method(self._view(state), *step.args)
+        except Disabled as refusal:
+            return self._locate(refusal, action)
+        except Exception as error:
+            raise self._fault(error, action) from error
+        return None
+
+    def reduce(self, state: State) -> State:
+        assert self.spec.reduction is not None
+        reduced = self._run(self.spec.reduction, state, ())
+        assert reduced is not None
+        return reduced
+
+    def evaluate(self, declaration: ir.Declaration, state: State, args: Arguments = ()) -> Any:
+        """What a claim or condition returns: a bool, or a `LeadsTo` for a progress claim."""
+        return self._call(declaration, declaration.method, self._view(state), *args)
+
+    def holds(self, declaration: ir.Declaration, state: State) -> bool:
+        """Whether an invariant or condition is true for every choice of its arguments."""
+        return all(self.evaluate(declaration, state, it) for it in self.choices(declaration, state))
+
+    def holds_across(self, claim: ir.StepProperty, state: State, after: State) -> bool:
+        return bool(self._call(claim, claim.method, self._view(state), self._view(after)))
+
+    def allows(self, claim: ir.Invariant, args: Arguments, state: State, step: Step) -> bool:
+        """Whether the step belongs to the runs that the claim, with these arguments, is about."""
+        return all(
+            self._call(claim, restriction.method, self._view(state), *step.args, *args)
+            for restriction in claim.restrictions
+            if restriction.action.name == step.action
+        )
+
+    def choices(
+        self, declaration: ir.Declaration, state: State, keep: Keep | None = None
+    ) -> list[Arguments]:
+        """Every tuple of arguments in the declaration's domain, in an order that never varies.
+
+        With `keep`, only those in which it accepts each position and value.
+        """
+        if declaration in self._fixed_choices:
+            fixed = self._fixed_choices[declaration]
+            return [it for it in fixed if all(starmap(keep, enumerate(it)))] if keep else fixed
+        view = self._view(state)
+
+        members = self._members(declaration)
+
+        def wanted(position: int, value: Value) -> bool:
+            annotated = position not in members or isinstance(value, members[position])
+            return annotated and (keep is None or keep(position, value))
+
+        def domain(name: str, kind: Type, earlier: Arguments) -> list[Value]:
+            function = declaration.domains[name]
+            given = earlier[: function.__code__.co_argcount - 1]
+            found = self._call(declaration, lambda: set(function(view, *given)))
+            if (keep or members) and name == "among":
+                found = [it for it in found if all(starmap(wanted, enumerate(it)))]
+            elif keep or members:
+                found = [it for it in found if wanted(len(earlier), it)]
+            return sorted(found, key=lambda it: sort_key(it, kind)) if len(found) > 1 else [*found]
+
+        if "among" in declaration.domains:
+            return domain("among", TupleType(tuple(arg.type for arg in declaration.args)), ())
+        chosen: list[Arguments] = [()]
+        for position, arg in enumerate(declaration.args):
+            if arg.name in declaration.domains:
+                chosen = [(*old, new) for old in chosen for new in domain(arg.name, arg.type, old)]
+            else:
+                values = [it for it in self.all_values(arg.type) if wanted(position, it)]
+                chosen = [(*old, new) for old in chosen for new in values]
+        if not declaration.domains and keep is None:
+            self._fixed_choices[declaration] = chosen
+        return chosen
+
+    def all_values(self, kind: Type) -> Iterable[Value]:
+        """The values of a finite type."""
+        match kind:
+            case NodeType(_, count):
+                return range(self._values[count])
+            case EnumType(cls):
+                return list(cls)
+            case OptionalType(item):
+                return [None, *self.all_values(item)]
+            case TupleType(items):
+                return product(*map(self.all_values, items))
+            case SetType(item):
+                pool = list(self.all_values(item))
+                sizes = range(len(pool) + 1)
+                return map(frozenset, chain.from_iterable(combinations(pool, k) for k in sizes))
+            case RecordType(_, variants):
+                return [
+                    variant.cls(**dict(zip(dict(variant.fields), values, strict=True)))
+                    for variant in variants
+                    for values in product(*(self.all_values(it) for _, it in variant.fields))
+                ]
+        assert kind == BOOL, f"{kind} is not finite"
+        return (False, True)
+
+    def _members(self, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
+        """By position, the classes of the arguments that are annotated with part of a union."""
+        if declaration not in self._annotated:
+            hints = get_type_hints(declaration.method) if declaration.domains else {}
+            found = (chosen_members(hints.get(it.name), it.type) for it in declaration.args)
+            self._annotated[declaration] = {k: it for k, it in enumerate(found) if it}
+        return self._annotated[declaration]
+
+    def _offers(self, state: State, step: Step) -> bool:
+        action = self.actions[step.action]
+        if len(step.args) != len(action.args):
+            return False
+        return bool(self.choices(action, state, lambda k, value: value == step.args[k]))
+
+    def _settle(self, state: State) -> State:
+        return self.reduce(state) if self.instance.reduce else state
+
+    def _run(self, declaration: ir.Declaration, state: State, args: Arguments) -> State | None:
+        view = self._view(state)
+        try:
+            declaration.method(view, *args)
+        except Disabled:
+            return None
+        except Exception as error:
+            raise self._fault(error, declaration) from error
+        after = list(state)
+        for name, value in vars(view).items():
+            position = self._positions[name]
+            after[position] = self._freezers[position](value)
+        return tuple(after)
+
+    def _call(self, owner: ir.Declaration, function: Callable[..., Any], *args: Any) -> Any:
+        try:
+            return function(*args)
+        except Fault:
+            raise
+        except Exception as error:
+            raise self._fault(error, owner) from error
+
+    def _fault(self, error: Exception, owner: ir.Declaration) -> Fault:
+        summary = traceback.format_exception_only(error)[-1].strip()
+        return Fault(self._locate(error, owner), f"{owner.name} raises {summary}")
+
+    def _locate(self, error: Exception, owner: ir.Declaration) -> Location:
+        """The innermost line of the spec's own code that the exception passed through."""
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = [Location(Path(frame.f_code.co_filename), line) for frame, line in frames]
+        return next((it for it in reversed(lines) if it.path in self.spec.sources), owner.location)
+
+    def _make_view_class(self) -> Any:
+        """A subclass of the spec whose objects thaw each variable when it is first used."""
+
+        def initialize(view: Any, state: State) -> None:
+            view._xval_state = state
+
+        def steps_to(view: Any, after: Any, action: Callable[..., None], *args: Value) -> bool:
+            step = Step(action.__name__, args)
+            return bool(self.take(view._xval_state, step) == after._xval_state)
+
+        members: dict[str, Any] = {
+            "__slots__": ("_xval_state",),
+            "__init__": initialize,
+            "steps_to": steps_to,
+        }
+        members |= live_parameters(self.spec, self.instance)
+        for position, variable in enumerate(self.spec.variables):
+            members[variable.name] = _Thawing(variable, position)
+        return type(self.spec.name, (self.spec.cls,), members)
+
+
+class _Thawing:
+    """Reads a variable from the frozen state, and leaves the live copy on the object."""
+
+    def __init__(self, variable: ir.Field, position: int) -> None:
+        self._name = variable.name
+        self._position = position
+        self._thaw = thawer(variable.type)
+
+    def __get__(self, view: Any, owner: type) -> Any:
+        live = view.__dict__[self._name] = self._thaw(view._xval_state[self._position])
+        return live

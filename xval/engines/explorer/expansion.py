@@ -1,0 +1,137 @@
+"""Runs the compiled spec on states, and logs what it finds. Low-level Python.
+
+Threads do this side by side. For each state the log has its marks and steps, and then END:
+
+    a mark: label, MARK
+    a step: label, count, hash of the new state, and `count` pairs of variable and new value
+
+`translator.native.entries` says how the spec's functions are called.
+"""
+
+from translator.native.lowlevel import (
+    WORD,
+    Words,
+    acquire_lock,
+    allocate_lock,
+    call,
+    free_lock,
+    words,
+)
+from translator.native.runtime.heap import mix
+from translator.native.runtime.memory import (
+    Context,
+    Vector,
+    close_context,
+    make_room,
+    new_vector,
+    push,
+)
+from translator.native.runtime.operations import open_context
+from xval.engines.explorer.store import Store, expect_state
+
+END = 0
+MARK = -1
+
+
+class Rules:
+    """Each array of functions ends in 0. What does not apply is 0 as well."""
+
+    initial: int
+    watchers: Words
+    actions: Words
+    step_properties: Words
+    proper_end: int
+    stuck_label: int
+
+
+class Worker(Context):
+    """Its batch is `count` states, unpacked. `before` is 0 in the initial step."""
+
+    rules: Rules
+    store: Store
+    batch: Vector
+    count: int
+    log: Vector
+    before: int
+    after: int
+    turn: int
+    next_turn: int
+
+
+def open_worker(worker: Worker, width: int) -> None:
+    open_context(worker)
+    worker.batch = new_vector(worker, WORD)
+    worker.log = new_vector(worker, WORD)
+    worker.after = new_vector(worker, (width + 1) * WORD).data
+    worker.turn = allocate_lock()
+    acquire_lock(worker.turn, 1)
+
+
+def close_worker(worker: Worker) -> None:
+    free_lock(worker.turn)
+    close_context(worker)
+
+
+def run_each(worker: Worker, functions: Words, label: int, visit: object) -> None:
+    k = 0
+    while functions[k] and not worker.status:
+        call(functions[k], worker, worker.before, worker.after, label, visit)
+        k += 1
+
+
+def log_mark(worker: Worker, label: int) -> None:
+    if not worker.status:  # Otherwise an operation may have been cut short.
+        push(worker, worker.log, label)
+        push(worker, worker.log, MARK)
+
+
+def log_step(worker: Worker, label: int) -> None:
+    if worker.reduction:
+        call(worker.reduction, worker, worker.after, worker.after, 0, 0)
+    width = worker.store.width
+    before = words(worker.before)
+    after = words(worker.after)
+    entry = make_room(worker, worker.log, 5 + 2 * width)
+    fingerprint = 0
+    count = 0
+    for variable in range(width):
+        fingerprint = mix(fingerprint, after[variable])
+        entry[3 + 2 * count] = variable
+        entry[4 + 2 * count] = after[variable]
+        count += after[variable] != before[variable] if worker.before else 1
+    entry[0] = label
+    entry[1] = count
+    entry[2] = fingerprint
+    worker.log.size += 3 + 2 * count
+    expect_state(worker.store, fingerprint)
+    if count and worker.before:
+        run_each(worker, worker.rules.step_properties, label, log_mark)
+
+
+def expand_initial(worker: Worker) -> None:
+    worker.log.size = 0
+    worker.before = 0
+    call(worker.rules.initial, worker, 0, worker.after, 0, log_step)
+    if worker.status:
+        worker.log.size = 0
+    push(worker, worker.log, END)
+
+
+def expand_batch(worker: Worker) -> None:
+    """If the status is set, the log ends with the marks of the state in which that happened."""
+    rules = worker.rules
+    log = worker.log
+    log.size = 0
+    for k in range(worker.count):
+        worker.before = worker.batch.data + k * worker.store.width * WORD
+        run_each(worker, rules.watchers, 0, log_mark)
+        marks_end = log.size
+        run_each(worker, rules.actions, 0, log_step)
+        if log.size == marks_end and rules.stuck_label and not worker.status:
+            end = rules.proper_end
+            if not (end and call(end, worker, worker.before, 0, 0, 0)):
+                log_mark(worker, rules.stuck_label)
+        if worker.status:
+            log.size = marks_end
+            return
+        push(worker, log, END)

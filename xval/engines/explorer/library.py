@@ -1,0 +1,101 @@
+"""The low-level Python of the explorer, compiled once into the user's cache and callable here."""
+
+import ctypes
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import is_dataclass
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from translator.native import lowlevel
+from translator.native.lowlevel import C_FUNCTIONS, fields_of
+from translator.native.runtime import heap, memory, operations
+from xval.engines.explorer import expansion, jit, search, store
+from xval.engines.graph import kernels
+from xval.system.errors import Incomplete
+from xval.system.files import cache_dir, replace_file
+
+MODULES = (memory, heap, operations, store, expansion, search, kernels)
+DIGEST_BYTES = 32
+
+
+class Library:
+    """Has each function of the modules as an attribute, which lets go of the GIL when called."""
+
+    def __init__(self) -> None:
+        self._functions = {
+            name: function for module in MODULES for name, function in _functions_of(module).items()
+        }
+        imports = {
+            it.name: ctypes.cast(ctypes.pythonapi[it.name], ctypes.c_void_p).value or 0
+            for it in C_FUNCTIONS
+        }
+        self.addresses: Mapping[str, int] = jit.link(_machine_code(), imports, self._functions)
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        arity = self._functions[name].__code__.co_argcount
+        native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + arity))(self.addresses[name])
+
+        def call(*args: object) -> int:
+            held = [_as_struct(it) if is_dataclass(it) else it for it in args]
+            return int(native(*map(word_for, held)))
+
+        setattr(self, name, call)
+        return call
+
+
+def library() -> Library:
+    with jit.lock:
+        return _library()
+
+
+_library = cache(Library)
+
+
+def word_for(thing: Any) -> int:
+    """An int itself, or the address of a buffer."""
+    if isinstance(thing, int):
+        return thing
+    return ctypes.addressof((ctypes.c_char * 0).from_buffer(thing))
+
+
+@cache
+def struct_for(struct: type) -> Any:
+    """The ctypes class for a struct of low-level Python."""
+    fields = [(name, ctypes.c_int64) for name in fields_of(struct)]
+    return type(struct.__name__, (ctypes.Structure,), {"_fields_": fields})
+
+
+def _as_struct(record: Any) -> Any:
+    struct: type = type(record)
+    return struct_for(struct)(*map(word_for, vars(record).values()))
+
+
+def _functions_of(module: ModuleType) -> dict[str, FunctionType]:
+    return {
+        name: it
+        for name, it in vars(module).items()
+        if isinstance(it, FunctionType) and it.__module__ == module.__name__
+    }
+
+
+def _machine_code() -> bytes:
+    """The cached file begins with a hash of the rest, so that a damaged one is never run."""
+    compiler = Path(lowlevel.__file__)
+    sources = [compiler, compiler.with_name("subset.py"), compiler.with_name("assembly.py")]
+    sources += [Path(str(module.__file__)) for module in (*MODULES, jit)]
+    key = hashlib.sha256(jit.identity().encode() + b"".join(map(Path.read_bytes, sources)))
+    path = cache_dir() / "explorer" / f"runtime-{key.hexdigest()[:32]}"
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
+            return stored[DIGEST_BYTES:]
+    from translator.native.subset import compile_modules
+
+    code = jit.assemble(str(compile_modules(MODULES)), optimize=True)
+    with suppress(Incomplete):  # Without a cache the next run is only slower.
+        replace_file(path, hashlib.sha256(code).digest() + code)
+    return code

@@ -1,0 +1,215 @@
+"""The breadth-first search. Low-level Python.
+
+Workers expand batches of states side by side, and take turns to commit their logs and draw the
+next batch. Turns go round in a fixed order, so states get the numbers that one thread would give.
+"""
+
+from translator.native.lowlevel import (
+    WORD,
+    Bytes,
+    Words,
+    acquire_lock,
+    call,
+    release_lock,
+    words,
+)
+from translator.native.runtime.heap import items
+from translator.native.runtime.memory import (
+    EXHAUSTED,
+    Vector,
+    fail,
+    make_room,
+    new_vector,
+    push_int,
+)
+from xval.engines.explorer.expansion import (
+    END,
+    MARK,
+    Worker,
+    expand_batch,
+    expand_initial,
+    log_step,
+)
+from xval.engines.explorer.store import NONE, Store, add_draft, draft, serial_in, unpack
+
+FINISHED = 10
+TOO_MANY_STATES = 11
+"""Outcomes, beside the statuses of a worker."""
+
+BATCH_STEPS = 4096
+"""About how many steps a batch logs: few enough to stay in the processor's cache."""
+SMALLEST_SHARED_BATCH = 64
+LARGEST_INDEX = 2**31 - 2**24
+
+
+class Search:
+    """`sightings` has a state, a label and a target for each name; its label is NONE at first.
+
+    States from `expanded` up to `drawn` are with the workers. None past `horizon` is expanded.
+    """
+
+    outcome: int
+    initial: int
+    expanded: int
+    drawn: int
+    transitions: int
+    state_limit: int
+    horizon: int
+    store: Store
+    labels: Vector
+    sightings: Words
+    is_fair: Bytes
+    keep: int
+    edge_start: Vector
+    edge_target: Vector
+    edge_label: Vector
+    mark_start: Vector
+    mark_label: Vector
+
+
+def open_search(worker: Worker, search: Search) -> None:
+    search.edge_start = new_vector(worker, WORD)
+    search.edge_target = new_vector(worker, WORD)
+    search.edge_label = new_vector(worker, WORD)
+    search.mark_start = new_vector(worker, WORD)
+    search.mark_label = new_vector(worker, WORD)
+    end_row(worker, search)
+
+
+def end_row(worker: Worker, search: Search) -> None:
+    push_int(worker, search.edge_start, search.edge_target.size)
+    push_int(worker, search.mark_start, search.mark_label.size)
+
+
+def add_logged(worker: Worker, entry: int, parent: int, via: int) -> int:
+    """Store the state of a logged step, and give its number."""
+    is_drafted = False
+    while not is_drafted:
+        is_drafted = draft(worker, worker.store, parent, words(entry + 3 * WORD), words(entry)[1])
+    return add_draft(worker, worker.store, words(entry)[2], parent, via)
+
+
+def start_search(worker: Worker, search: Search) -> None:
+    expand_initial(worker)
+    entry = worker.log.data
+    while words(entry)[0] != END and not worker.status:
+        add_logged(worker, entry, NONE, 0)
+        entry += (3 + 2 * words(entry)[1]) * WORD
+    search.initial = search.store.count
+    search.outcome = worker.status
+
+
+def sight(worker: Worker, search: Search, label: int, target: int) -> int:
+    """The label's number. Its first item is the number of its name."""
+    number = serial_in(worker, search.labels, label) - 1
+    place = 3 * items(label)[0]
+    if search.sightings[place + 1] == NONE:
+        search.sightings[place] = search.expanded
+        search.sightings[place + 1] = number
+        search.sightings[place + 2] = target
+    return number
+
+
+def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
+    """Apply one state's part of the log. Gives the place of its END, or `end` if it has none."""
+    state = search.expanded
+    target = 0
+    while entry < end and words(entry)[0] != END:
+        label = sight(worker, search, words(entry)[0], target)
+        is_mark = True
+        if words(entry)[1] == MARK:
+            entry += 2 * WORD
+        else:
+            target = add_logged(worker, entry, state, label)
+            search.transitions += 1
+            if search.keep:
+                push_int(worker, search.edge_target, target)
+                push_int(worker, search.edge_label, label)
+                is_mark = target != state and search.is_fair[items(words(entry)[0])[0]] != 0
+            entry += (3 + 2 * words(entry)[1]) * WORD
+        if is_mark and search.keep:
+            push_int(worker, search.mark_label, label)
+    return entry
+
+
+def commit(worker: Worker, search: Search) -> None:
+    entry = worker.log.data
+    end = entry + worker.log.size * WORD
+    for _ in range(worker.count):
+        if search.store.count > search.state_limit:
+            search.outcome = TOO_MANY_STATES
+            return
+        entry = commit_state(worker, search, entry, end)
+        if entry == end:
+            break
+        entry += WORD
+        search.expanded += 1
+        if search.keep:
+            end_row(worker, search)
+    if max(search.store.count, search.edge_target.size + search.mark_label.size) > LARGEST_INDEX:
+        fail(worker, EXHAUSTED)
+    search.outcome = worker.status
+
+
+def draw(worker: Worker, search: Search, count: int) -> None:
+    width = search.store.width
+    make_room(worker, worker.batch, count * width)
+    for k in range(count):
+        unpack(search.store, search.drawn + k, words(worker.batch.data + k * width * WORD))
+    worker.count = count
+    search.drawn += count
+
+
+def take_turn(worker: Worker, search: Search) -> None:
+    """Commit, and draw a batch if enough states wait. While few do, one worker goes on alone."""
+    while not search.outcome:
+        commit(worker, search)
+        worker.count = 0
+        waiting = min(search.store.count, search.horizon) - search.drawn
+        largest = 1 + BATCH_STEPS * search.expanded // (1 + search.expanded + search.transitions)
+        if waiting >= 2 * min(largest, SMALLEST_SHARED_BATCH):
+            draw(worker, search, min(waiting // 2, largest))
+            return
+        if search.outcome or search.drawn > search.expanded:
+            return
+        if not waiting:
+            search.outcome = FINISHED
+        draw(worker, search, waiting)
+        expand_batch(worker)
+
+
+def work(worker: Worker, search: Search) -> None:
+    while True:
+        acquire_lock(worker.turn, 1)
+        take_turn(worker, search)
+        is_over = search.outcome
+        release_lock(worker.next_turn)
+        if is_over:
+            return
+        expand_batch(worker)
+
+
+def give_turn(worker: Worker) -> None:
+    release_lock(worker.turn)
+
+
+def evaluate_all(worker: Worker, count: int, function: int, label: int, results: Bytes) -> int:
+    """Call the function on the first `count` states. Gives the state at which it stopped."""
+    for state in range(count):
+        unpack(worker.store, state, words(worker.after))
+        results[state] = call(function, worker, worker.after, 0, label, 0)
+        if worker.status:
+            return state
+    return count
+
+
+def project(worker: Worker, source: Store, image: Vector) -> None:
+    """Add the representative of each state of `source`, and list their numbers."""
+    worker.before = 0
+    for state in range(source.count):
+        unpack(source, state, words(worker.after))
+        worker.log.size = 0
+        log_step(worker, 0)
+        if worker.status:
+            return
+        push_int(worker, image, add_logged(worker, worker.log.data, NONE, 0))

@@ -1,0 +1,77 @@
+"""From a graph to the verdicts on its claims."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from translator import ir
+from xval.engines.graph.allowance import Stop
+from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Survey
+from xval.engines.graph.graph import Faulted, Graph
+from xval.engines.graph.growth import describe_stop
+from xval.engines.traces import Arguments, Trace
+
+
+def analyze(graph: Graph, claims: Collection[str]) -> Survey:
+    traces = dict(_safety_traces(graph))
+    survey = Survey(
+        graph.size,
+        graph.initial,
+        graph.transitions,
+        stopped=graph.stopped and describe_stop(graph, graph.stopped),
+        fault=None if graph.fault is None else graph.trace_to(graph.fault),
+        traces=traces,
+        fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
+        premises_reached=frozenset(it.name for it in graph.plan.progress).intersection(
+            graph.sightings
+        ),
+    )
+    if not (graph.plan.keep and survey.complete):
+        return survey
+    from xval.engines.graph.liveness import Liveness
+
+    liveness = Liveness(graph)
+    survey = replace(survey, acyclic=liveness.is_acyclic(), ranges=_ranges(graph))
+    contracts = graph.spec.contracts
+    try:
+        for claim in graph.spec.claims:
+            lasso = None
+            if isinstance(claim, ir.Progress) and claim.name in claims:
+                lasso = liveness.lasso(claim, contracts)
+            elif isinstance(claim, ir.Needs) and claim.name in claims:
+                lasso = liveness.lasso(claim.claim, (c for c in contracts if c != claim.contract))
+            if lasso is not None:
+                traces[claim.name] = lasso
+        if CONTRACTS_CAN_BE_MET in claims and (doomed := liveness.doomed()):
+            traces[CONTRACTS_CAN_BE_MET] = doomed
+    except Stop as stop:
+        return replace(survey, stopped=describe_stop(graph, str(stop)))
+    except Faulted as faulted:
+        return replace(survey, fault=graph.trace_to(faulted.state))
+    return survey
+
+
+def _safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
+    sightings = graph.sightings
+    if NO_STUCK_STATE in sightings:
+        yield NO_STUCK_STATE, graph.trace_to(sightings[NO_STUCK_STATE].state)
+    for claim in graph.plan.watched:
+        if (sighting := sightings.get(claim.name)) is None:
+            continue
+        if isinstance(claim, ir.Invariant | ir.Witness):
+            yield claim.name, graph.trace_to(sighting.state)
+        elif isinstance(claim, ir.StepProperty):
+            before = graph.trace_to(sighting.state)
+            states = (*before.states, graph.state(sighting.target))
+            yield claim.name, Trace(states, (*before.steps, *graph.label(sighting.label).args))
+
+
+def _ranges(graph: Graph) -> dict[str, frozenset[Arguments]]:
+    plan = graph.plan
+    conditions = [it for it in plan.watched if isinstance(it, ir.Condition)]
+    live: dict[str, list[Arguments]] = {
+        it.name: [] for it in (*plan.progress, *conditions, *plan.fair)
+    }
+    for name, args in map(graph.label, graph.marking_labels()):
+        if name in live:
+            live[name].append(args)
+    return {name: frozenset(found) for name, found in live.items()}

@@ -1,0 +1,58 @@
+"""What a search must record for the chosen claims to be judged."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from translator import ir
+from translator.ir.traversal import transient_conditions
+from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A state gets a *mark*, a name with arguments, for each of these that is so in it.
+
+    A watched invariant is false; a watched witness, condition or premise is true; a step from it
+    breaks a watched step property (the mark's one argument is that step); a `fair` action can
+    change it; with `stuck`, it has no step and is no proper end.
+
+    With `keep`, all edges and marks are stored; otherwise only the first of each name. With
+    `validates`, the reduction will be applied to the finished graph.
+    """
+
+    watched: tuple[ir.Declaration, ...]
+    fair: tuple[ir.Action, ...] = ()
+    stuck: bool = False
+    keep: bool = False
+    validates: bool = False
+
+    @property
+    def progress(self) -> list[ir.Progress]:
+        return [it for it in self.watched if isinstance(it, ir.Progress)]
+
+
+def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
+    """`names` are of claims, built-in claims, transient conditions or the proper end."""
+    transient = transient_conditions(spec)
+    known: list[ir.Declaration] = [*filter(_can_be_judged, spec.claims), *transient]
+    known += [spec.proper_end] if spec.proper_end else []
+    unknown = set(names) - {it.name for it in known} - {NO_STUCK_STATE, CONTRACTS_CAN_BE_MET}
+    if unknown:
+        raise ValueError(f"a survey cannot judge {', '.join(sorted(unknown))}")
+    watched = [it.claim if isinstance(it, ir.Needs) else it for it in known if it.name in names]
+    stuck = NO_STUCK_STATE in names
+    if CONTRACTS_CAN_BE_MET in names or any(isinstance(it, ir.Progress) for it in watched):
+        fair = {it for contract in spec.contracts for it in (*contract.weak, *contract.strong)}
+        fair_actions = tuple(it for it in spec.actions if it in fair)
+        return Plan(_once([*watched, *transient]), fair_actions, stuck, keep=True)
+    return Plan(_once(watched), stuck=stuck)
+
+
+def _can_be_judged(claim: ir.Claim) -> bool:
+    if isinstance(claim, ir.Invariant):
+        return not claim.restrictions
+    return isinstance(claim, ir.StepProperty | ir.Progress | ir.Witness | ir.Needs)
+
+
+def _once(declarations: Iterable[ir.Declaration]) -> tuple[ir.Declaration, ...]:
+    return tuple(dict.fromkeys(declarations))

@@ -1,0 +1,169 @@
+"""Checks that a reduction keeps what the claims are about, on an unreduced graph.
+
+Each state is compared with its representative in the reduced machine *with the same parameters*.
+A budget and its counter are thus on both sides, and steps must match in both directions.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from translator import ir
+from translator.ir.values import show
+from xval.engines.graph.allowance import Stop
+from xval.engines.graph.fairness import Groups, finite_arguments, group_terms
+from xval.engines.graph.findings import NO_STUCK_STATE, ReductionProblem, Validation
+from xval.engines.graph.graph import Faulted, Graph, ints
+from xval.engines.graph.growth import describe_stop
+from xval.engines.graph.kernels import NONE, Side
+from xval.engines.traces import Step
+
+
+def validate(graph: Graph) -> Validation:
+    if graph.fault is not None:
+        return Validation(0, False, fault=graph.trace_to(graph.fault))
+    try:
+        problem = _Comparison(graph).find_problem()
+    except Stop as stop:
+        return Validation(0, False, describe_stop(graph, str(stop)))
+    except Faulted as faulted:
+        return Validation(0, False, fault=graph.trace_to(faulted.state))
+    stopped = graph.stopped and describe_stop(graph, graph.stopped)
+    return Validation(graph.expanded, stopped is None, stopped, problem)
+
+
+class _Comparison:
+    reduced: Graph
+    image: Sequence[int]
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.declarations = {it.name: it for it in (*graph.spec.actions, *graph.plan.watched)}
+
+    def find_problem(self) -> ReductionProblem | None:
+        graph = self.graph
+        try:
+            self.reduced, self.image = graph.quotient()
+        except Faulted as faulted:
+            message = "the reduction raises an exception in this state"
+            return ReductionProblem(message, graph.trace_to(faulted.state), None)
+        if self.reduced.stopped is not None:
+            raise Stop(self.reduced.stopped)
+        if self.reduced.fault is not None:
+            return self._fault_in(self.reduced.fault)
+        return self._compare_rows() or self._compare_goals() or self._check_groups()
+
+    def _problem(self, message: str, state: int) -> ReductionProblem:
+        representative = self.reduced.state(self.image[state])
+        return ReductionProblem(message, self.graph.trace_to(state), representative)
+
+    def _fault_in(self, representative: int) -> ReductionProblem:
+        message = "the spec raises an exception in the representative, but not in the state"
+        return self._problem(message, list(self.image).index(representative))
+
+    def _compare_rows(self) -> ReductionProblem | None:
+        """Steps, and then marks, must be the same up to the renaming of integers."""
+        graph, reduced, image = self.graph, self.reduced, self.image
+        same = array("i", range(max(graph.size, reduced.size)))
+        numbers: dict[Hashable, int] = {}
+        edges, marks = [], []
+        for side, row, rename in ((graph, same, image), (reduced, image, same)):
+            keys = (numbers.setdefault(self._key(it), len(numbers)) for it in side.labels)
+            key, rows = array("i", keys), side.rows
+            row, rename = array("i", row), array("i", rename)
+            edges.append(Side(row, rows.edge_start, rows.edge_label, key, rows.edge_target, rename))
+            marks.append(Side(row, rows.mark_start, rows.mark_label, key, rows.mark_label, key))
+        for sides, describe in ((edges, self._lost_step), (marks, self._lost_mark)):
+            found = []
+            for k, owner in enumerate((graph, reduced)):
+                graph.allowance.check(graph.size)
+                where = ints(1)
+                state = graph.kernels.first_unmatched(graph.expanded, sides[k], sides[1 - k], where)
+                if state != NONE:
+                    found.append((state, k, owner.label(sides[k].label[where[0]])))
+            if found:
+                state, k, label = min(found)
+                here, there = ("the state", "its representative")[:: 1 - 2 * k]
+                return self._problem(describe(label, here, there), state)
+        return None
+
+    def _key(self, label: Step) -> Hashable:
+        """What of a label the two sides must share."""
+        match declaration := self.declarations.get(label.action):
+            case ir.StepProperty():
+                return label.action, self._key(label.args[0])
+            case ir.Action() | ir.Condition():
+                return label.action, finite_arguments(declaration, label.args)
+            case ir.Progress():
+                return label
+        return label.action
+
+    def _show(self, label: Step) -> str:
+        types = (var.type for var in self.declarations[label.action].args)
+        return f"{label.action}({', '.join(map(show, label.args, types))})"
+
+    def _lost_step(self, label: Step, here: str, there: str) -> str:
+        step = self._show(label)
+        return f"{step} is a step of {here}, but {there} has no such step with the same result"
+
+    def _lost_mark(self, label: Step, here: str, there: str) -> str:
+        match self.declarations.get(label.action):
+            case ir.StepProperty():
+                fact = f"{self._show(label.args[0])} breaks {label.action}"
+            case ir.Action():
+                fact = f"{self._show(label)} counts as enabled"
+            case ir.Progress():
+                fact = f"the premise of {self._show(label)} holds"
+            case ir.Invariant():
+                fact = f"{self._show(label)} is false"
+            case None:
+                fact = f"{NO_STUCK_STATE} is false"
+            case _:
+                fact = f"{self._show(label)} holds"
+        return f"{fact} in {here}, but not in {there}"
+
+    def _compare_goals(self) -> ReductionProblem | None:
+        image = self.image[: self.graph.expanded]
+        for label in self.graph.labels:
+            claim = self.declarations.get(label.action)
+            if not isinstance(claim, ir.Progress):
+                continue
+            own = self.graph.goal(claim, label.args)
+            try:
+                other = bytes(map(self.reduced.goal(claim, label.args).__getitem__, image))
+            except Faulted as faulted:
+                return self._fault_in(faulted.state)
+            if own != other:
+                state = next(k for k in range(len(own)) if own[k] != other[k])
+                fact = f"the goal of {self._show(label)} is {bool(own[state])}"
+                return self._problem(f"{fact} in the state, but not in its representative", state)
+        return None
+
+    def _check_groups(self) -> ReductionProblem | None:
+        """A contract on each group must say no more than the contracts on its members."""
+        graph = self.graph
+        groups = group_terms(graph, graph.spec.contracts, renamed=True)
+        sizes = Counter(groups.of)
+        duties = Groups([it if sizes[it] > 1 else NONE for it in groups.of], groups.strong).duties()
+        where = ints(2)
+        state = graph.kernels.first_blurred(graph.rows, duties, where)
+        if state == NONE:
+            return None
+        label, edge = where
+        member = self._show(graph.label(label))
+        why = "which differ only in what a reduction may rename"
+        if edge == NONE:
+            rival = graph.kernels.other_member(graph.rows, duties.of, state, label)
+            both = f"{member} and {self._show(graph.label(rival))}"
+            return self._problem(f"a contract waits for both {both}, {why}", state)
+        target = graph.rows.edge_target[edge]
+        step = self._show(graph.label(graph.rows.edge_label[edge]))
+        rival = graph.kernels.other_member(graph.rows, duties.of, target, label)
+        if rival == NONE:
+            message = (
+                f"{step} disables {member}, and strong fairness on it cannot be told "
+                f"from that on later steps, {why}"
+            )
+        else:
+            message = f"{step} replaces {member} by {self._show(graph.label(rival))}, {why}"
+        return ReductionProblem(message, graph.trace_to(state), graph.state(target), "successor")

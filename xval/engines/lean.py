@@ -1,0 +1,72 @@
+"""The Lean bridge, set up with xval's toolchain, cache, limits and errors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from lean_bridge import BadRequest, Package, Toolchain, ToolFailure, workspace
+from xval.system import processes
+from xval.system.errors import Incomplete, UsageError
+from xval.system.files import cache_dir
+from xval.system.limits import Limits
+from xval.system.toolchains import find_lean
+
+TOOLCHAIN_FILE = "lean-toolchain"
+
+
+@contextmanager
+def lean_package(root: Path, limits: Limits) -> Iterator[Package]:
+    """The Lake package at `root`, built in place with its own toolchain."""
+    try:
+        wanted = (root / TOOLCHAIN_FILE).read_bytes()
+    except OSError as error:
+        raise UsageError(
+            f"{root} is not a Lake package: cannot read its {TOOLCHAIN_FILE} ({error.strerror})"
+        ) from error
+    with _as_xval_errors():
+        yield _package(root, _toolchain(wanted), limits)
+
+
+@contextmanager
+def lean_workspace(files: Mapping[str, bytes], limits: Limits) -> Iterator[Package]:
+    """The package made of `files` (relative path to content), built in the user's cache."""
+    if TOOLCHAIN_FILE not in files:
+        raise UsageError(f"the Lean package has no {TOOLCHAIN_FILE} file")
+    toolchain = _toolchain(files[TOOLCHAIN_FILE])
+    with (
+        _as_xval_errors(),
+        workspace(files, toolchain, _cache(), processes.raise_if_stopping) as root,
+    ):
+        yield _package(root, toolchain, limits)
+
+
+def _toolchain(wanted: bytes) -> Toolchain:
+    return find_lean(wanted.decode("utf-8-sig", errors="replace").strip())
+
+
+def _cache() -> Path:
+    return cache_dir() / "lean-builds"
+
+
+def _package(root: Path, toolchain: Toolchain, limits: Limits) -> Package:
+    def run(command: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> processes.Finished:
+        lines: list[str] = []
+        try:
+            return processes.run(command, cwd=cwd, env=env, limits=limits, on_line=lines.append)
+        except Incomplete as error:
+            processes.raise_if_stopping()
+            raise ToolFailure(str(error), "\n".join(lines)) from error
+
+    return Package(root, toolchain, run, _cache(), processes.raise_if_stopping)
+
+
+@contextmanager
+def _as_xval_errors() -> Iterator[None]:
+    try:
+        yield
+    except BadRequest as error:
+        raise UsageError(str(error)) from error
+    except ToolFailure as error:
+        raise Incomplete(str(error)) from error
+    except OSError as error:
+        raise Incomplete(f"the Lean build could not go on: {error}") from error

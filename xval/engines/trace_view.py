@@ -1,0 +1,164 @@
+"""A trace as people read it: each step with its arguments, and only what it changed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from translator import ir
+from translator.ir.datatypes import (
+    INT,
+    EnumType,
+    ListType,
+    MapType,
+    NodeType,
+    OptionalType,
+    RecordType,
+    SetType,
+    TableType,
+    TupleType,
+    Type,
+)
+from translator.ir.instances import describe
+from translator.ir.values import Value, members, show, to_json
+from xval.engines.traces import State, Step, Trace
+from xval.reports.results import Change, TraceData, TraceStep
+
+
+def label(spec: ir.Spec, step: Step) -> str:
+    action = next(it for it in spec.actions if it.name == step.action)
+    return f"{step.action}({arguments(action, step.args)})"
+
+
+def arguments(declaration: ir.Declaration, values: Sequence[Value]) -> str:
+    pairs = zip(declaration.args, values, strict=True)
+    return ", ".join(f"{arg.label}={show(value, arg.type)}" for arg, value in pairs)
+
+
+def state_text(spec: ir.Spec, state: State) -> dict[str, str]:
+    return {it.name: show(value, it.type) for it, value in zip(spec.variables, state, strict=True)}
+
+
+def changes(spec: ir.Spec, before: State, after: State) -> list[Change]:
+    found = zip(spec.variables, before, after, strict=True)
+    return [it for var, old, new in found for it in _differences(var.name, old, new, var.type)]
+
+
+def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
+    actions = {action.name: action for action in spec.actions}
+    causes = _causes(spec, trace)
+    steps = []
+    for position, state in enumerate(trace.states):
+        text = state_text(spec, state)
+        entry = TraceStep(
+            action=None,
+            label="initial state",
+            args={},
+            changes=[Change(path=name, operator="=", value=it) for name, it in text.items()],
+            state=text,
+            itf={it.name: _itf(v, it.type) for it, v in zip(spec.variables, state, strict=True)},
+            nodes=[],
+            touched=[],
+            follows=[],
+        )
+        if position:
+            step, before = trace.steps[position - 1], trace.states[position - 1]
+            given = list(zip(actions[step.action].args, step.args, strict=True))
+            entry["action"], entry["label"] = step.action, label(spec, step)
+            entry["args"] = {arg.name: to_json(value, arg.type) for arg, value in given}
+            entry["changes"] = changes(spec, before, state)
+            entry["nodes"] = [node for arg, value in given for node in _nodes(value, arg.type)]
+            entry["touched"] = sorted(set(_touched(spec, before, state)))
+            entry["follows"] = next(causes)
+        steps.append(entry)
+    values = dict(instance.values)
+    kinds = [it.counts for it in spec.parameters if it.counts]
+    nodes = [f"{kind} {number}" for kind in kinds for number in range(values[kind.count])]
+    return TraceData(instance=describe(spec, instance), nodes=nodes, steps=steps, loop=trace.loop)
+
+
+def _differences(path: str, old: Value, new: Value, kind: Type) -> Iterator[Change]:
+    if old == new:
+        return
+    if isinstance(kind, SetType):
+        for operator, moved in (("+=", new - old), ("-=", old - new)):
+            if moved:
+                yield Change(path=path, operator=operator, value=show(moved, kind))
+        return
+    if isinstance(kind, MapType):
+        before, after = dict(members(old, kind)), dict(members(new, kind))
+        if before.keys() <= after.keys():
+            for key, value in after.items():
+                entry = f"{path}[{show(key, kind.key)}]"
+                if key in before:
+                    yield from _differences(entry, before[key], value, kind.value)
+                else:
+                    yield Change(path=entry, operator="=", value=show(value, kind.value))
+            return
+    yield Change(path=path, operator="=", value=show(new, kind))
+
+
+def _touched(spec: ir.Spec, before: State, after: State) -> Iterator[str]:
+    for variable, old, new in zip(spec.variables, before, after, strict=True):
+        if isinstance(kind := variable.type, TableType):
+            yield from (f"{kind.key} {k}" for k, it in enumerate(new) if it != old[k])
+
+
+def _causes(spec: ir.Spec, trace: Trace) -> Iterator[list[int]]:
+    """For each step, the steps that last put into the state a message that it names or removes."""
+    made: dict[Value, int] = {}
+    held = [
+        [set(_messages(value, it.type)) for it, value in zip(spec.variables, state, strict=True)]
+        for state in trace.states
+    ]
+    for position, step in enumerate(trace.steps, 1):
+        pairs = list(zip(held[position - 1], held[position], strict=True))
+        used = {step.args, *step.args}.union(*(old - new for old, new in pairs))
+        yield sorted({made[it] for it in used if it in made})
+        made |= {it: position for old, new in pairs for it in new - old}
+
+
+def _messages(value: Value, kind: Type) -> Iterator[Value]:
+    """The records and tuples in sets, lists and optionals, which is how specs hold messages."""
+    match kind:
+        case MapType(_, item):
+            for _, entry in members(value, kind):
+                yield from _messages(entry, item)
+        case SetType(item) | ListType(item) if isinstance(item, RecordType | TupleType):
+            yield from value
+        case OptionalType(RecordType() | TupleType()) if value is not None:
+            yield value
+
+
+def _nodes(value: Value, kind: Type) -> Iterator[str]:
+    match kind:
+        case NodeType():
+            yield f"{kind} {value}"
+        case OptionalType(item) if value is not None:
+            yield from _nodes(value, item)
+        case TupleType(items):
+            for part, of in zip(value, items, strict=True):
+                yield from _nodes(part, of)
+        case RecordType():
+            for name, of in kind.variant(type(value)).fields:
+                yield from _nodes(getattr(value, name), of)
+
+
+def _itf(value: Value, kind: Type) -> Any:
+    match kind:
+        case OptionalType(item):
+            inner = {"#tup": []} if value is None else _itf(value, item)
+            return {"tag": "None" if value is None else "Some", "value": inner}
+        case EnumType():
+            return value.name
+        case RecordType():
+            variant = kind.variant(type(value))
+            fields = {name: _itf(getattr(value, name), of) for name, of in variant.fields}
+            return {"tag": variant.name, "value": fields} if kind.is_union else fields
+        case TupleType(items):
+            return {"#tup": list(map(_itf, value, items))}
+        case ListType(item):
+            return [_itf(it, item) for it in value]
+        case SetType(item):
+            return {"#set": [_itf(it, item) for it in members(value, kind)]}
+        case MapType(key, item):
+            return {"#map": [[_itf(k, key), _itf(v, item)] for k, v in members(value, kind)]}
+    return {"#bigint": str(value)} if kind == INT or isinstance(kind, NodeType) else value

@@ -1,0 +1,105 @@
+"""A project: the folder whose pyproject.toml has `[tool.xval]`, and the files in it."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xval.project.settings import Settings, read_settings
+from xval.system.errors import UsageError
+
+if TYPE_CHECKING:
+    from translator import ir
+
+SNAPSHOT = "validation_snapshot.json"
+_SOURCE_SUFFIXES = (".py", ".tla", ".cfg", ".lean")
+_SKIPPED = ("__pycache__", "node_modules")
+_SOURCE_NAMES = ("lakefile.toml", "lean-toolchain")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    settings: Settings
+
+    @property
+    def specs(self) -> Path:
+        return self.root / self.settings.specs
+
+    @property
+    def tla(self) -> Path:
+        return self.specs / "tla"
+
+    @property
+    def lean(self) -> Path:
+        return self.specs / "lean"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.root / SNAPSHOT
+
+    def relative(self, path: Path) -> str:
+        """The path as reports and the snapshot write it."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def source_files(self) -> list[Path]:
+        """Specs, helpers, generated files and Lean sources: all that the snapshot hashes."""
+        return sorted(_sources_under(self.specs, self.root), key=self.relative)
+
+    def load_specs(self, paths: Sequence[Path] = ()) -> "list[ir.Spec]":
+        """The specs in these files, or all of the project's. This runs their files."""
+        from translator.frontend.compiler import compile_file, compile_spec
+
+        if paths:
+            return [compile_spec(path) for path in dict.fromkeys(it.resolve() for it in paths)]
+        files = (it for it in sorted(self.specs.glob("*.py")) if not it.name.startswith("."))
+        specs = [spec for spec in map(compile_file, files) if spec]
+        if not specs:
+            raise UsageError(f"there is no spec in {self.specs}; `xval init` writes one")
+        return specs
+
+
+def _sources_under(folder: Path, root: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        if "pyvenv.cfg" in files:
+            folders.clear()
+            continue
+        folders[:] = [it for it in folders if not it.startswith(".") and it not in _SKIPPED]
+        sources = [it for it in files if it.endswith(_SOURCE_SUFFIXES) or it in _SOURCE_NAMES]
+        paths = [Path(parent, name) for name in sources if not name.startswith(".")]
+        for link in filter(Path.is_symlink, [*paths, *(Path(parent, it) for it in folders)]):
+            if link.is_dir() or not Path(os.path.realpath(link)).is_relative_to(root):
+                raise UsageError(
+                    f"{link} is a link to a folder or out of the project, which the snapshot "
+                    "cannot cover; put the files themselves there"
+                )
+        yield from paths
+
+
+def find_project(start: Path | None = None, *, required: bool = True) -> Project:
+    """The nearest project at or above `start`. If none is required, defaults will do."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        file = folder / "pyproject.toml"
+        if file.is_file() and (table := _xval_table(file)) is not None:
+            project = Project(folder, read_settings(table, file))
+            specs = project.specs
+            if ".." in specs.parts or not specs.resolve().is_relative_to(folder):
+                raise UsageError(f"{file}: [tool.xval] specs must be a folder inside {folder}")
+            return project
+    if required:
+        raise UsageError(
+            f"no pyproject.toml with a [tool.xval] table is in or above {start}; "
+            "`xval init` makes a project"
+        )
+    return Project(Path.cwd().resolve(), Settings())
+
+
+def _xval_table(file: Path) -> object:
+    try:
+        tools = tomllib.loads(file.read_text("utf-8-sig")).get("tool")
+    except (OSError, ValueError) as error:
+        raise UsageError(f"cannot read {file}: {error}") from None
+    return tools.get("xval") if isinstance(tools, dict) else None

@@ -1,0 +1,1 @@
+"""The Lean stage: building proofs, and what they are evidence for."""

@@ -1,0 +1,164 @@
+"""The Lean stage for one spec: build its proofs against freshly generated statements, and audit."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from translator import ir, lean
+from translator.ir.instances import describe
+from translator.lean.claims import is_stated_by_hand
+from translator.lean.data import nonempty_kinds
+from xval.project.generated import TOOLCHAIN_FILE, is_generated
+from xval.project.project import Project
+from xval.reports.results import Evidence, Finding, LeanResult, worst
+
+if TYPE_CHECKING:
+    from lean_bridge import Problem, TheoremResult, Verification
+
+_BROKEN_ADVICE = (
+    "To mend it, run `xval generate` and open the file in Lean. To set this spec's proofs aside, "
+    'add set-aside = ["{}"] to [tool.xval].'
+)
+
+
+def written_by_hand(project: Project, folder: Path) -> list[Path]:
+    inside = (
+        it for it in project.source_files() if it.suffix == ".lean" and it.is_relative_to(folder)
+    )
+    return [path for path in inside if not is_generated(project, path)]
+
+
+def own_files(project: Project, spec: ir.Spec) -> dict[str, bytes]:
+    """What the spec's package takes from the project, by path within it."""
+    folder = project.lean / lean.module_of(spec)
+    paths = [] if spec.key in project.settings.set_aside else written_by_hand(project, folder)
+    paths += [it for it in [project.lean / TOOLCHAIN_FILE] if it.exists()]
+    return {path.relative_to(project.lean).as_posix(): path.read_bytes() for path in paths}
+
+
+def check_proofs(
+    project: Project, spec: ir.Spec, own: Mapping[str, bytes], *, fresh: bool
+) -> LeanResult:
+    from lean_bridge import Theorem
+    from xval.engines.lean import lean_workspace
+
+    names = lean.Names(spec)
+    generated = lean.package_files([names.module]) | lean.spec_files(spec)
+    files = {**own, **{path: text.encode() for path, text in generated.items()}}
+    files[TOOLCHAIN_FILE] = own.get(TOOLCHAIN_FILE, files[TOOLCHAIN_FILE])
+    if not any(path.endswith(".lean") for path in own):
+        files = {path: it for path, it in files.items() if path not in lean.ONLY_FOR_PROOFS}
+    modules = [it.removesuffix(".lean").replace("/", ".") for it in files if it.endswith(".lean")]
+    stated = [it for it in spec.claims if lean.statement_module(it, names) in modules]
+    theorems = [
+        Theorem(names.theorem(it), names.statement(it), lean.statement_module(it, names))
+        for it in stated
+    ]
+    with lean_workspace(files, project.settings.limits) as package:
+        verification = package.verify(modules, theorems, fresh=fresh, every_source=True)
+    found = dict(zip(stated, verification.theorems, strict=True))
+    judge = _Judge(project, spec, verification)
+    claims = {claim.name: judge.evidence(claim, found.get(claim)) for claim in spec.claims}
+    findings = findings_of(verification, project.relative(project.lean))
+    if verification.problems and spec.key not in project.settings.set_aside:
+        findings[len(verification.problems) - 1]["message"] += "\n" + _BROKEN_ADVICE.format(
+            spec.key
+        )
+    broken = ["fail"] * any(it["status"] == "proof broken" for it in claims.values())
+    return LeanResult(
+        verdict=worst([*broken, *(it["verdict"] for it in findings)]),
+        findings=findings,
+        version=verification.lean_version,
+        declarations=verification.declarations,
+        axioms=list(verification.axioms),
+        replayed=verification.replayed,
+        claims=claims,
+    )
+
+
+def findings_of(verification: "Verification", folder: str) -> list[Finding]:
+    """All that is wrong apart from the theorems that were asked for."""
+    findings = [_located(problem, folder) for problem in verification.problems]
+    for violation in verification.violations:
+        message = f"{violation.declaration} depends on {', '.join(violation.axioms)}"
+        findings.append(
+            Finding(verdict="fail", message=message, file=_file_of(violation.module, folder))
+        )
+    return findings + [Finding(verdict="incomplete", message=it) for it in verification.crashes]
+
+
+def _file_of(module: str, folder: str) -> str:
+    return f"{folder}/{module.replace('.', '/')}.lean"
+
+
+def _located(problem: "Problem", folder: str) -> Finding:
+    finding = Finding(verdict="fail", message=problem.message)
+    if problem.file or problem.module:
+        finding["file"] = (
+            f"{folder}/{problem.file}" if problem.file else _file_of(problem.module or "", folder)
+        )
+    if problem.line:
+        finding["line"] = problem.line
+    return finding
+
+
+def evidence_of(theorem: "TheoremResult", verification: "Verification", folder: str) -> Evidence:
+    if theorem.proved:
+        return Evidence(
+            status="proved",
+            detail="for all sizes",
+            hypotheses=list(theorem.hypotheses),
+            axioms=sorted(theorem.axioms),
+            file=_file_of(theorem.module or "", folder),
+        )
+    if theorem.status == "unavailable" and not verification.problems:
+        return Evidence(status="incomplete", detail="; ".join(verification.crashes))
+    evidence = Evidence(status="proof broken", detail=f"{theorem.name} {theorem.reason}")
+    if theorem.module:
+        evidence["file"] = _file_of(theorem.module, folder)
+    elif theorem.status == "unavailable":
+        cause = _located(verification.problems[0], folder)
+        evidence["detail"] = "its theorem did not build; the claim may still be true"
+        if "file" in cause:
+            evidence["file"], evidence["line"] = cause["file"], cause.get("line", 1)
+    return evidence
+
+
+class _Judge:
+    def __init__(self, project: Project, spec: ir.Spec, verification: "Verification") -> None:
+        self.spec = spec
+        self.verification = verification
+        self.folder = project.relative(project.lean)
+        self.set_aside = spec.key in project.settings.set_aside
+        self.nonempty = [f"p.{kind.count} ≠ 0" for kind in nonempty_kinds(spec)]
+
+    def evidence(self, claim: ir.Claim, theorem: "TheoremResult | None") -> Evidence:
+        is_scenario = isinstance(claim, ir.Scenario)
+        if self.set_aside and not is_scenario:
+            return Evidence(status="not checked", detail="the proofs are set aside")
+        absent = theorem is None or theorem.status == "missing"
+        if not (claim.proved or is_scenario) and (
+            absent or (theorem and theorem.status == "unavailable")
+        ):
+            return Evidence(
+                status="not checked", detail="no proof; `xval prove` shows how to add one"
+            )
+        if theorem is None or absent:
+            lacking = "theorem" if theorem else "statement"
+            return Evidence(
+                status="proof broken",
+                detail=f"it is marked as proved, but has no {lacking}. "
+                f"`xval prove {claim.name}` shows what to write; proved=False sets it aside",
+            )
+        evidence = evidence_of(theorem, self.verification, self.folder)
+        if theorem.proved:
+            evidence["detail"] = self._scope(claim)
+            if evidence["detail"] == "for all sizes":
+                evidence["hypotheses"] = [*self.nonempty, *theorem.hypotheses]
+        return evidence
+
+    def _scope(self, claim: ir.Claim) -> str:
+        if isinstance(claim, ir.Scenario):
+            return f"by the kernel, on {describe(self.spec, claim.instance)}"
+        is_example = isinstance(claim, ir.Witness | ir.Needs) and not is_stated_by_hand(claim)
+        return "by an example" if is_example else "for all sizes"

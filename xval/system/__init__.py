@@ -1,0 +1,1 @@
+"""The machine that xval runs on: processes, files, limits and toolchains."""
