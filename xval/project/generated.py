@@ -5,6 +5,7 @@ from pathlib import Path
 
 from translator import ir, lean, tla
 from translator.errors import SpecError
+from xval.project.found import is_found
 from xval.project.project import Project
 from xval.system.errors import UsageError
 from xval.system.files import replace_file
@@ -39,6 +40,8 @@ def expected_files(project: Project, specs: Sequence[ir.Spec]) -> dict[Path, byt
 
 def is_generated(project: Project, path: Path) -> bool:
     """Whether xval wrote this file, in this place."""
+    if path.is_relative_to(project.lean) and is_found(path):
+        return True
     with path.open("rb") as file:
         first = file.readline(1000)
     if _NOTICE not in first:
@@ -57,10 +60,15 @@ def stale_files(project: Project, expected: Mapping[Path, bytes]) -> Iterator[tu
         elif (found := path.read_bytes()) != content:
             only_line_ends = found.replace(b"\r\n", b"\n") == content
             yield path, "its line ends differ" if only_line_ends else "stale or edited by hand"
-    folders = [project.tla, *[project.lean] * project.settings.lean]
+    folders = [project.tla, project.lean] if project.settings.lean else [project.tla]
+    of_specs = {path.parent.parent for path in expected if path.parent.name == "Generated"}
     for path in project.source_files():
-        inside = any(map(path.is_relative_to, folders))
-        if inside and path not in expected and path.is_file() and is_generated(project, path):
+        if path in expected or not any(map(path.is_relative_to, folders)) or not path.is_file():
+            continue
+        # A found proof is `xval prove`'s to rewrite, for as long as its spec is there.
+        if is_found(path) and any(map(path.is_relative_to, of_specs)):
+            continue
+        if is_generated(project, path):
             yield path, "no spec generates it any more"
 
 

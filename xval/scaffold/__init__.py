@@ -9,6 +9,7 @@ from pathlib import Path
 
 from translator.frontend.compiler import compile_spec
 from xval.project import generated
+from xval.project.found import is_found
 from xval.project.project import SNAPSHOT, Project, find_project
 from xval.project.settings import Settings
 from xval.project.snapshot import read_snapshot
@@ -73,7 +74,7 @@ def _require_room(path: Path) -> None:
 
 def _spec_files(folder: Path) -> list[Path]:
     """Told by their text, since other Python files are not xval's to run."""
-    files = sorted(it for it in folder.glob("*.py") if it.is_file())
+    files = sorted(it for it in folder.glob("*.py") if it.is_file() and not is_found(it))
     return [it for it in files if _IMPORTS_XVAL.search(it.read_bytes())]
 
 
