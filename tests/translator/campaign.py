@@ -22,9 +22,10 @@ from translator.errors import SpecError
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import bind
 from translator.ir.questions import Question, restricted_claims
+from translator.ir.transforms import restrict
 from translator.ir.traversal import all_expressions, children
 from xval.cross.ask_explorer import ask_explorer
-from xval.cross.baseline import Baseline, RestrictedBaseline
+from xval.cross.baseline import Baseline
 from xval.cross.compare import find_disagreement
 from xval.cross.rows import Answers
 from xval.engines.cpython import Fault
@@ -134,7 +135,7 @@ class Campaign:
             return []
         machines += [_fenced(spec, drawn, reduce=True)] if spec.reduction else []
         for claim in restricted_claims(spec):
-            machines.append(RestrictedBaseline(spec, plain, claim))
+            machines.append(Baseline(restrict(spec, claim), plain))
             machines[-1].explore(MOST_STATES, Allowance(LIMITS))
         machines = [it for it in machines if it.whole and it.states]
         self.counts["CPython"] += 1

@@ -20,7 +20,6 @@ from translator.ir.instances import bind, vary
 __all__ = ["compile_file", "compile_spec"]
 
 _CLAIMS = ("invariant", "law", "step_property", "progress", "witness", "needs", "stated_in_lean")
-RESERVED_CLAIMS = ("no_stuck_state", "contracts_can_be_met")
 
 
 def compile_file(path: Path, source: bytes | None = None) -> ir.Spec | None:
@@ -64,7 +63,7 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
     declare_members(program, at)
     declarer = Declarer(program)
     name = program.cls.__name__
-    for reserved in set(RESERVED_CLAIMS) & set(declarer.attributes):
+    for reserved in set(ir.BUILT_IN_NAMES) & set(declarer.attributes):
         problem = f"xval makes the claim {reserved} itself"
         raise SpecError(declarer.mark(reserved).location, problem, "Choose another name.")
     if not declarer.named("initial"):

@@ -6,6 +6,7 @@ raise. Within a declaration every bound variable has a name of its own.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -307,6 +308,32 @@ class LeanClaim(Claim):
     """Stated by hand in Lean."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BuiltIn(Claim):
+    """A claim that xval adds to the spec's own. Each kind has its name as a class attribute."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NoStuckState(BuiltIn):
+    name: str = "no_stuck_state"
+    doc: str = "Some step is enabled in every reachable state, unless it is a proper end."
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NoStepRaises(BuiltIn):
+    name: str = "no_step_raises"
+    doc: str = "No step raises an exception, at the start or in any reachable state."
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ContractsCanBeMet(BuiltIn):
+    name: str = "contracts_can_be_met"
+    doc: str = "From every reachable state, some run meets all the contracts."
+
+
+BUILT_IN_NAMES = (NoStuckState.name, NoStepRaises.name, ContractsCanBeMet.name)
+
+
 @dataclass(frozen=True)
 class Instance:
     """A frozen value for every parameter, in the spec's order."""
@@ -376,9 +403,20 @@ class Parameter:
     location: Location
 
 
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What a restricted machine was made from: the runs of `spec` that `claim` is about."""
+
+    spec: "Spec"
+    claim: Invariant
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Spec:
-    """`sources` holds the bytes of the spec's file and of each helper module that it imports."""
+    """`sources` holds the bytes of the spec's file and of each helper module that it imports.
+
+    `claims` are the spec's own. Only a restricted machine has an `origin`.
+    """
 
     name: str
     doc: str
@@ -395,6 +433,20 @@ class Spec:
     claims: tuple[Claim, ...]
     reduction: Reduction | None
     instances: tuple[Instance, ...] = ()
+    origin: Origin | None = None
+
+    @cached_property
+    def built_in(self) -> tuple[BuiltIn, ...]:
+        always = (NoStuckState(location=self.location), NoStepRaises(location=self.location))
+        return (*always, ContractsCanBeMet(location=self.location)) if self.contracts else always
+
+    @property
+    def all_claims(self) -> tuple[Claim, ...]:
+        return (*self.claims, *self.built_in)
+
+    def claim(self, name: str) -> Claim:
+        """One of its own, or a built-in one. Raises KeyError."""
+        return {claim.name: claim for claim in self.all_claims}[name]
 
     @property
     def key(self) -> str:

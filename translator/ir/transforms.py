@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from translator import ir
 from translator.ir import build
@@ -42,6 +43,7 @@ class StatePassing:
         return ir.Call(function.body.type, function, (*args, *(state[name] for name in names)))
 
 
+@lru_cache(maxsize=16)  # So that one compilation serves every instance.
 def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
     """The machine of the runs that a restricted claim is about, with it as a plain invariant.
 
@@ -98,6 +100,7 @@ def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
         contracts=(),
         proper_end=None,
         reduction=None,
+        origin=ir.Origin(spec, claim),
     )
 
 

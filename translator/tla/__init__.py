@@ -8,7 +8,7 @@ from translator.ir.instances import describe
 from translator.ir.questions import restricted_claims
 from translator.ir.transforms import restrict, why_not_under_reduction
 from translator.text.naming import Namespace
-from translator.tla.machine import NO_STUCK_STATE, MachineModule
+from translator.tla.machine import MachineModule
 from translator.tla.models import Model, model, scenario_model
 from translator.tla.temporal import Shape, needs_shape
 
@@ -51,7 +51,7 @@ def _stored_model(
 ) -> Model:
     machine = machine_of(spec, instance.reduce)
     terms = [it for c in spec.contracts for it in (*c.transient, *c.weak, *c.strong)]
-    claims = [NO_STUCK_STATE]
+    claims = [ir.NoStuckState.name]
     left_out: list[str] = []
     for claim in spec.claims:
         if instance.reduce and why_not_under_reduction(spec, claim):

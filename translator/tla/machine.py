@@ -25,8 +25,6 @@ from translator.tla.data import comment
 from translator.tla.expressions import Printer, bullets, call, junction
 from translator.tla.names import Names
 
-NO_STUCK_STATE = "no_stuck_state"
-
 
 @dataclass(frozen=True)
 class Definition:
@@ -209,4 +207,4 @@ class MachineModule:
     def _not_stuck(self) -> Definition:
         ends = [self.printer.expression(it.body) for it in [self.spec.proper_end] if it]
         body = junction("\\/", [Text("ENABLED Next", 0), *ends])
-        return define(self.invariant(NO_STUCK_STATE), body)
+        return define(self.invariant(ir.NoStuckState.name), body)

@@ -11,7 +11,7 @@ from translator.text.layout import ATOM, Text, beside
 from translator.text.templating import render
 from translator.tla.data import comment, constant, string
 from translator.tla.expressions import bullets, call
-from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, declare, define
+from translator.tla.machine import Definition, MachineModule, declare, define
 from translator.tla.temporal import Shape, Temporal
 
 
@@ -113,8 +113,8 @@ def model(
         else:
             formulas.append(temporal.progress(claim))
             properties[names.operator(claim.name)] = claim.name
-    if NO_STUCK_STATE in claims:
-        invariants[machine.invariant(NO_STUCK_STATE)] = NO_STUCK_STATE
+    if ir.NoStuckState.name in claims:
+        invariants[machine.invariant(ir.NoStuckState.name)] = ir.NoStuckState.name
     if formulas:
         contracts = [it for it in spec.contracts if it is not omitting]
         definitions += map(temporal.contract, contracts)

@@ -17,7 +17,7 @@ from translator.ir.questions import Live, Question
 from translator.text.layout import Text, beside, enclosed
 from translator.tla.data import constant, sequence
 from translator.tla.expressions import OPERATION, bullets, call
-from translator.tla.machine import NO_STUCK_STATE, Definition, MachineModule, define
+from translator.tla.machine import Definition, MachineModule, define
 from translator.tla.models import Model, assemble, bind_constants
 
 
@@ -83,8 +83,7 @@ class Probe:
     def answers(self, question: Question) -> str:
         machine, printer, subject = self.machine, self.machine.printer, question.declaration
         if question.role == "checked":
-            name = NO_STUCK_STATE if isinstance(subject, ir.Action) else subject.name
-            return f"{{<< <<>>, {machine.invariant(name)}>>}}"
+            return f"{{<< <<>>, {machine.invariant(subject.name)}>>}}"
         if question.role == "goal":
             assert isinstance(question.body, ir.Call)
             goal = machine.names.function(question.body.function)

@@ -16,7 +16,7 @@ def check_existence(
     claims: dict[str, ClaimResult] = {}
     findings: list[Finding] = []
     for instance in instances:
-        names = [it.name for it in open_claims if not why_not_here(spec, instance, it.name)]
+        names = [it.name for it in open_claims if not why_not_here(spec, instance, it)]
         if not names:
             continue
         result = check_instance(spec, instance, names, context)
@@ -31,7 +31,7 @@ def check_existence(
         shown = {name for name, found in claims.items() if found["verdict"] == "pass"}
         open_claims = [it for it in open_claims if it.name not in shown]
     for claim in open_claims:
-        if all(why_not_here(spec, it, claim.name) for it in instances):
+        if all(why_not_here(spec, it, claim) for it in instances):
             reason = "no instance can judge it; add one that is not reduced"
         elif isinstance(claim, ir.Needs):
             reason = f"{claim.claim.name} holds without {claim.contract.name} on every instance"

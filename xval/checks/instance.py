@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 
 from translator import ir
 from translator.ir.instances import describe
+from translator.ir.transforms import restrict
 from xval.checks import reductions
 from xval.checks.context import Context
 from xval.engines import search, trace_view
 from xval.engines.cpython import Fault, Machine
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Engine, Survey
+from xval.engines.graph.findings import Engine, Survey
 from xval.engines.replay import Disagreement, confirm, fault_at
-from xval.engines.selection import claim_named, is_existential, is_restricted, why_not_here
+from xval.engines.selection import is_existential, is_restricted, why_not_here
 from xval.engines.traces import Trace
 from xval.reports.results import ClaimResult, Finding, InstanceResult, worst
 from xval.system import processes
@@ -28,8 +29,12 @@ if TYPE_CHECKING:
     from xval.engines.ask_tlc import Broken, Held
 
 _WHAT_FAILS = {
-    NO_STUCK_STATE: "no step is enabled in this state; if that is fine, say so with @proper_end",
-    CONTRACTS_CAN_BE_MET: "no run from this state meets all the contracts, so they assume it away",
+    ir.NoStuckState.name: (
+        "no step is enabled in this state; if that is fine, say so with @proper_end"
+    ),
+    ir.ContractsCanBeMet.name: (
+        "no run from this state meets all the contracts, so they assume it away"
+    ),
 }
 
 
@@ -43,7 +48,7 @@ def check_instance(
             check.claims[name] = ClaimResult(verdict="not checked", reason=reason)
         else:
             chosen.append(name)
-    restricted = [name for name in chosen if is_restricted(claim_named(spec, name))]
+    restricted = [name for name in chosen if is_restricted(spec.claim(name))]
     if len(restricted) < len(chosen) or not chosen:
         check.judge_together([name for name in chosen if name not in restricted])
     for name in restricted:
@@ -66,19 +71,19 @@ class _Check:
         self.validated = ""
 
     def why_not(self, name: str) -> str:
-        is_invariant = name == NO_STUCK_STATE or isinstance(
-            claim_named(self.spec, name), ir.Invariant
+        is_invariant = name == ir.NoStuckState.name or isinstance(
+            self.spec.claim(name), ir.Invariant
         )
         if self.context.engine == "distributed" and not is_invariant:
             return "distributed TLC checks invariants only"
-        return why_not_here(self.spec, self.instance, name)
+        return why_not_here(self.spec, self.instance, self.spec.claim(name))
 
     def result(self, names: Sequence[str]) -> InstanceResult:
         survey = self.survey if self.survey and self.survey.complete else None
         progress = [
             name
             for name in names
-            if isinstance(claim_named(self.spec, name), ir.Progress) and not self.why_not(name)
+            if isinstance(self.spec.claim(name), ir.Progress) and not self.why_not(name)
         ]
         verdicts = [it["verdict"] for it in (*self.claims.values(), *self.findings)]
         result = InstanceResult(
@@ -125,12 +130,16 @@ class _Check:
         self.counts = self._judge(names, self.instance, self.survey)
 
     def judge_restricted(self, name: str) -> None:
-        claim = claim_named(self.spec, name)
+        claim = self.spec.claim(name)
         assert isinstance(claim, ir.Invariant)
         unreduced, survey = replace(self.instance, reduce=False), None
         if self.context.engine != "distributed":
-            survey = search.survey_restricted(
-                self.spec, unreduced, claim, engine=self.searcher, limits=self.limits
+            survey = search.survey(
+                restrict(self.spec, claim),
+                unreduced,
+                [name],
+                engine=self.searcher,
+                limits=self.limits,
             )
         with self._deciding([name]):
             if not Machine(self.spec, unreduced).choices(claim, ()):
@@ -153,7 +162,7 @@ class _Check:
         with_tlc = self.context.engine in ("tlc", "distributed") and not (survey and survey.fault)
         for name, trace in survey.traces.items() if survey else ():
             with self._deciding([name]):
-                if with_tlc and name != CONTRACTS_CAN_BE_MET:
+                if with_tlc and name != ir.ContractsCanBeMet.name:
                     trace = self._borne_out_by_tlc(machine, name, trace, survey)
                 self._show(machine, name, trace)
         rest = [name for name in names if name not in self.claims]
@@ -162,18 +171,16 @@ class _Check:
             self._leave_open(rest, problem["message"])
             return counts
         for name in rest:
-            if is_existential(claim_named(self.spec, name)):
+            if is_existential(self.spec.claim(name)):
                 self.claims[name] = ClaimResult(
                     verdict="not checked", reason="not shown on this instance"
                 )
-            elif name == CONTRACTS_CAN_BE_MET:
+            elif name == ir.ContractsCanBeMet.name:
                 self.claims[name] = ClaimResult(
                     verdict="pass", reason=f"judged by the {self.searcher} engine"
                 )
         rest = [name for name in rest if name not in self.claims]
-        only_traces = bool(names) and all(
-            is_existential(claim_named(self.spec, it)) for it in names
-        )
+        only_traces = bool(names) and all(is_existential(self.spec.claim(it)) for it in names)
         if with_tlc and not only_traces:
             with self._deciding(rest):
                 counts = self._hold_in_tlc(machine, rest, survey)
@@ -250,7 +257,7 @@ class _Check:
             # One worker, so that a safety trace is a shortest one.
             answer = self._ask(machine, [name], survey, workers=1)
         except Incomplete as error:
-            if is_existential(claim_named(self.spec, name)):
+            if is_existential(self.spec.claim(name)):
                 raise
             # A counterexample that CPython replays is a failure, with TLC or without.
             self._report(error, [name])
@@ -263,7 +270,7 @@ class _Check:
 
     def _show(self, machine: Machine, name: str, trace: Trace) -> None:
         trace, args = confirm(machine, name, trace)
-        claim = claim_named(self.spec, name)
+        claim = self.spec.claim(name)
         subject = claim.claim if isinstance(claim, ir.Needs) else claim
         reason = f"for {trace_view.arguments(subject, args)}" if subject and args else ""
         self.claims[name] = ClaimResult(

@@ -14,8 +14,7 @@ from xval.checks.context import Context, Tlc
 from xval.checks.instance import check_instance
 from xval.cli import options
 from xval.cli.output import finish
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET
-from xval.engines.selection import claim_named, instance_claims, is_temporal
+from xval.engines.selection import instance_claims, is_temporal
 from xval.project import cache
 from xval.project.project import find_project
 from xval.reports import terminal
@@ -112,16 +111,17 @@ def command(
 
 
 def _chosen_claims(spec: ir.Spec, wanted: tuple[str, ...], safety: bool) -> list[str]:
-    known = instance_claims(spec)
+    known = [claim.name for claim in instance_claims(spec)]
     for name in wanted:
         if name not in known:
-            advice = "`xval run` checks it." if claim_named(spec, name) else suggestion(name, known)
+            exists = any(claim.name == name for claim in spec.claims)
+            advice = "`xval run` checks it." if exists else suggestion(name, known)
             raise UsageError(
                 f"--claim: {name} is not a claim that one instance can judge. {advice}"
             )
-        if safety and is_temporal(spec, name):
+        if safety and is_temporal(spec.claim(name)):
             raise UsageError(f"--claim: {name} is temporal, which --safety leaves out")
     # A progress claim means nothing if the contracts assume the failure away.
-    implied = [CONTRACTS_CAN_BE_MET] * any(is_temporal(spec, name) for name in wanted)
+    implied = [ir.ContractsCanBeMet.name] * any(is_temporal(spec.claim(name)) for name in wanted)
     chosen = [name for name in known if not wanted or name in (*wanted, *implied)]
-    return [name for name in chosen if not (safety and is_temporal(spec, name))]
+    return [name for name in chosen if not (safety and is_temporal(spec.claim(name)))]

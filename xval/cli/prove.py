@@ -7,7 +7,6 @@ import click
 from translator import ir
 from translator.ir.instances import suggestion
 from xval.cli.options import EXISTING_FILE
-from xval.engines.selection import BUILT_IN, claim_named
 from xval.project.project import Project, find_project
 from xval.reports.terminal import plain
 from xval.scaffold.proof import proof_guide
@@ -27,9 +26,9 @@ def command(name: str, path: Path | None) -> None:
 
 
 def _find_claim(project: Project, specs: list[ir.Spec], name: str) -> tuple[ir.Spec, ir.Claim]:
-    if name in BUILT_IN:
+    if name in (ir.NoStuckState.name, ir.ContractsCanBeMet.name):
         raise UsageError(f"{name} is built in: it is checked, and has no statement in Lean")
-    found = [(spec, claim) for spec in specs if (claim := claim_named(spec, name))]
+    found = [(spec, claim) for spec in specs for claim in spec.all_claims if claim.name == name]
     if not found:
         known = dict.fromkeys(claim.name for spec in specs for claim in spec.claims)
         raise UsageError(f"there is no claim named {name}. {suggestion(name, known)}")

@@ -21,11 +21,13 @@ from xval.system.limits import Limits
 
 
 def tlc_questions(baseline: Baseline) -> list[Question]:
-    """The initial step stands for `no_stuck_state`, which has no declaration."""
     spec = baseline.spec
     subjects = [it.declaration for it in baseline.questions]
     checked = [it for it in subjects if isinstance(it, ir.Invariant | ir.Witness)]
-    return [*baseline.questions, *(Question(it, "checked") for it in (*checked, spec.initial))]
+    return [
+        *baseline.questions,
+        *(Question(it, "checked") for it in (*checked, spec.claim(ir.NoStuckState.name))),
+    ]
 
 
 def ask_tlc(baseline: Baseline, runner: TlcRunner, limits: Limits) -> Observed:

@@ -6,9 +6,8 @@ from functools import cached_property
 from translator import ir
 from translator.ir.instances import describe
 from translator.ir.questions import Live, Question, shared_questions
-from translator.ir.transforms import restrict
 from xval.cross.rows import Answer, Answers
-from xval.engines.cpython import Fault, Machine
+from xval.engines.cpython import Fault, machine_for
 from xval.engines.graph.allowance import Allowance
 from xval.engines.traces import Arguments, State, Step, Trace
 
@@ -16,12 +15,12 @@ from xval.engines.traces import Arguments, State, Step, Trace
 class Baseline:
     """One instance as CPython runs it. Its methods raise `Fault` where the spec's code does."""
 
-    restricted_by: ir.Invariant | None = None
-
     def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
-        self.source = self.spec = spec
+        self.spec = spec
+        self.source = spec.origin.spec if spec.origin else spec
+        self.restricted_by = spec.origin.claim if spec.origin else None
         self.instance = instance
-        self.machine = Machine(spec, instance)
+        self.machine = machine_for(spec, instance)
         self.states: list[State] = []
         """Those that `explore` expanded, nearest first."""
         self.whole = False
@@ -33,7 +32,8 @@ class Baseline:
 
     @property
     def title(self) -> str:
-        return describe(self.source, self.instance)
+        runs = f", in the runs of {self.restricted_by.name}" if self.restricted_by else ""
+        return describe(self.source, self.instance) + runs
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -41,7 +41,7 @@ class Baseline:
 
     @cached_property
     def initial(self) -> list[State]:
-        return list(dict.fromkeys(self._initial_states()))
+        return list(dict.fromkeys(self.machine.initial_states()))
 
     def explore(self, most_states: int, allowance: Allowance) -> None:
         """Expand the nearest states, and answer the shared questions in them."""
@@ -81,7 +81,7 @@ class Baseline:
 
     def steps(self, state: State) -> dict[Step, State]:
         if state not in self._steps:
-            found = self._successors(state)
+            found = self.machine.successors(state)
             self._steps[state] = {step: self._known.setdefault(it, it) for step, it in found}
             for step, after in self._steps[state].items():
                 self._arrivals.setdefault(after, (state, step))
@@ -112,16 +112,10 @@ class Baseline:
             steps.append(arrival[1])
         return Trace(tuple(reversed(states)), tuple(reversed(steps)))
 
-    def _initial_states(self) -> list[State]:
-        return self.machine.initial_states()
-
-    def _successors(self, state: State) -> list[tuple[Step, State]]:
-        return self.machine.successors(state)
-
     def _answer(self, question: Question, state: State) -> Iterator[Answer]:
         machine, subject = self.machine, question.declaration
         match question.role, subject:
-            case "checked", ir.Action():
+            case "checked", ir.NoStuckState():
                 end = self.spec.proper_end
                 yield Answer((), bool(self.steps(state) or (end and machine.holds(end, state))))
             case "checked", _:
@@ -144,36 +138,3 @@ class Baseline:
                 for args in chosen:
                     value = machine.evaluate(subject, state, args)
                     yield Answer(args, bool(value if role == "holds" else getattr(value, role)))
-
-
-class RestrictedBaseline(Baseline):
-    """The runs of a restricted invariant. Each state ends in a choice of its arguments."""
-
-    def __init__(self, spec: ir.Spec, instance: ir.Instance, claim: ir.Invariant) -> None:
-        super().__init__(spec, instance)
-        self.spec = restrict(spec, claim)
-        self.restricted_by = self._claim = claim
-        self._width = len(spec.variables)
-
-    @property
-    def title(self) -> str:
-        return f"{super().title}, in the runs of {self._claim.name}"
-
-    def _initial_states(self) -> list[State]:
-        starts = self.machine.initial_states()
-        return [(*it, *args) for it in starts for args in self.machine.choices(self._claim, it)]
-
-    def _successors(self, state: State) -> list[tuple[Step, State]]:
-        before, args = state[: self._width], state[self._width :]
-        return [
-            (step, (*after, *args))
-            for step, after in self.machine.successors(before)
-            if self.machine.allows(self._claim, args, before, step)
-        ]
-
-    def _answer(self, question: Question, state: State) -> Iterator[Answer]:
-        if question.role != "holds":
-            yield from super()._answer(question, state)
-        else:
-            value = self.machine.evaluate(self._claim, state[: self._width], state[self._width :])
-            yield Answer((), bool(value))

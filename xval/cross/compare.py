@@ -118,7 +118,7 @@ class _Comparison:
 
     def _subject(self, question: Question, answer: Answer) -> str:
         subject = question.declaration
-        name = "no_stuck_state" if subject is self.spec.initial else subject.name
+        name = subject.name
         if answer.args:
             name += f"({trace_view.arguments(subject, answer.args)})"
         text = _SUBJECTS.get(question.role, "{}").format(name)

@@ -11,14 +11,14 @@ from translator import lean as lean_target
 from translator.errors import SpecError
 from translator.ir.instances import describe
 from translator.ir.questions import restricted_claims
-from translator.ir.transforms import why_not_under_reduction
+from translator.ir.transforms import restrict, why_not_under_reduction
 from translator.lean import crossing, probe
 from xval.checks.assumptions import require_assumptions
 from xval.cross import selection
 from xval.cross.ask_explorer import ask_explorer
 from xval.cross.ask_lean import Rejected, ask_lean
 from xval.cross.ask_tlc import ask_tlc
-from xval.cross.baseline import Baseline, RestrictedBaseline
+from xval.cross.baseline import Baseline
 from xval.cross.compare import find_disagreement
 from xval.cross.rows import TITLES, Observed
 from xval.cross.traces import can_cross, crossing_of
@@ -29,7 +29,7 @@ from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.findings import Survey
 from xval.engines.lean import lean_workspace
 from xval.engines.replay import Disagreement
-from xval.engines.search import survey, survey_restricted
+from xval.engines.search import survey
 from xval.engines.tlc import TlcRunner
 from xval.reports.results import Comparison, CrossedTrace, CrossResult, Finding, TraceData, worst
 from xval.system.errors import Incomplete
@@ -61,7 +61,7 @@ class Stage:
         # The restricted runs are a part of the graph, so one instance is enough for their module.
         for instance in [it for it in chosen if not it.reduce][-1:]:
             claims = restricted_claims(self.spec)
-            baselines += [RestrictedBaseline(self.spec, instance, it) for it in claims]
+            baselines += [Baseline(restrict(self.spec, it), instance) for it in claims]
         explored = [it for it in baselines if self._compare_without_lean(it)]
         if any(it.reduce for it in chosen):
             self._note("Lean has no reduction, so it is not compared on reduced instances.")
@@ -84,7 +84,7 @@ class Stage:
         names = [it.name for it in claims if it not in restricted]
         found = survey(spec, instance, names, engine="explorer", limits=limits)
         surveys: list[Survey] = [found] + [
-            survey_restricted(spec, instance, it, engine="explorer", limits=limits)
+            survey(restrict(spec, it), instance, [it.name], engine="explorer", limits=limits)
             for it in restricted
             if not instance.reduce
         ]

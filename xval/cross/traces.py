@@ -1,8 +1,9 @@
 """TLC's traces, made ready for Lean's kernel."""
 
 from translator import ir
+from translator.ir.transforms import restrict
 from translator.lean.crossing import Crossing
-from xval.engines.cpython import Machine
+from xval.engines.cpython import Machine, RestrictedMachine
 from xval.engines.replay import Disagreement
 from xval.engines.traces import Trace
 
@@ -18,7 +19,12 @@ def crossing_of(spec: ir.Spec, instance: ir.Instance, claim: ir.Claim, trace: Tr
     if not isinstance(claim, ir.Invariant):
         return Crossing(claim, instance, steps)
     if claim.restrictions:
-        return Crossing(claim, instance, steps, last[len(spec.variables) :])
+        return Crossing(
+            claim,
+            instance,
+            steps,
+            RestrictedMachine(restrict(spec, claim), instance).arguments(last),
+        )
     broken = (it for it in machine.choices(claim, last) if not machine.evaluate(claim, last, it))
     arguments = next(broken, None)
     if arguments is None:

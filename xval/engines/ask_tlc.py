@@ -8,7 +8,7 @@ from translator.tla.data import decode
 from xval.engines.cpython import Fault, Machine
 from xval.engines.graph.findings import Survey
 from xval.engines.replay import Disagreement, fault_at, label_steps
-from xval.engines.selection import claim_named, is_restricted
+from xval.engines.selection import is_restricted
 from xval.engines.tlc import EvaluationFailed, NoInitialState, Passed, Stopped, TlcRunner, values
 from xval.engines.traces import State, Trace
 from xval.system.errors import Incomplete
@@ -48,7 +48,7 @@ def ask(
     Raises `Incomplete` if TLC gives no verdict, and `Disagreement` if Python has no such run.
     Without a survey, TLC may be the first to meet a `Fault` of the spec.
     """
-    only = claim_named(spec, next(iter(names))) if len(names) == 1 else None
+    only = spec.claim(next(iter(names))) if len(names) == 1 else None
     restricted = only if isinstance(only, ir.Invariant) and is_restricted(only) else None
     instance = replace(instance, reduce=False) if restricted else instance
     module = tla.machine_of(spec, instance.reduce, restricted)

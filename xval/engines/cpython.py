@@ -4,7 +4,7 @@ Only the declared types are taken from the translator, to freeze states; no tran
 """
 
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, combinations, product, starmap
 from pathlib import Path
 from typing import Any, TypeAlias, get_type_hints
@@ -49,24 +49,30 @@ class Machine:
         self._values = dict(instance.values)
         self._positions = {variable.name: k for k, variable in enumerate(spec.variables)}
         self._freezers = [freezer(variable.type) for variable in spec.variables]
-        self._fixed_choices: dict[ir.Declaration, list[Arguments]] = {}
+        self._values_of_arguments: dict[ir.Declaration, list[list[Value]]] = {}
         self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
         self._view = self._make_view_class()
 
     def initial_states(self) -> list[State]:
         """One for each choice of the initial step's arguments, so perhaps with repeats."""
-        start = self.spec.initial
-        blank = (None,) * len(self.spec.variables)
-        states = (self._run(start, blank, args) for args in self.choices(start, blank))
-        return [self._settle(state) for state in states if state is not None]
+        return list(self.each_initial_state())
 
     def successors(self, state: State) -> list[tuple[Step, State]]:
-        return [
-            (Step(action.name, args), self._settle(after))
-            for action in self.spec.actions
-            for args in self.choices(action, state)
-            if (after := self._run(action, state, args)) is not None
-        ]
+        return list(self.each_successor(state))
+
+    def each_initial_state(self) -> Iterator[State]:
+        start = self.spec.initial
+        blank = (None,) * len(self.spec.variables)
+        for args in self._each_choice(start, blank):
+            if (state := self._run(start, blank, args)) is not None:
+                yield self._settle(state)
+
+    def each_successor(self, state: State) -> Iterator[tuple[Step, State]]:
+        """One by one, so that a caller can keep to its limits where there are millions."""
+        for action in self.spec.actions:
+            for args in self._each_choice(action, state):
+                if (after := self._run(action, state, args)) is not None:
+                    yield Step(action.name, args), self._settle(after)
 
     def take(self, state: State, step: Step) -> State | None:
         """The state after the step, or None if it is not enabled."""
@@ -123,11 +129,17 @@ class Machine:
 
         With `keep`, only those in which it accepts each position and value.
         """
-        if declaration in self._fixed_choices:
-            fixed = self._fixed_choices[declaration]
-            return [it for it in fixed if all(starmap(keep, enumerate(it)))] if keep else fixed
-        view = self._view(state)
+        return list(self._each_choice(declaration, state, keep))
 
+    def _each_choice(
+        self, declaration: ir.Declaration, state: State, keep: Keep | None = None
+    ) -> Iterable[Arguments]:
+        if not declaration.domains:
+            pools = self._whole_types(declaration)
+            if keep:
+                pools = [[it for it in pool if keep(k, it)] for k, pool in enumerate(pools)]
+            return product(*pools)
+        view = self._view(state)
         members = self._members(declaration)
 
         def wanted(position: int, value: Value) -> bool:
@@ -146,16 +158,27 @@ class Machine:
 
         if "among" in declaration.domains:
             return domain("among", TupleType(tuple(arg.type for arg in declaration.args)), ())
-        chosen: list[Arguments] = [()]
-        for position, arg in enumerate(declaration.args):
+
+        def extended(earlier: Arguments) -> Iterator[Arguments]:
+            position = len(earlier)
+            arg = declaration.args[position]
             if arg.name in declaration.domains:
-                chosen = [(*old, new) for old in chosen for new in domain(arg.name, arg.type, old)]
+                values = domain(arg.name, arg.type, earlier)
             else:
                 values = [it for it in self.all_values(arg.type) if wanted(position, it)]
-                chosen = [(*old, new) for old in chosen for new in values]
-        if not declaration.domains and keep is None:
-            self._fixed_choices[declaration] = chosen
-        return chosen
+            for value in values:
+                if position + 1 == len(declaration.args):
+                    yield (*earlier, value)
+                else:
+                    yield from extended((*earlier, value))
+
+        return extended(())
+
+    def _whole_types(self, declaration: ir.Declaration) -> list[list[Value]]:
+        if declaration not in self._values_of_arguments:
+            pools = [list(self.all_values(arg.type)) for arg in declaration.args]
+            self._values_of_arguments[declaration] = pools
+        return self._values_of_arguments[declaration]
 
     def all_values(self, kind: Type) -> Iterable[Value]:
         """The values of a finite type."""
@@ -249,6 +272,49 @@ class Machine:
         for position, variable in enumerate(self.spec.variables):
             members[variable.name] = _Thawing(variable, position)
         return type(self.spec.name, (self.spec.cls,), members)
+
+
+class RestrictedMachine(Machine):
+    """The runs that a restricted invariant is about, for a spec that `restrict` made.
+
+    Each state is one of the original spec, followed by a choice of the invariant's arguments.
+    """
+
+    def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
+        super().__init__(spec, instance)
+        assert spec.origin is not None
+        self._claim = spec.origin.claim
+        self.original = Machine(spec.origin.spec, instance)
+
+    def own_part(self, state: State) -> State:
+        return state[: len(self.original.spec.variables)]
+
+    def arguments(self, state: State) -> Arguments:
+        return state[len(self.original.spec.variables) :]
+
+    def each_initial_state(self) -> Iterator[State]:
+        for state in self.original.each_initial_state():
+            yield from (state + args for args in self.original.choices(self._claim, state))
+
+    def each_successor(self, state: State) -> Iterator[tuple[Step, State]]:
+        for action in self.original.spec.actions:
+            for args in self.original.choices(action, self.own_part(state)):
+                if (after := self.apply(action, state, args)) is not None:
+                    yield Step(action.name, args), after
+
+    def apply(self, action: ir.Action, state: State, args: Arguments) -> State | None:
+        before, fixed = self.own_part(state), self.arguments(state)
+        after = self.original.apply(action, before, args)
+        if after is None or not self.allows(self._claim, fixed, before, Step(action.name, args)):
+            return None
+        return after + fixed
+
+    def evaluate(self, declaration: ir.Declaration, state: State, args: Arguments = ()) -> Any:
+        return self.original.evaluate(self._claim, self.own_part(state), self.arguments(state))
+
+
+def machine_for(spec: ir.Spec, instance: ir.Instance) -> Machine:
+    return RestrictedMachine(spec, instance) if spec.origin else Machine(spec, instance)
 
 
 class _Thawing:

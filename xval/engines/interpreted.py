@@ -8,10 +8,9 @@ from typing import Any, Self
 
 from translator import ir
 from translator.ir.values import Value
-from xval.engines.cpython import Fault, Machine
+from xval.engines.cpython import Fault, Machine, machine_for
 from xval.engines.graph import kernels
 from xval.engines.graph.allowance import OVERFLOW, Allowance, Stop
-from xval.engines.graph.findings import NO_STUCK_STATE
 from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
 from xval.engines.graph.growth import atoms
 from xval.engines.graph.plan import Plan
@@ -29,7 +28,7 @@ class InterpretedGraph(Graph):
         self, spec: ir.Spec, instance: ir.Instance, plan: Plan, allowance: Allowance
     ) -> None:
         super().__init__(spec, instance, plan, allowance)
-        self._machine = Machine(spec, instance)
+        self._machine = machine_for(spec, instance)
         self._states: list[State] = []
         self._numbers: dict[State, int] = {}
         self._values: list[dict[Value, Value]] = [{} for _ in spec.variables]
@@ -156,7 +155,7 @@ class InterpretedGraph(Graph):
                 self._mark(self._sight(Step(name, (step,)), number, target))
         end = self.spec.proper_end
         if plan.stuck and not successors and not (end and machine.holds(end, state)):
-            self._mark(self._sight(Step(NO_STUCK_STATE, ()), number))
+            self._mark(self._sight(Step(ir.NoStuckState.name, ()), number))
         self.expanded += 1
         if plan.keep:
             self._edge_start.append(len(self._edge_target))
@@ -196,33 +195,6 @@ class InterpretedGraph(Graph):
                 elif type(part) is int and not -(2**63) <= part < 2**63:
                     raise Stop(OVERFLOW)
         return known.setdefault(value, value)
-
-
-class RestrictedGraph(InterpretedGraph):
-    """The runs of a restricted invariant. Each state ends in a choice of its arguments."""
-
-    def __init__(
-        self, spec: ir.Spec, instance: ir.Instance, claim: ir.Invariant, allowance: Allowance
-    ) -> None:
-        super().__init__(spec, instance, Plan((claim,)), allowance)
-        self._claim = claim
-        self._width = len(spec.variables)
-
-    def _initial_states(self) -> Iterator[State]:
-        for state in self._machine.initial_states():
-            yield from ((*state, *args) for args in self._machine.choices(self._claim, state))
-
-    def _successors(self, state: State) -> list[tuple[Step, State]]:
-        before, args = state[: self._width], state[self._width :]
-        return [
-            (step, (*after, *args))
-            for step, after in self._machine.successors(before)
-            if self._machine.allows(self._claim, args, before, step)
-        ]
-
-    def _marks(self, state: State) -> Iterator[Step]:
-        if not self._machine.evaluate(self._claim, state[: self._width], state[self._width :]):
-            yield Step(self._claim.name, ())
 
 
 def _breaks(machine: Machine, claim: ir.Declaration, state: State, after: State) -> bool:

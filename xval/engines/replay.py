@@ -7,8 +7,6 @@ from translator import ir
 from translator.ir.datatypes import TupleType
 from translator.ir.traversal import finite_part
 from xval.engines.cpython import Fault, Machine
-from xval.engines.graph.findings import NO_STUCK_STATE
-from xval.engines.selection import claim_named
 from xval.engines.traces import Arguments, State, Step, Trace
 
 
@@ -81,7 +79,7 @@ def confirm(machine: Machine, name: str, trace: Trace) -> tuple[Trace, Arguments
 
 def _shown_for(machine: Machine, name: str, trace: Trace, fixed: Arguments) -> Iterator[Arguments]:
     spec, last = machine.spec, trace.states[-1]
-    match claim := claim_named(spec, name):
+    match claim := spec.claim(name):
         case ir.Invariant(restrictions=()):
             choices = machine.choices(claim, last)
             yield from (args for args in choices if not machine.evaluate(claim, last, args))
@@ -101,7 +99,7 @@ def _shown_for(machine: Machine, name: str, trace: Trace, fixed: Arguments) -> I
                     machine, claim.claim if isinstance(claim, ir.Needs) else claim, trace
                 )
             return
-        case _ if name == NO_STUCK_STATE:
+        case _ if name == ir.NoStuckState.name:
             proper = spec.proper_end is not None and machine.holds(spec.proper_end, last)
             shown = not proper and not machine.successors(last)
         case _:
@@ -172,7 +170,7 @@ def fault_at(
             successors = machine.successors(state)
             conditions = [it for contract in spec.contracts for it in contract.transient]
             conditions += [spec.proper_end] if spec.proper_end and not successors else []
-            for it in [*conditions, *filter(None, (claim_named(spec, name) for name in names))]:
+            for it in [*conditions, *(it for it in spec.claims if it.name in names)]:
                 if isinstance(it, ir.StepProperty):
                     for _, after in successors:
                         machine.holds_across(it, state, after)

@@ -6,7 +6,6 @@ interrupted. `on_progress` gets the number of states found so far, a few times a
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import lru_cache
 
 from translator import ir
 from xval.engines.graph.allowance import Allowance
@@ -30,28 +29,6 @@ def survey(
     allowance = Allowance(limits, on_progress)
     graph = _search(spec, instance, plan_for(spec, claims), engine, allowance, threads)
     return analyze(graph, claims)
-
-
-def survey_restricted(
-    spec: ir.Spec,
-    instance: ir.Instance,
-    claim: ir.Invariant,
-    *,
-    engine: Engine,
-    limits: Limits,
-    threads: int = 2,
-    on_progress: Callable[[int], None] | None = None,
-) -> Survey:
-    """The unreduced runs for each choice of the claim's arguments, which end every state."""
-    instance = replace(instance, reduce=False)
-    allowance = Allowance(limits, on_progress)
-    if engine == "python":
-        from xval.engines.interpreted import RestrictedGraph
-
-        return analyze(RestrictedGraph(spec, instance, claim, allowance).search(), ())
-    restricted = _restrict(spec, claim)
-    plan = plan_for(restricted, [claim.name])
-    return analyze(_search(restricted, instance, plan, engine, allowance, threads), ())
 
 
 def validate_reduction(
@@ -89,14 +66,6 @@ def labelled_graph(
 
     plan = replace(plan_for(spec, predicates), keep=True)
     return export(_search(spec, instance, plan, engine, Allowance(limits), threads))
-
-
-@lru_cache(maxsize=16)
-def _restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
-    """Remembered, so that one compilation serves every instance."""
-    from translator.ir.transforms import restrict
-
-    return restrict(spec, claim)
 
 
 def _search(

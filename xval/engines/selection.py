@@ -1,50 +1,37 @@
 """Which claims an instance can judge."""
 
+from typing import TypeGuard
+
 from translator import ir
 from translator.ir.transforms import why_not_under_reduction
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE
-
-BUILT_IN = {
-    NO_STUCK_STATE: "Some step is enabled in every reachable state, unless it is a proper end.",
-    CONTRACTS_CAN_BE_MET: "From every reachable state, some run meets all the contracts.",
-}
 
 
-def claim_named(spec: ir.Spec, name: str) -> ir.Claim | None:
-    """None for a built-in claim."""
-    return next((claim for claim in spec.claims if claim.name == name), None)
-
-
-def is_restricted(claim: ir.Claim | None) -> bool:
+def is_restricted(claim: ir.Claim) -> TypeGuard[ir.Invariant]:
     return isinstance(claim, ir.Invariant) and bool(claim.restrictions)
 
 
-def is_existential(claim: ir.Claim | None) -> bool:
+def is_existential(claim: ir.Claim) -> bool:
     """A trace shows such a claim to hold, where for others it shows them to fail."""
     return isinstance(claim, ir.Witness | ir.Needs)
 
 
-def is_temporal(spec: ir.Spec, name: str) -> bool:
-    return name == CONTRACTS_CAN_BE_MET or isinstance(
-        claim_named(spec, name), ir.Progress | ir.Needs
-    )
+def is_temporal(claim: ir.Claim) -> bool:
+    return isinstance(claim, ir.Progress | ir.Needs | ir.ContractsCanBeMet)
 
 
-def instance_claims(spec: ir.Spec) -> list[str]:
+def instance_claims(spec: ir.Spec) -> list[ir.Claim]:
     """Every claim that is judged by exploring instances, the built-in ones last."""
-    own = [it.name for it in spec.claims if not isinstance(it, ir.Scenario | ir.LeanClaim)]
-    return [*own, NO_STUCK_STATE, *[CONTRACTS_CAN_BE_MET] * bool(spec.contracts)]
+    return [it for it in spec.all_claims if not isinstance(it, ir.Scenario | ir.LeanClaim)]
 
 
-def why_not_here(spec: ir.Spec, instance: ir.Instance, name: str) -> str:
-    claim = claim_named(spec, name)
-    return why_not_under_reduction(spec, claim) if claim and instance.reduce else ""
+def why_not_here(spec: ir.Spec, instance: ir.Instance, claim: ir.Claim) -> str:
+    return why_not_under_reduction(spec, claim) if instance.reduce else ""
 
 
 def claims_for(spec: ir.Spec, instance: ir.Instance) -> list[str]:
     """The claims that one survey of the instance can judge; restricted ones need their own."""
     return [
-        name
-        for name in instance_claims(spec)
-        if not why_not_here(spec, instance, name) and not is_restricted(claim_named(spec, name))
+        claim.name
+        for claim in instance_claims(spec)
+        if not why_not_here(spec, instance, claim) and not is_restricted(claim)
     ]

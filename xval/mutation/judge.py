@@ -8,18 +8,13 @@ from typing import Literal, TypeAlias
 
 from translator import ir
 from translator.ir.instances import describe
+from translator.ir.transforms import restrict
 from xval.checks.assumptions import require_assumptions
 from xval.checks.scenarios import play
 from xval.engines import search
 from xval.engines.graph.findings import Survey
 from xval.engines.graph.labelled import fingerprint
-from xval.engines.selection import (
-    claim_named,
-    claims_for,
-    is_existential,
-    is_restricted,
-    why_not_here,
-)
+from xval.engines.selection import claims_for, is_existential, is_restricted, why_not_here
 from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
 
@@ -131,7 +126,7 @@ def _trials(spec: ir.Spec, limits: Limits) -> Iterator[Trial]:
         if not instance.deep:
             yield Trial(position, None, limits)
             for claim in filter(is_restricted, spec.claims):
-                if not why_not_here(spec, instance, claim.name):
+                if not why_not_here(spec, instance, claim):
                     yield Trial(position, claim.name, limits)
 
 
@@ -140,10 +135,11 @@ def _search(spec: ir.Spec, trial: Trial) -> Survey:
     if trial.restricted_claim is None:
         claims = claims_for(spec, instance)
         return search.survey(spec, instance, claims, engine="explorer", limits=limits, threads=1)
-    claim = claim_named(spec, trial.restricted_claim)
+    claim = spec.claim(trial.restricted_claim)
     assert isinstance(claim, ir.Invariant)
-    return search.survey_restricted(
-        spec, instance, claim, engine="explorer", limits=limits, threads=1
+    unreduced = replace(instance, reduce=False)
+    return search.survey(
+        restrict(spec, claim), unreduced, [claim.name], engine="explorer", limits=limits, threads=1
     )
 
 
@@ -160,7 +156,7 @@ def _failed_scenario(spec: ir.Spec) -> str | None:
 def _breach(spec: ir.Spec, trial: Trial, survey: Survey) -> str | None:
     where = _where(spec, replace(trial, restricted_claim=None))
     for name in survey.traces:
-        if not is_existential(claim_named(spec, name)):
+        if not is_existential(spec.claim(name)):
             return f"{name} fails {where}"
     if survey.fault:
         return f"the spec raises an exception {where}"

@@ -87,10 +87,9 @@ class Cells:
     def lean(self, claim: ClaimOutline) -> Evidence:
         if not self.plan["lean"]:
             return _not_checked("Lean is off")
-        if claim["kind"] == "built in":
-            return _not_checked("a built-in claim has no Lean statement")
         result, absent = self._own("lean", "lean")
-        return absent or result["claims"][claim["name"]]
+        unstated = _not_checked("this built-in claim has no Lean statement")
+        return absent or result["claims"].get(claim["name"], unstated)
 
     def upstream(self, claim: ClaimOutline) -> Evidence:
         if not self.plan["upstream"]:

@@ -12,7 +12,7 @@ from xval.checks.context import Context
 from xval.checks.existence import check_existence
 from xval.checks.instance import check_instance
 from xval.checks.scenarios import check_scenarios
-from xval.engines.selection import claim_named, instance_claims, is_existential
+from xval.engines.selection import instance_claims, is_existential
 from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
 from xval.project import audit, cache, generated
 from xval.project.project import Project
@@ -103,7 +103,7 @@ class Jobs:
 
             return Job(job_name(spec.key, part), stage, work, inputs, weight)
 
-        names = [it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))]
+        names = [it.name for it in instance_claims(spec) if not is_existential(it)]
         work: Callable[[], Work]
         for position, instance in enumerate(instances):
             work = partial(check_instance, spec, instance, names, context)

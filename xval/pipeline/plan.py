@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 
 from translator import ir
 from translator.ir.instances import describe
-from xval.engines.selection import BUILT_IN, instance_claims, is_existential
+from xval.engines.selection import is_existential
 from xval.project.project import Project
 from xval.project.snapshot import Results
 from xval.reports.results import Stage, UpstreamHash
@@ -64,36 +64,36 @@ def instances_of(spec: ir.Spec, deep: bool) -> list[ir.Instance]:
 def _kind(claim: ir.Claim) -> str:
     if isinstance(claim, ir.Invariant):
         return "law" if claim.is_law else "invariant"
+    if isinstance(claim, ir.BuiltIn):
+        return "built in"
     names = {ir.StepProperty: "step property", ir.LeanClaim: "stated in Lean"}
     return names.get(type(claim), type(claim).__name__.lower())
 
 
+def _source(claim: ir.Claim) -> Source:
+    if isinstance(claim, ir.Scenario):
+        return "scenarios"
+    if isinstance(claim, ir.LeanClaim):
+        return "none"
+    return "existence" if is_existential(claim) else "instances"
+
+
 def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
-    explored = instance_claims(spec)
-    claims = []
-    for claim in spec.claims:
-        source: Source = "instances" if claim.name in explored else "none"
-        source = "existence" if is_existential(claim) else source
-        claims.append(
-            ClaimOutline(
-                name=claim.name,
-                kind=_kind(claim),
-                doc=claim.doc,
-                file=project.relative(claim.location.path),
-                line=claim.location.line,
-                source="scenarios" if isinstance(claim, ir.Scenario) else source,
-            )
+    claims = [
+        ClaimOutline(
+            name=claim.name,
+            kind=_kind(claim),
+            doc=claim.doc,
+            file=project.relative(claim.location.path),
+            line=claim.location.line,
+            source=_source(claim),
         )
-    file, line = project.relative(spec.location.path), spec.location.line
-    claims += (
-        ClaimOutline(name=name, kind="built in", doc=doc, file=file, line=line, source="instances")
-        for name, doc in BUILT_IN.items()
-        if name in explored
-    )
+        for claim in spec.all_claims
+    ]
     return SpecOutline(
         name=spec.key,
-        file=file,
-        line=line,
+        file=project.relative(spec.location.path),
+        line=spec.location.line,
         actions={
             it.name: (project.relative(it.location.path), it.location.line) for it in spec.actions
         },

@@ -130,6 +130,8 @@ class LeanResult(Work):
     declarations: int
     axioms: list[str]
     replayed: bool
+    notes: NotRequired[list[str]]
+    """What a reader should know of the Lean that ran."""
     claims: dict[str, Evidence]
 
 

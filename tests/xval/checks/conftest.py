@@ -5,7 +5,7 @@ from translator.frontend.compiler import compile_spec
 from translator.ir.instances import bind
 from xval.checks.context import Context, Tlc
 from xval.checks.instance import check_instance
-from xval.engines.selection import claim_named, instance_claims, is_existential
+from xval.engines.selection import instance_claims, is_existential
 from xval.project.project import Project
 from xval.project.settings import Settings
 
@@ -20,9 +20,7 @@ def check(tmp_path):
         path.write_text(replaced(text, dict(changes)), encoding="utf-8")
         spec = compile_spec(path)
         if claims is None:
-            claims = [
-                it for it in instance_claims(spec) if not is_existential(claim_named(spec, it))
-            ]
+            claims = [it.name for it in instance_claims(spec) if not is_existential(it)]
         project = Project(tmp_path, Settings(max_states=limit))
         context = Context(project, Tlc(project), engine, workers=2)
         return check_instance(spec, bind(spec.parameters, values, reduce=reduce), claims, context)

@@ -20,7 +20,6 @@ from xval.engines.explorer.expansion import Worker
 from xval.engines.explorer.library import Library, library, struct_for, word_for
 from xval.engines.explorer.program import program_for
 from xval.engines.graph.allowance import Allowance, Stop
-from xval.engines.graph.findings import NO_STUCK_STATE
 from xval.engines.graph.growth import atoms
 from xval.engines.traces import State, Step
 from xval.system.errors import Incomplete
@@ -120,7 +119,7 @@ class Session:
         self._strings = sorted({it for value in values for it in atoms(value) if type(it) is str})
         types = (it.type for it in layout.constants)
         self._constants = self.array(map(self._encoder().encode, values, types))
-        self.stuck_label = self._label(NO_STUCK_STATE)
+        self.stuck_label = self._label(ir.NoStuckState.name)
         self.names = list(layout.names)
         self._heap.shapes = self.array(layout.shapes)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from translator import ir
 from xval.engines.graph.allowance import Stop
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE, Survey
+from xval.engines.graph.findings import Survey
 from xval.engines.graph.graph import Faulted, Graph
 from xval.engines.graph.growth import describe_stop
 from xval.engines.traces import Arguments, Trace
@@ -41,8 +41,8 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
                 lasso = liveness.lasso(claim.claim, (c for c in contracts if c != claim.contract))
             if lasso is not None:
                 traces[claim.name] = lasso
-        if CONTRACTS_CAN_BE_MET in claims and (doomed := liveness.doomed()):
-            traces[CONTRACTS_CAN_BE_MET] = doomed
+        if ir.ContractsCanBeMet.name in claims and (doomed := liveness.doomed()):
+            traces[ir.ContractsCanBeMet.name] = doomed
     except Stop as stop:
         return replace(survey, stopped=describe_stop(graph, str(stop)))
     except Faulted as faulted:
@@ -52,8 +52,8 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
 
 def _safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
     sightings = graph.sightings
-    if NO_STUCK_STATE in sightings:
-        yield NO_STUCK_STATE, graph.trace_to(sightings[NO_STUCK_STATE].state)
+    if ir.NoStuckState.name in sightings:
+        yield ir.NoStuckState.name, graph.trace_to(sightings[ir.NoStuckState.name].state)
     for claim in graph.plan.watched:
         if (sighting := sightings.get(claim.name)) is None:
             continue

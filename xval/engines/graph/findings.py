@@ -8,9 +8,6 @@ from xval.engines.traces import Arguments, State, Step, Trace
 
 Engine: TypeAlias = Literal["python", "explorer"]
 
-NO_STUCK_STATE = "no_stuck_state"
-CONTRACTS_CAN_BE_MET = "contracts_can_be_met"
-
 
 @dataclass(frozen=True)
 class Survey:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from translator import ir
 from translator.ir.traversal import transient_conditions
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,12 @@ def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
     transient = transient_conditions(spec)
     known: list[ir.Declaration] = [*filter(_can_be_judged, spec.claims), *transient]
     known += [spec.proper_end] if spec.proper_end else []
-    unknown = set(names) - {it.name for it in known} - {NO_STUCK_STATE, CONTRACTS_CAN_BE_MET}
+    unknown = set(names) - {it.name for it in known} - set(ir.BUILT_IN_NAMES)
     if unknown:
         raise ValueError(f"a survey cannot judge {', '.join(sorted(unknown))}")
     watched = [it.claim if isinstance(it, ir.Needs) else it for it in known if it.name in names]
-    stuck = NO_STUCK_STATE in names
-    if CONTRACTS_CAN_BE_MET in names or any(isinstance(it, ir.Progress) for it in watched):
+    stuck = ir.NoStuckState.name in names
+    if ir.ContractsCanBeMet.name in names or any(isinstance(it, ir.Progress) for it in watched):
         fair = {it for contract in spec.contracts for it in (*contract.weak, *contract.strong)}
         fair_actions = tuple(it for it in spec.actions if it in fair)
         return Plan(_once([*watched, *transient]), fair_actions, stuck, keep=True)

@@ -12,7 +12,7 @@ from translator import ir
 from translator.ir.values import show
 from xval.engines.graph.allowance import Stop
 from xval.engines.graph.fairness import Groups, finite_arguments, group_terms
-from xval.engines.graph.findings import NO_STUCK_STATE, ReductionProblem, Validation
+from xval.engines.graph.findings import ReductionProblem, Validation
 from xval.engines.graph.graph import Faulted, Graph, ints
 from xval.engines.graph.growth import describe_stop
 from xval.engines.graph.kernels import NONE, Side
@@ -117,7 +117,7 @@ class _Comparison:
             case ir.Invariant():
                 fact = f"{self._show(label)} is false"
             case None:
-                fact = f"{NO_STUCK_STATE} is false"
+                fact = f"{ir.NoStuckState.name} is false"
             case _:
                 fact = f"{self._show(label)} holds"
         return f"{fact} in {here}, but not in {there}"

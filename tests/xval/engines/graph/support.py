@@ -6,10 +6,9 @@ from translator import ir
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import bind
 from xval.engines.cpython import Machine
-from xval.engines.graph.findings import CONTRACTS_CAN_BE_MET, NO_STUCK_STATE
 
 HERE = Path(__file__).parent
-SPECS = HERE.parents[1] / "specs"
+SPECS = HERE.parents[3] / "specs"
 
 
 @cache
@@ -36,7 +35,7 @@ def every_claim(spec):
     own = [
         it for it in spec.claims if isinstance(it, kinds) and not getattr(it, "restrictions", ())
     ]
-    return [*(it.name for it in own), NO_STUCK_STATE, CONTRACTS_CAN_BE_MET]
+    return [*(it.name for it in own), ir.NoStuckState.name, ir.ContractsCanBeMet.name]
 
 
 def assert_is_run(spec, instance, trace):

@@ -6,8 +6,9 @@ import pytest
 
 from tests.xval.engines.graph.support import assert_is_run, changed, every_claim, model
 from translator.ir.instances import bind
+from translator.ir.transforms import restrict
 from xval.engines import interpreted
-from xval.engines.search import survey, survey_restricted
+from xval.engines.search import survey
 from xval.system.limits import Limits
 
 RA = "ricart_agrawala"
@@ -140,7 +141,7 @@ def test_restricted_runs(tmp_path):
     instance = bind(spec.parameters, {"toward": [0, 0, 1], "budget": 2})
     claim = next(it for it in spec.claims if it.name == "isolated_request_message_bound")
     python, explorer = (
-        survey_restricted(spec, instance, claim, engine=engine, limits=Limits())
+        survey(restrict(spec, claim), instance, [claim.name], engine=engine, limits=Limits())
         for engine in ("python", "explorer")
     )
     assert python == explorer
