@@ -2,14 +2,15 @@
 
 import dataclasses
 import typing
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum, Flag
 from types import NoneType, UnionType
 from typing import Any, Literal, NewType, get_args, get_origin
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import import_advice
-from translator.frontend.loader import SPEC_MODULE, Sources
+from translator.frontend.language import import_advice, origin_of
+from translator.frontend.loader import SPEC_MODULE
+from translator.frontend.sources import Sources
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -49,9 +50,20 @@ class Discoveries:
     partial_dicts: set[str] = dataclasses.field(default_factory=set)
 
 
-def hints_of(owner: Any, location: Location) -> dict[str, Any]:
+def local_types(cls: type) -> dict[str, Any]:
+    """The types of the functions in which a spec and its bases were defined."""
+    origins = filter(None, map(origin_of, reversed(cls.__mro__)))
+    return {name: kind for origin in origins for name, kind in origin.local_types.items()}
+
+
+def hints_of(owner: Any, spec: type, location: Location) -> dict[str, Any]:
+    """The annotations of a class or function that the spec class uses."""
+    nearby = local_types(spec) if "<locals>" in owner.__qualname__ else {}
+    if "." in owner.__qualname__ and owner.__module__ == spec.__module__:
+        nested = {name: it for name, it in vars(spec).items() if isinstance(it, type)}
+        nearby = {**nearby, spec.__name__: spec, **nested}
     try:
-        return typing.get_type_hints(owner)
+        return typing.get_type_hints(owner, localns=nearby or None)
     except Exception as error:
         advice = import_advice(error.name or "") if isinstance(error, NameError) else ""
         raise SpecError(location, f"an annotation cannot be read: {error}", advice) from None
@@ -87,7 +99,8 @@ def _instead(annotation: Any) -> str:
 
 
 class Types:
-    def __init__(self, sources: Sources, known: Discoveries) -> None:
+    def __init__(self, spec: type, sources: Sources, known: Discoveries) -> None:
+        self._spec = spec
         self.kinds: dict[object, NodeType] = {}
         self._sources = sources
         self._known = known
@@ -95,9 +108,9 @@ class Types:
         self._open: set[type] = set()
         self._names: dict[str, object] = {}
 
-    def learn_aliases(self, names: dict[str, Any]) -> None:
+    def learn_aliases(self, names: Mapping[str, Any]) -> None:
         """Give unions the names that their module gives them."""
-        for name, value in names.items():
+        for name, value in list(names.items()):
             members = union_members(getattr(value, "__value__", value))
             if members and all(dataclasses.is_dataclass(member) for member in members):
                 self._known.union_names.setdefault(frozenset(members), name)
@@ -197,7 +210,7 @@ class Types:
         for name in (*_OVERRIDES, *_GENERATED):
             if own := self._sources.locate(cls, name):
                 raise SpecError(own, f"a dataclass cannot define {name}", "Use a helper function.")
-        hints = hints_of(cls, at)
+        hints = hints_of(cls, self._spec, at)
         fields = []
         for field in dataclasses.fields(cls):
             line = self._sources.locate(cls, field.name) or at

@@ -38,7 +38,7 @@ def choices_for(
         if is_mutable(arg.type):
             advice = "Use frozenset[X] for a set and tuple[X, ...] for a list."
             raise SpecError(at, f"the argument {arg.name} cannot be {one(arg.type)}", advice)
-    hints = hints_of(method, at)
+    hints = hints_of(method, scope.program.cls, at)
     if "among" in domains:
         if len(args) < 2 or len(domains) > 1:
             advice = "Give one domain per argument instead: name=lambda self: ..."
@@ -81,6 +81,13 @@ def _annotated_only(
             wanted = build.any_of(build.test("is_variant", value, detail=it) for it in members)
             source = ir.Binder(source.type, "filter", var, source, wanted)
     return ir.Choice(args, source)
+
+
+def annotated_members(spec: ir.Spec, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
+    """By position, the classes of the arguments that are annotated with part of a union."""
+    hints = hints_of(declaration.method, spec.cls, declaration.location)
+    found = (chosen_members(hints.get(arg.name), arg.type) for arg in declaration.args)
+    return {position: members for position, members in enumerate(found) if members}
 
 
 def chosen_members(annotation: Any, kind: Type) -> tuple[type, ...]:

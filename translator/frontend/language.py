@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, GenericAlias, ModuleType, UnionType
 from typing import (
     Any,
     ClassVar,
@@ -218,14 +218,43 @@ def stated_in_lean(doc: str, **options: bool) -> Mark:
     return Mark("stated_in_lean", _caller(), {"doc": doc, **options})
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a spec class was defined. `local_types` are those of the function around it, if any."""
+
+    location: Location
+    global_names: dict[str, Any] = field(repr=False)
+    local_types: Mapping[str, Any]
+
+
+def origin_of(cls: type) -> Origin | None:
+    return vars(cls).get("_xval_origin")
+
+
+def _defining_origin() -> Origin:
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_code.co_name in ("__init_subclass__", "__new__", "new_class"):
+        frame = frame.f_back
+    local_names = {} if frame.f_locals is frame.f_globals else frame.f_locals
+    types = {
+        name: value
+        for name, value in local_names.items()
+        if isinstance(value, type | ModuleType | UnionType | GenericAlias)
+        or type(value).__module__ == "typing"
+    }
+    return Origin(Location(Path(frame.f_code.co_filename), frame.f_lineno), frame.f_globals, types)
+
+
 class Spec:
     """Base of every spec. With `proved=True`, each of its claims must have a Lean proof."""
 
     instances: ClassVar[Sequence[InstanceMark]] = ()
     _xval_proved: ClassVar[bool] = False
+    _xval_origin: ClassVar[Origin]
 
     def __init_subclass__(cls, proved: bool = False) -> None:
         cls._xval_proved = proved
+        cls._xval_origin = _defining_origin()
 
     def steps_to(
         self,

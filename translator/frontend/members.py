@@ -18,7 +18,7 @@ def declare_members(program: Program, at: Location) -> None:
     cls, types = program.cls, program.types
     hints = {
         name: hint
-        for name, hint in hints_of(cls, at).items()
+        for name, hint in hints_of(cls, cls, at).items()
         if (get_origin(hint) or hint) not in (ClassVar, Final) and name != "instances"
     }
     for name, mark in inspect.getmembers(cls, lambda it: isinstance(it, ParameterMark)):

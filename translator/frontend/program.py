@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FunctionType, NoneType
@@ -12,10 +11,10 @@ from translator import ir
 from translator.errors import Location, SpecError, one
 from translator.frontend import expressions, statements
 from translator.frontend.aliasing import CONSTANT, shared
-from translator.frontend.annotations import Discoveries, Types, hints_of
+from translator.frontend.annotations import Discoveries, Types, hints_of, local_types
 from translator.frontend.flow import Flow, Result
 from translator.frontend.language import LeadsTo, Spec, mark_of
-from translator.frontend.loader import FunctionNode, Sources
+from translator.frontend.sources import FunctionNode, Sources
 from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
 from translator.frontend.simplify import simplify
 from translator.ir.datatypes import BOOL, OptionalType, Type
@@ -33,7 +32,7 @@ class Program:
     def __init__(self, cls: type[Spec], sources: Sources, known: Discoveries) -> None:
         self.cls = cls
         self.sources = sources
-        self.types = Types(sources, known)
+        self.types = Types(cls, sources, known)
         self.parameters: dict[str, ir.Parameter] = {}
         self.variables: dict[str, ir.Field] = {}
         self.actions: dict[str, ir.Action] = {}
@@ -42,9 +41,8 @@ class Program:
         self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}
         self.state_passing = StatePassing(self.variables)
         self._calling: list[FunctionType] = []
-        for name in sources.modules:
-            if name in sys.modules:
-                self.types.learn_aliases(vars(sys.modules[name]))
+        for names in (local_types(cls), *sources.modules.values()):
+            self.types.learn_aliases(names)
 
     def member(self, name: str, node: ast.AST, scope: Scope) -> Any:
         if name in self.variables or name in self.parameters:
@@ -70,7 +68,7 @@ class Program:
 
     def local_annotation(self, node: ast.expr, scope: Scope) -> Type:
         try:
-            annotation = eval(ast.unparse(node), dict(scope.frame.names))
+            annotation = eval(ast.unparse(node), {**scope.frame.names, **local_types(self.cls)})
         except Exception as error:
             raise scope.error(node, f"this annotation cannot be read: {error}") from None
         return self.types.resolve(annotation, scope.at(node))
@@ -95,7 +93,7 @@ class Program:
         if syntax.args.vararg or syntax.args.kwarg:
             raise SpecError(at, "*args and **kwargs are not supported", "Name each argument.")
         names = list(inspect.signature(function).parameters)
-        hints = hints_of(function, at)
+        hints = hints_of(function, self.cls, at)
         if has_receiver and (not names or (names[0] in hints and names[0] != "self")):
             raise SpecError(
                 at, f"{function.__name__} has no self", "Add self as its first argument."
@@ -127,7 +125,7 @@ class Program:
             return {"action": NoneType, "initial": NoneType, "reduction": NoneType}.get(
                 mark.role, LeadsTo if mark.role == "progress" else bool
             )
-        hints = hints_of(function, at)
+        hints = hints_of(function, self.cls, at)
         if "return" not in hints:
             advice = "Annotate it: -> bool, or -> None if it changes the state."
             raise SpecError(at, f"{function.__name__} does not say what it returns", advice)

@@ -8,7 +8,7 @@ from typing import Any
 
 from translator import ir
 from translator.errors import Location, SpecError
-from translator.frontend.loader import Sources
+from translator.frontend.sources import Sources
 from translator.ir.datatypes import Type
 from translator.ir.instances import live_parameters, suggestion
 from translator.ir.values import Value, admit

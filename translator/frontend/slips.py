@@ -8,7 +8,7 @@ from typing import Any
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import Fairness, InstanceMark, Spec, mark_of
-from translator.frontend.loader import Sources
+from translator.frontend.sources import Sources
 
 _HOOKS = ("__init__", "__new__", "__setattr__", "__getattr__", "__getattribute__")
 
@@ -29,9 +29,8 @@ def check_module(names: Mapping[str, Any], specs: list[type[Spec]], sources: Sou
 
 
 def check_class(cls: type[Spec], sources: Sources) -> None:
-    for base in cls.__mro__:
-        if (place := sources.locate(base)) and (syntax := sources.class_syntax(base)):
-            _check_body(syntax, place)
+    for path, syntax in filter(None, map(sources.class_syntax, cls.__mro__)):
+        _check_body(syntax, Location(path, 1))
     members = {name: inspect.getattr_static(cls, name) for name in dir(cls)}
     marks = filter(None, map(mark_of, members.values()))
     promised = [term for mark in marks for term in mark.options.get("terms", ())]
@@ -43,11 +42,13 @@ def check_class(cls: type[Spec], sources: Sources) -> None:
 
 def check_all_used(cls: type[Spec], sources: Sources) -> None:
     """A method that changes the state, and that nothing calls, was meant to be an action."""
+    nodes = [node for tree in sources.trees.values() for node in ast.walk(tree)]
+    mentioned = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
     for name, method in vars(cls).items():
         if isinstance(method, FunctionType) and not mark_of(method):
             is_procedure = method.__annotations__.get("return") in (None, "None")
             at = sources.locate(cls, name)
-            if at and is_procedure and not name.startswith("_") and name not in sources.mentioned:
+            if at and is_procedure and not name.startswith("_") and name not in mentioned:
                 advice = "Mark it @action or @invariant, call it, or remove it."
                 raise SpecError(at, f"{name} has no decorator, and nothing calls it", advice)
 
