@@ -1,6 +1,8 @@
 """From Python's annotations to the types of the IR."""
 
 import dataclasses
+import inspect
+import sys
 import typing
 from collections.abc import Iterable, Mapping
 from enum import Enum, Flag
@@ -8,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NewType, get_args, get_origin
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import import_advice, origin_of
+from translator.frontend.language import definition_of, import_advice, types_among
 from translator.frontend.loader import SPEC_MODULE
 from translator.frontend.sources import Sources
 from translator.ir.datatypes import (
@@ -52,18 +54,36 @@ class Discoveries:
 
 def local_types(cls: type) -> dict[str, Any]:
     """The types of the functions in which a spec and its bases were defined."""
-    origins = filter(None, map(origin_of, reversed(cls.__mro__)))
-    return {name: kind for origin in origins for name, kind in origin.local_types.items()}
+    definitions = filter(None, map(definition_of, reversed(cls.__mro__)))
+    return {name: kind for found in definitions for name, kind in found.local_types.items()}
+
+
+def _module_names(cls: type, spec: type) -> dict[str, Any]:
+    """A script or a notebook need not be in sys.modules, where `typing` would look."""
+    definition = definition_of(cls) or definition_of(spec)
+    if definition and definition.global_names.get("__name__") == cls.__module__:
+        return definition.global_names
+    return getattr(sys.modules.get(cls.__module__), "__dict__", {})
+
+
+def _own_hints(owner: Any, global_names: dict[str, Any], spec: type) -> dict[str, Any]:
+    nearby = {**local_types(spec), spec.__name__: spec} if "<locals>" in owner.__qualname__ else {}
+    for base in reversed(spec.__mro__):
+        if f"{owner.__qualname__}.".startswith(f"{base.__qualname__}."):
+            nearby |= types_among(vars(base))
+    alone = type("Alone", (), {"__annotations__": inspect.get_annotations(owner)})
+    return typing.get_type_hints(alone, global_names, nearby)
 
 
 def hints_of(owner: Any, spec: type, location: Location) -> dict[str, Any]:
     """The annotations of a class or function that the spec class uses."""
-    nearby = local_types(spec) if "<locals>" in owner.__qualname__ else {}
-    if "." in owner.__qualname__ and owner.__module__ == spec.__module__:
-        nested = {name: it for name, it in vars(spec).items() if isinstance(it, type)}
-        nearby = {**nearby, spec.__name__: spec, **nested}
     try:
-        return typing.get_type_hints(owner, localns=nearby or None)
+        if not isinstance(owner, type):
+            return _own_hints(owner, owner.__globals__, spec)
+        hints: dict[str, Any] = {}
+        for base in reversed(owner.__mro__):
+            hints |= _own_hints(base, _module_names(base, spec), spec)
+        return hints
     except Exception as error:
         advice = import_advice(error.name or "") if isinstance(error, NameError) else ""
         raise SpecError(location, f"an annotation cannot be read: {error}", advice) from None

@@ -1,6 +1,6 @@
-"""The front end: from a spec's file to its IR, or to one error with file, line and advice."""
+"""The front end: from a spec's file or class to its IR, or to one error with line and advice."""
 
-import sys
+import threading
 from collections.abc import Mapping
 from dataclasses import MISSING, replace
 from pathlib import Path
@@ -10,52 +10,73 @@ from translator.errors import Location, SpecError, translator_fault
 from translator.frontend import slips
 from translator.frontend.annotations import Discoveries, Revised
 from translator.frontend.declarations import Declarer
-from translator.frontend.language import InstanceMark
+from translator.frontend.imported import ImportedSources
+from translator.frontend.language import InstanceMark, Spec, definition_of
 from translator.frontend.loader import loaded, specs_among
 from translator.frontend.members import declare_members
 from translator.frontend.program import Program, doc_of
 from translator.frontend.scenarios import record_script
+from translator.frontend.sources import Sources
+from translator.ir.depth import deep_recursion
 from translator.ir.instances import bind, vary
 
-__all__ = ["compile_file", "compile_spec"]
+__all__ = ["compile_class", "compile_file", "compile_spec"]
 
 _CLAIMS = ("invariant", "law", "step_property", "progress", "witness", "needs", "stated_in_lean")
+# Loading a file borrows sys.modules, and in Python 3.11 two threads cannot use ast.parse at once.
+_ONE_AT_A_TIME = threading.RLock()
 
 
-def compile_file(path: Path, source: bytes | None = None) -> ir.Spec | None:
-    """The spec in this file, or None if it only holds helpers. `source` stands in for the file."""
+def compile_file(
+    path: Path, source: bytes | None = None, *, check_slips: bool = True
+) -> ir.Spec | None:
+    """The spec in this file, or None if it only holds helpers. `source` stands in for the file.
+
+    Code that a program wrote, such as a mutant, can do without the check for a person's slips.
+    """
     path = path.absolute()
-    # Each statement is lowered inside the one before it.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 6000))
-    with loaded(path, {} if source is None else {path: source}) as (names, sources):
+    replacements = {} if source is None else {path: source}
+    with _ONE_AT_A_TIME, deep_recursion(), loaded(path, replacements) as (names, sources):
         classes = specs_among(names)
-        slips.check_module(names, classes, sources)
-        if not classes:
-            return None
-        at = sources.locate(classes[-1]) or Location(path, 1)
         if len(classes) > 1:
+            at = sources.locate(classes[-1]) or Location(path, 1)
             raise SpecError(at, "this file holds two specs", "Give each a file of its own.")
-        known = Discoveries()
-        while True:
-            try:
-                return _lower_spec(Program(classes[0], sources, known), at)
-            except Revised:
-                continue
-            except RecursionError:
-                advice = "Split its longest function or expression into helpers."
-                raise SpecError(at, "the spec is nested too deeply", advice) from None
-            except SpecError:
-                raise
-            except Exception as error:
-                raise translator_fault(at, error) from error
+        if check_slips:
+            slips.check_module(names, classes, sources)
+        return _compile(classes[0], sources, check_slips) if classes else None
 
 
-def compile_spec(path: Path, source: bytes | None = None) -> ir.Spec:
-    spec = compile_file(path, source)
+def compile_spec(path: Path, source: bytes | None = None, *, check_slips: bool = True) -> ir.Spec:
+    spec = compile_file(path, source, check_slips=check_slips)
     if spec is None:
         advice = "Define a class that inherits from xval.Spec."
         raise SpecError(Location(path.absolute(), 1), "this file holds no spec", advice)
     return spec
+
+
+def compile_class(cls: type[Spec]) -> ir.Spec:
+    """A spec that Python has already run. Nothing is imported: the IR holds the caller's types."""
+    if not (isinstance(cls, type) and definition_of(cls)):
+        raise TypeError(f"expected a class that inherits from xval.Spec, not {cls!r}")
+    with _ONE_AT_A_TIME, deep_recursion():
+        return _compile(cls, ImportedSources(cls), check_slips=True)
+
+
+def _compile(cls: type[Spec], sources: Sources, check_slips: bool) -> ir.Spec:
+    at = sources.locate(cls) or cls._xval_definition.location
+    known = Discoveries()
+    while True:
+        try:
+            return _lower_spec(Program(cls, sources, known), at)
+        except Revised:
+            continue
+        except RecursionError:
+            advice = "Split its longest function or expression into helpers."
+            raise SpecError(at, "the spec is nested too deeply", advice) from None
+        except SpecError:
+            raise
+        except Exception as error:
+            raise translator_fault(at, error) from error
 
 
 def _lower_spec(program: Program, at: Location) -> ir.Spec:

@@ -123,7 +123,8 @@ class Declarer:
             return ir.Commit(STEP, tuple((it, end.state[it]) for it in changed))
 
         flow = Flow(commit, lambda _, __, end: commit(end), writes_state=True)
-        return {**header, "body": simplify(statements.lower_block(syntax.body, scope, flow))}
+        body = statements.lower_block(syntax.body, scope, flow)
+        return {**header, "body": simplify(body, mark.location)}
 
     def _action(self, name: str, mark: Mark) -> ir.Action:
         action = ir.Action(**self._step(name, mark), internal=bool(mark.options.get("internal")))
@@ -189,7 +190,7 @@ class Declarer:
         if guard.__code__.co_argcount != len(args) + 1:
             expected = ", ".join(["self", *(arg.label for arg in args)])
             raise SpecError(claim.location, f"the guard on {action.name} must take ({expected})")
-        body = simplify(expressions.condition(node, inner))
+        body = simplify(expressions.condition(node, inner), claim.location)
         function = ir.Function(f"{claim.name}_allows_{action.name}", "", args, body)
         return ir.Restriction(action, function, guard)
 

@@ -148,7 +148,7 @@ def _domain(
         raise SpecError(at, "a domain must be a function", f"Write lambda self: {function!r}")
     node, inner = open_lambda(function, earlier, scope, at)
     values = iteration.set_of(node, inner, kind)
-    return simplify(coerce(values, SetType(kind), node, inner))
+    return simplify(coerce(values, SetType(kind), node, inner), inner.at(node))
 
 
 def all_values(kind: Type, scope: Scope) -> ir.Expr:

@@ -54,15 +54,15 @@ def lower_as(node: ast.expr, kind: Type, scope: Scope) -> ir.Expr:
 def lower(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr:
     value = _lower(node, scope, expected)
     if isinstance(value.type, OptionalType) and value in scope.present:
-        return build.unwrap(value)
-    return value
+        value = build.unwrap(value)
+    return scope.located(value, node)
 
 
 def condition(node: ast.expr, scope: Scope) -> ir.Expr:
     """An expression of which only the truth matters."""
     if isinstance(node, ast.BoolOp):
-        return _connect(node, scope, strict=False)
-    return truthiness(lower(node, scope), node, scope)
+        return scope.located(_connect(node, scope, strict=False), node)
+    return scope.located(truthiness(lower(node, scope), node, scope), node)
 
 
 def lower_alike(

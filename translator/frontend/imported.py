@@ -16,7 +16,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import Spec, origin_of
+from translator.frontend.language import Spec, definition_of
 from translator.frontend.sources import FunctionNode, Sources, own_functions, parse, spans
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -31,12 +31,12 @@ class ImportedSources(Sources):
         self._current: set[FunctionType] = set()
         self._compiled: dict[tuple[Path, int], set[CodeType]] = {}
         for base in cls.__mro__:
-            if origin := origin_of(base):
-                self._read(origin.location, origin.global_names)
+            if definition := definition_of(base):
+                self._read(definition.location, definition.global_names)
             for function in own_functions(base):
                 self.syntax_of(function)
-            if origin and not self._has_class_as_written(base):
-                raise _changed(origin.location, base.__name__)
+            if definition and not self._has_class_as_written(base):
+                raise _changed(definition.location, base.__name__)
 
     def syntax_of(self, function: FunctionType) -> FunctionNode | None:
         code = function.__code__

@@ -219,7 +219,7 @@ def stated_in_lean(doc: str, **options: bool) -> Mark:
 
 
 @dataclass(frozen=True)
-class Origin:
+class Definition:
     """Where a spec class was defined. `local_types` are those of the function around it, if any."""
 
     location: Location
@@ -227,22 +227,29 @@ class Origin:
     local_types: Mapping[str, Any]
 
 
-def origin_of(cls: type) -> Origin | None:
-    return vars(cls).get("_xval_origin")
+def definition_of(cls: type) -> Definition | None:
+    return vars(cls).get("_xval_definition")
 
 
-def _defining_origin() -> Origin:
+def types_among(names: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that an annotation may use."""
+    return {
+        name: value
+        for name, value in names.items()
+        if isinstance(value, type | ModuleType | UnionType | GenericAlias)
+        or type(value).__module__ == "typing"
+    }
+
+
+def _capture_definition() -> Definition:
     frame = sys._getframe(2)
     while frame.f_back and frame.f_code.co_name in ("__init_subclass__", "__new__", "new_class"):
         frame = frame.f_back
     local_names = {} if frame.f_locals is frame.f_globals else frame.f_locals
-    types = {
-        name: value
-        for name, value in local_names.items()
-        if isinstance(value, type | ModuleType | UnionType | GenericAlias)
-        or type(value).__module__ == "typing"
-    }
-    return Origin(Location(Path(frame.f_code.co_filename), frame.f_lineno), frame.f_globals, types)
+    types = types_among(local_names)
+    return Definition(
+        Location(Path(frame.f_code.co_filename), frame.f_lineno), frame.f_globals, types
+    )
 
 
 class Spec:
@@ -250,11 +257,11 @@ class Spec:
 
     instances: ClassVar[Sequence[InstanceMark]] = ()
     _xval_proved: ClassVar[bool] = False
-    _xval_origin: ClassVar[Origin]
+    _xval_definition: ClassVar[Definition]
 
     def __init_subclass__(cls, proved: bool = False) -> None:
         cls._xval_proved = proved
-        cls._xval_origin = _defining_origin()
+        cls._xval_definition = _capture_definition()
 
     def steps_to(
         self,

@@ -15,7 +15,6 @@ from translator.frontend.language import Spec
 from translator.frontend.sources import Sources
 
 SPEC_MODULE = "__xval_spec__"
-_ONE_AT_A_TIME = threading.RLock()
 
 
 class _LocalModules:
@@ -76,7 +75,7 @@ def loaded(
     """The names that the file defines. Its modules are forgotten afterwards."""
     hook = _LocalModules(path.parent, replacements)
     # What a spec prints must not get into a report.
-    with _ONE_AT_A_TIME, redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr):
         PathFinder.invalidate_caches()
         found = hook.module_spec(SPEC_MODULE, path)
         module = sys.modules[found.name] = module_from_spec(found)

@@ -14,9 +14,9 @@ from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Discoveries, Types, hints_of, local_types
 from translator.frontend.flow import Flow, Result
 from translator.frontend.language import LeadsTo, Spec, mark_of
-from translator.frontend.sources import FunctionNode, Sources
 from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
 from translator.frontend.simplify import simplify
+from translator.frontend.sources import FunctionNode, Sources
 from translator.ir.datatypes import BOOL, OptionalType, Type
 from translator.ir.instances import suggestion
 from translator.ir.transforms import StatePassing
@@ -227,7 +227,8 @@ class Program:
             body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()
-        function = ir.Function(original.__name__, doc_of(original), args, simplify(body), role)
+        body = simplify(body, scope.at(syntax))
+        function = ir.Function(original.__name__, doc_of(original), args, body, role)
         if all_new:
             self.returns_new.add(function)
         return function

@@ -106,6 +106,9 @@ class Scope:
     def at(self, node: ast.AST) -> Location:
         return Location(self.frame.path, getattr(node, "lineno", 1))
 
+    def located(self, expr: ir.Expr, node: ast.AST) -> ir.Expr:
+        return expr if expr.location else replace(expr, location=self.at(node))
+
     def error(self, node: ast.AST, problem: str, advice: str = "") -> SpecError:
         return SpecError(self.at(node), problem, advice)
 

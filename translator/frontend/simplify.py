@@ -3,13 +3,20 @@
 from dataclasses import replace
 
 from translator import ir
+from translator.errors import Location
 from translator.ir import build
 from translator.ir.datatypes import STEP
 from translator.ir.traversal import can_fault, children, rebuild, substitute
 
 
-def simplify(expr: ir.Expr) -> ir.Expr:
-    expr = rebuild(expr, simplify)
+def simplify(expr: ir.Expr, around: Location) -> ir.Expr:
+    """A part that has no line of its own gets that of the expression around it."""
+    at = expr.location or around
+    result = _simplest(rebuild(expr, lambda child: simplify(child, at)))
+    return result if result.location else replace(result, location=at)
+
+
+def _simplest(expr: ir.Expr) -> ir.Expr:
     match expr:
         case ir.Op(op="copy", args=(value,)):
             return value
@@ -18,7 +25,8 @@ def simplify(expr: ir.Expr) -> ir.Expr:
         case ir.Op(op="item", args=(value,), detail=position):
             return build.item(value, position)
         case ir.Require(condition=first, body=ir.Require(condition=second, body=body)):
-            return ir.Require(STEP, build.all_of([first, second]), body)
+            both = replace(build.all_of([first, second]), location=first.location)
+            return replace(expr, condition=both, body=body)
         case ir.Let():
             return _inline(expr)
     return expr

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import PUBLIC_NAMES, import_advice, origin_of
+from translator.frontend.language import PUBLIC_NAMES, definition_of, import_advice
 
 LARGEST_SOURCE = 2_000_000
 
@@ -50,8 +50,8 @@ class Sources:
         return candidates[-1] if candidates else None
 
     def file_of(self, cls: type) -> Path | None:
-        if origin := origin_of(cls):
-            return origin.location.path
+        if definition := definition_of(cls):
+            return definition.location.path
         file = self.modules.get(cls.__module__, {}).get("__file__")
         return Path(file) if file else None
 
@@ -131,8 +131,8 @@ def own_functions(cls: type) -> Iterator[FunctionType]:
 
 def _lines_within(cls: type, path: Path) -> list[int]:
     """Lines that tell a class from others of the same name."""
-    if origin := origin_of(cls):
-        return [origin.location.line]
+    if definition := definition_of(cls):
+        return [definition.location.line]
     codes = (function.__code__ for function in own_functions(cls))
     return [code.co_firstlineno for code in codes if Path(code.co_filename) == path]
 

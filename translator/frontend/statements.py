@@ -49,7 +49,7 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
         )
     after = flow.followed_by(lambda now: lower_block(rest, now, flow)) if rest else flow
     try:
-        return _statement(first, scope, after)
+        return scope.located(_statement(first, scope, after), first)
     except (SpecError, LeavesEarly, Revised, RecursionError):
         raise
     except Exception as error:

@@ -60,7 +60,10 @@ BinderKind: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Expr:
+    """`location` is the line of Python that it came from, if the front end made it."""
+
     type: Type
+    location: Location | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,14 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from translator import ir
-from translator.ir.traversal import all_expressions, declarations_of
-from translator.ir.values import show
+from translator.ir.printer import print_spec
 from xval.project.project import Project
 from xval.reports.results import Work
 from xval.system.errors import Incomplete
@@ -48,36 +47,8 @@ def xval_identity() -> str:
 
 
 def spec_identity(project: Project, spec: ir.Spec) -> str:
-    """Its sources, and the values that running them gave, which may come from anywhere."""
-    sources = [
-        it for path, content in spec.sources.items() for it in (project.relative(path), content)
-    ]
-    values = [show(it.value, it.type) for it in all_expressions(spec) if isinstance(it, ir.Const)]
-    kinds = [it.type for it in spec.parameters]
-    scenarios = [it for it in spec.claims if isinstance(it, ir.Scenario)]
-    for instance in (*spec.instances, *(it.instance for it in scenarios)):
-        values += map(show, dict(instance.values).values(), kinds)
-    for line in (line for it in scenarios for line in it.script):
-        values.append(f"{type(line).__name__} {line.location.line}")
-        if isinstance(line, ir.Move):
-            values += [f"{line.action.name} {line.enabled}"]
-            values += map(show, line.args, (it.type for it in line.action.args))
-        elif isinstance(line, ir.Expectation):
-            values += [line.variable.name, show(line.value, line.variable.type)]
-    return digest([*sources, values, *_declared(spec)])
-
-
-def _declared(spec: ir.Spec) -> Iterator[object]:
-    """What a class body can decide as it runs."""
-    yield [(it.name, it.location.line) for it in declarations_of(spec)]
-    yield [(it.name, it.proved) for it in spec.claims]
-    yield [(it.claim.name, it.contract.name) for it in spec.claims if isinstance(it, ir.Needs)]
-    yield [(it.reduce, it.deep) for it in spec.instances]
-    for contract in spec.contracts:
-        terms = (contract.transient, contract.weak, contract.strong)
-        yield contract.name, [[it.name for it in kind] for kind in terms]
-    if spec.reduction:
-        yield spec.reduction.validate, sorted(spec.reduction.without)
+    """Its place and its whole IR, which also holds what came from outside its own files."""
+    return digest([project.relative(spec.location.path), print_spec(spec).encode()])
 
 
 def _programs(*names: str, installed: str) -> list[object]:

@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,11 +52,13 @@ class Project:
     def load_specs(self, paths: Sequence[Path] = ()) -> "list[ir.Spec]":
         """The specs in these files, or all of the project's. This runs their files."""
         from translator.frontend.compiler import compile_file, compile_spec
+        from xval.project.found import is_found, spec_file
 
         if paths:
-            return [compile_spec(path) for path in dict.fromkeys(it.resolve() for it in paths)]
+            named = (spec_file(path) if is_found(path) else path for path in paths)
+            return [compile_spec(path) for path in dict.fromkeys(it.resolve() for it in named)]
         files = (it for it in sorted(self.specs.glob("*.py")) if not it.name.startswith("."))
-        specs = [spec for spec in map(compile_file, files) if spec]
+        specs = [spec for spec in map(compile_file, filterfalse(is_found, files)) if spec]
         if not specs:
             raise UsageError(f"there is no spec in {self.specs}; `xval init` writes one")
         return specs

@@ -1,0 +1,118 @@
+"""The one printed form of the IR: all that a back end or a report can read, in any process.
+
+Nodes are printed field by field from their dataclass definitions, so a new field is printed with
+no change here, and a field of an unknown sort is an error. A function, declaration, record type or
+class of the spec's own is printed once, under a numbered label.
+"""
+
+import dataclasses
+import hashlib
+import os
+from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from enum import Enum
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from translator import ir
+from translator.errors import Location
+from translator.ir.datatypes import RecordType, Scalar, Type, Variant
+from translator.ir.depth import deep_recursion
+
+_LABELLED = (ir.Spec, ir.Declaration, ir.Function, RecordType)
+
+
+def print_spec(spec: ir.Spec) -> str:
+    """Paths are relative to the spec's folder, so a project that is moved prints the same."""
+    printer = _Printer(spec.location.path.parent)
+    with deep_recursion():
+        printer.text(spec)
+    return "\n".join(printer.definitions)
+
+
+class _Printer:
+    def __init__(self, folder: Path) -> None:
+        self.definitions: list[str] = []
+        self._folder = folder
+        self._labels: dict[object, str] = {}
+        self._counts: dict[str, int] = {}
+        self._paths: dict[Path, str] = {}
+        # By identity: types that are equal can still differ, as a set does from a frozenset.
+        self._types: dict[int, str] = {}
+
+    def text(self, thing: Any) -> str:
+        match thing:
+            case Scalar(name):
+                return name
+            case Type():
+                if id(thing) not in self._types:
+                    self._types[id(thing)] = self._node(thing)
+                return self._types[id(thing)]
+            case ir.Expr() | Variant():
+                return self._node(thing)
+            case Location(path, line):
+                return f"{self.text(path)}:{line}"
+            case Path():
+                if thing not in self._paths:
+                    self._paths[thing] = ascii(
+                        Path(os.path.relpath(thing, self._folder)).as_posix()
+                    )
+                return self._paths[thing]
+            case Enum():
+                return f"{self.text(type(thing))}.{thing.name}"
+            case None | int() | str():
+                return ascii(thing)
+            case bytes():
+                return f"sha256:{hashlib.sha256(thing).hexdigest()}"
+            case type():
+                return self._labelled(thing, thing.__name__, lambda: _describe_class(thing))
+            case FunctionType(__code__=code):
+                return f"<python {code.co_qualname}:{code.co_firstlineno}>"
+            case _ if thing is dataclasses.MISSING:
+                return "MISSING"
+            case _ if dataclasses.is_dataclass(thing):
+                return self._node(thing)
+        return self._collection(thing)
+
+    def _collection(self, items: object) -> str:
+        match items:
+            case Mapping():
+                entries = (f"{self.text(key)}: {self.text(value)}" for key, value in items.items())
+                return f"dict({', '.join(sorted(entries))})"
+            case AbstractSet():
+                return f"{{{', '.join(sorted(map(self.text, items)))}}}"
+            case Sequence():
+                return f"[{', '.join(map(self.text, items))}]"
+        raise TypeError(f"the IR holds a {type(items).__name__}, which has no printed form")
+
+    def _node(self, node: Any) -> str:
+        cls = type(node)
+        is_ours = cls.__module__.startswith("translator.")
+
+        def fields() -> list[str]:
+            return [
+                f"{field.name}={self.text(getattr(node, field.name))}"
+                for field in dataclasses.fields(node)
+            ]
+
+        if isinstance(node, _LABELLED):
+            return self._labelled(node, node.name, lambda: [cls.__name__, *fields()])
+        return f"{cls.__name__ if is_ours else self.text(cls)}({', '.join(fields())})"
+
+    def _labelled(self, thing: object, name: str, describe: Callable[[], list[str]]) -> str:
+        if thing not in self._labels:
+            self._counts[name] = self._counts.get(name, 0) + 1
+            label = self._labels[thing] = f"{name}@{self._counts[name]}"
+            self.definitions.append(f"{label} = " + "\n  ".join(describe()))
+        return self._labels[thing]
+
+
+def _describe_class(cls: type) -> list[str]:
+    """What its type does not say. The fields of a dataclass are in its `Variant`."""
+    lines = [f"class {cls.__qualname__}"]
+    if issubclass(cls, Enum):
+        for name, member in cls.__members__.items():
+            value = member.value if isinstance(member.value, int | str) else "..."
+            lines.append(f"{name} is {member.name}, of value {value!a}")
+    return lines
