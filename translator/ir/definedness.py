@@ -48,11 +48,6 @@ def defined_for_each(spec: ir.Spec, choices: Sequence[ir.Choice], *exprs: ir.Exp
     return _derive(parts, assumed(spec), lambda point: point.for_each(choices, exprs))
 
 
-def defined_for_one(spec: ir.Spec, action: ir.Action) -> ir.Expr:
-    """Trying the action with its arguments, which may be outside their domains, does not raise."""
-    return defined(ir.StepsTo(BOOL, action, action.args), assumed(spec))
-
-
 def action_defined(spec: ir.Spec, action: ir.Action) -> ir.Expr:
     """The action, or the initial step, raises for no choice of arguments."""
     return defined_for_each(spec, action.choices, action.body)
@@ -276,8 +271,11 @@ class _Point:
         index = self.names.fresh(ir.Var(INT, "index"))
         indexes = build.op(ListType(INT), "range", build.integer(0), build.size(source))
         front = build.op(source.type, "take", source, index)
-        inside = _let(var, build.op(var.type, "lookup", source, index), inside)
+        through = build.op(
+            source.type, "take", source, build.op(INT, "add", index, build.integer(1))
+        )
         reached = _each(ir.Choice((earlier,), front), undecided)
+        inside = _each(ir.Choice((var,), through), inside)
         return _each(ir.Choice((index,), indexes), _when(reached, inside))
 
     def _fold(self, expr: ir.Fold) -> ir.Expr:

@@ -1,14 +1,17 @@
 """The Lean back end: a spec's executable machine, and the statements of its claims."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from translator import ir
+from translator.ir.build import TRUE
 from translator.ir.traversal import expressions_of, functions_called, transient_conditions
-from translator.lean.claims import Statements, is_stated_by_hand
+from translator.lean.claims import Statements, is_stated_by_hand, lean_claims
 from translator.lean.data import Data, comment, nonempty_kinds, ranks_nodes
 from translator.lean.expressions import Printer
 from translator.lean.model import (
+    Definition,
     define_function,
     describe_action,
     describe_initial,
@@ -17,12 +20,20 @@ from translator.lean.model import (
 from translator.lean.names import Names, module_of
 from translator.text.templating import render
 
-__all__ = ["TOOLCHAIN", "Names", "module_of", "package_files", "spec_files", "statement_module"]
+__all__ = [
+    "TOOLCHAIN",
+    "Names",
+    "lean_claims",
+    "module_of",
+    "package_files",
+    "spec_files",
+    "statement_module",
+    "without_unused_library",
+]
 
 TOOLCHAIN = "leanprover/lean4:v4.33.1"
-ONLY_FOR_PROOFS = ("Xval/Lemmas.lean", "Xval/Temporal.lean")
-"""The library's lemmas, which no generated module imports."""
 _LIBRARY = Path(__file__).parent / "library"
+_LIBRARY_MODULE = re.compile(r"\bXval(?:\.\w+)+")
 
 
 def package_files(modules: Iterable[str]) -> dict[str, str]:
@@ -34,6 +45,20 @@ def package_files(modules: Iterable[str]) -> dict[str, str]:
     }
     lakefile = render("lean", "lakefile.toml", modules=sorted(modules))
     return {"lakefile.toml": lakefile, "lean-toolchain": f"{TOOLCHAIN}\n", **library}
+
+
+def without_unused_library(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A package less those modules of xval's library that nothing else in it names."""
+    unused = {path for path in files if path.startswith("Xval/")}
+    pending = [path for path in files if path not in unused]
+    while pending:
+        text = re.sub("[«»]", "", files[pending.pop()].decode(errors="replace"))
+        for module in _LIBRARY_MODULE.findall(text):
+            path = module.replace(".", "/") + ".lean"
+            if path in unused:
+                unused.remove(path)
+                pending.append(path)
+    return {path: content for path, content in files.items() if path not in unused}
 
 
 def statement_module(claim: ir.Claim, names: Names) -> str:
@@ -52,10 +77,23 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
     def reached(declarations: Iterable[ir.Declaration | None]) -> list[ir.Function]:
         return functions_called(expr for it in declarations if it for expr in expressions_of(it))
 
+    def defined(functions: Iterable[ir.Function]) -> list[Definition]:
+        return [define_function(it, printer, statements.raising.body_of(it)) for it in functions]
+
     in_model = reached([*spec.assumptions, spec.initial, *spec.actions])
     in_claims = reached([*transient_conditions(spec), *spec.claims, spec.proper_end])
+    in_claims += statements.raising.functions()
+    predicates = defined(it for it in dict.fromkeys(in_claims) if it not in in_model)
     scenarios = [it for it in spec.claims if isinstance(it, ir.Scenario)]
-    stated = [it for it in spec.claims if it not in scenarios and not is_stated_by_hand(it)]
+    stated = [it for it in lean_claims(spec) if it not in scenarios and not is_stated_by_hand(it)]
+    claims = [statements.claim(claim) for claim in stated]
+    for claim in stated:
+        if isinstance(claim, ir.Invariant) and claim.restrictions:
+            predicates.append(statements.allowed(claim))
+        elif isinstance(claim, ir.NoStepRaises) and not statements.raising.is_possible:
+            claims.append(statements.trivial_proof(claim))
+    if statements.raising.in_state != TRUE:
+        predicates.append(statements.quiet_steps())
     values = {
         "source": comment(spec.location.path.name),
         "module": names.module,
@@ -71,20 +109,18 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
             (names.member("State", it.name), printer.data.type(it.type).text)
             for it in spec.variables
         ],
-        "helpers": [define_function(it, printer) for it in in_model],
+        "helpers": defined(in_model),
         "initial": describe_initial(spec.initial, printer),
         "actions": [describe_action(action, printer) for action in spec.actions],
-        "predicates": [define_function(it, printer) for it in in_claims if it not in in_model]
-        + [
-            statements.allowed(it)
-            for it in stated
-            if isinstance(it, ir.Invariant) and it.restrictions
-        ],
+        "predicates": predicates,
         "contracts": [statements.contract(it) for it in spec.contracts],
-        "claims": [statements.claim(it) for it in stated],
+        "claims": claims,
+        "steps_can_raise": statements.raising.is_possible,
         "scenarios": [statements.scenario(it) for it in scenarios],
     }
-    parts = ["Model", "Claims", "Encoding", *["Scenarios"] * bool(scenarios)]
+    parts = ["Model", "Claims", "Encoding"]
+    if scenarios:
+        parts.append("Scenarios")
     return {
         f"{names.module}/Generated/{part}.lean": render("lean", f"{part}.lean", **values)
         for part in parts

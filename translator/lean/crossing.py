@@ -77,21 +77,28 @@ def _describe(crossing: Crossing, statements: Statements) -> dict[str, object]:
 
 
 def _proof(claim: ir.Claim, args: list[str], last: Text | None, statements: Statements) -> str:
-    assumed = [_BY_KERNEL] * len(statements.spec.assumptions)
     follow = f"trace' {_BY_KERNEL}"
     if isinstance(claim, ir.Witness):
-        return f"⟨{', '.join(['p', *assumed])}, (machine p).witnessed {follow}⟩"
-    claimed = " ".join(["claim' p", *assumed])
+        premises = [_BY_KERNEL for _ in statements.premises_of_example()]
+        return f"⟨{', '.join(['p', *premises])}, {statements.quiet_machine()}.witnessed {follow}⟩"
+    claimed = " ".join(["claim' p", *(_BY_KERNEL for _ in statements.spec.assumptions)])
     if last is not None:
         refute = f"(machine p).refute_step ({claimed}) trace'"
         return f"fun claim' => {apply(refute, last, Text(_BY_KERNEL)).text}"
     assert isinstance(claim, ir.Invariant)
+
+    def for_arguments(proof: str) -> str:
+        """The statement may say first that no domain raises."""
+        proof = proof if statements.raising.in_domains(claim) == build.TRUE else f"({proof}).2"
+        return " ".join([proof, *args])
+
     if claim.is_law:
-        return f"fun claim' => absurd ({' '.join([claimed, *args])}) {_BY_KERNEL}"
-    machine, before, after = "(machine p)", [], args
+        return f"fun claim' => absurd ({for_arguments(claimed)}) {_BY_KERNEL}"
     if claim.restrictions:
         allowed = apply(f"Allowed.{statements.names.declaration(claim)}", *map(Text, args))
         machine = f"((machine p).only {allowed.within(ATOM)})"
-        before, after = args + [_BY_KERNEL] * (build.in_domain(claim.choices) != build.TRUE), []
-    holds = " ".join([claimed, *before, "s h", *after])
+        in_domain = "" if build.in_domain(claim.choices) == build.TRUE else f" {_BY_KERNEL}"
+        holds = f"{for_arguments(claimed)}{in_domain} s h"
+    else:
+        machine, holds = "(machine p)", for_arguments(f"{claimed} s h")
     return f"fun claim' => {machine}.refute_invariant (fun s h => {holds}) {follow}"

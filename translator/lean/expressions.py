@@ -78,7 +78,7 @@ def is_plain(source: ir.Expr) -> bool:
     )
 
 
-def _is_proposition(expr: ir.Expr) -> bool:
+def is_proposition(expr: ir.Expr) -> bool:
     if isinstance(expr, ir.Binder) and not is_plain(expr.source):
         return False
     return isinstance(expr, ir.StepsTo) or getattr(expr, "op", None) in _LOGIC
@@ -132,7 +132,7 @@ class Printer:
 
     def definition(self, body: ir.Expr) -> str:
         """The right side of a definition, where Lean turns a proposition into a Bool itself."""
-        return (self.proposition(body) if _is_proposition(body) else self.term(body)).text
+        return (self.proposition(body) if is_proposition(body) else self.term(body)).text
 
     def proposition(self, expr: ir.Expr) -> Text:
         match expr:
@@ -182,7 +182,7 @@ class Printer:
         return Text(hanging(beside(f"{symbol} {name} ", bound, ","), body), OPEN)
 
     def term(self, expr: ir.Expr) -> Text:
-        if _is_proposition(expr):
+        if is_proposition(expr):
             return apply("decide", self.proposition(expr))
         match expr:
             case ir.Const():

@@ -23,7 +23,7 @@ def define(doc: str, head: str, body: str) -> Definition:
     return Definition(comment(doc), hanging(f"{head} :=", body))
 
 
-def define_function(function: ir.Function, printer: Printer) -> Definition:
+def define_function(function: ir.Function, printer: Printer, body: ir.Expr) -> Definition:
     states = state_arguments(function)
     context = (
         "(p : Params)" if states == ["p"] else f"{{p : Params}} ({' '.join(states)} : State p)"
@@ -31,8 +31,8 @@ def define_function(function: ir.Function, printer: Printer) -> Definition:
     with printer.binding(function.args):
         result = printer.data.type(function.body.type).text
         name, args = printer.names.function(function), printer.binders(function.args)
-        body = printer.definition(function.body)
-    return define(function.doc, f"def {name} {context}{args} : {result}", body)
+        text = printer.definition(body)
+    return define(function.doc, f"def {name} {context}{args} : {result}", text)
 
 
 def describe_type(kind: Type, names: Names) -> dict[str, object]:

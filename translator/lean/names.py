@@ -47,7 +47,7 @@ class Names:
         self._counts = [it.name for it in spec.parameters if it.counts]
         self.variable_count = len(spec.variables)
         # Claims go first: proofs are looked up by these names.
-        for declaration in (*spec.claims, *spec.actions, *spec.contracts, spec.initial):
+        for declaration in (*spec.all_claims, *spec.actions, *spec.contracts, spec.initial):
             self.declaration(declaration)
         self.types = [it for it in types_of(spec) if isinstance(it, EnumType | RecordType)]
         for kind in self.types:

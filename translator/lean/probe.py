@@ -73,6 +73,14 @@ def probe_text(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Cas
             head = f"live'{goals.index(subject)}.flatMap fun ({', '.join(args)}) =>"
             return Text(hanging(head, one.text), OPEN).text
 
+    def machine(number: int) -> str:
+        """CPython raised on no step that is compared, so Lean must not think that one does."""
+        quiet, instance = statements.raising.in_state, f"instance'{number}"
+        if quiet == build.TRUE:
+            return f"(machine {instance})"
+        test = f"let p := {instance}; {printer.term(quiet).text}"
+        return f"({statements.quiet_machine(instance)}.only fun s _ => {test})"
+
     return render(
         "lean",
         "probe_text.lean",
@@ -82,11 +90,12 @@ def probe_text(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Cas
         of_steps=[answers(it) for it in questions if it.is_about_steps],
         cases=[
             {
+                "machine": machine(number),
                 "instance": statements.instance(case.instance),
                 "live": [live_values(it, case) for it in goals],
                 "search": "walks" if case.walks else "nearest",
                 "most_states": case.most_states,
             }
-            for case in cases
+            for number, case in enumerate(cases)
         ],
     )

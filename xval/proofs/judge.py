@@ -8,6 +8,7 @@ from translator import ir, lean
 from translator.ir.instances import describe
 from translator.lean.claims import is_stated_by_hand
 from translator.lean.data import nonempty_kinds
+from translator.lean.raising import raising
 from xval.project.generated import TOOLCHAIN_FILE, is_generated
 from xval.project.project import Project
 from xval.reports.results import Evidence, Finding, LeanResult, worst
@@ -46,10 +47,9 @@ def check_proofs(
     generated = lean.package_files([names.module]) | lean.spec_files(spec)
     files = {**own, **{path: text.encode() for path, text in generated.items()}}
     files[TOOLCHAIN_FILE] = own.get(TOOLCHAIN_FILE, files[TOOLCHAIN_FILE])
-    if not any(path.endswith(".lean") for path in own):
-        files = {path: it for path, it in files.items() if path not in lean.ONLY_FOR_PROOFS}
+    files = lean.without_unused_library(files)
     modules = [it.removesuffix(".lean").replace("/", ".") for it in files if it.endswith(".lean")]
-    stated = [it for it in spec.claims if lean.statement_module(it, names) in modules]
+    stated = [it for it in lean.lean_claims(spec) if lean.statement_module(it, names) in modules]
     theorems = [
         Theorem(names.theorem(it), names.statement(it), lean.statement_module(it, names))
         for it in stated
@@ -57,16 +57,15 @@ def check_proofs(
     with lean_workspace(files, project.settings.limits) as package:
         verification = package.verify(modules, theorems, fresh=fresh, every_source=True)
     found = dict(zip(stated, verification.theorems, strict=True))
-    judge = _Judge(project, spec, verification)
-    claims = {claim.name: judge.evidence(claim, found.get(claim)) for claim in spec.claims}
+    claims = _Judge(project, spec, verification, found).claims()
     findings = findings_of(verification, project.relative(project.lean))
     if verification.problems and spec.key not in project.settings.set_aside:
         findings[len(verification.problems) - 1]["message"] += "\n" + _BROKEN_ADVICE.format(
             spec.key
         )
-    broken = ["fail"] * any(it["status"] == "proof broken" for it in claims.values())
+    is_broken = any(evidence["status"] == "proof broken" for evidence in claims.values())
     return LeanResult(
-        verdict=worst([*broken, *(it["verdict"] for it in findings)]),
+        verdict=worst(["fail" if is_broken else "pass", *(it["verdict"] for it in findings)]),
         findings=findings,
         version=verification.lean_version,
         declarations=verification.declarations,
@@ -125,40 +124,67 @@ def evidence_of(theorem: "TheoremResult", verification: "Verification", folder: 
 
 
 class _Judge:
-    def __init__(self, project: Project, spec: ir.Spec, verification: "Verification") -> None:
+    def __init__(
+        self,
+        project: Project,
+        spec: ir.Spec,
+        verification: "Verification",
+        theorems: Mapping[ir.Claim, "TheoremResult"],
+    ) -> None:
         self.spec = spec
         self.verification = verification
+        self.theorems = theorems
         self.folder = project.relative(project.lean)
         self.set_aside = spec.key in project.settings.set_aside
         self.nonempty = [f"p.{kind.count} ≠ 0" for kind in nonempty_kinds(spec)]
 
-    def evidence(self, claim: ir.Claim, theorem: "TheoremResult | None") -> Evidence:
-        is_scenario = isinstance(claim, ir.Scenario)
-        if self.set_aside and not is_scenario:
+    def claims(self) -> dict[str, Evidence]:
+        found = {claim.name: self._evidence(claim) for claim in lean.lean_claims(self.spec)}
+        steps = found[ir.NoStepRaises.name]
+        for claim in self.spec.claims:
+            if isinstance(claim, ir.Progress) and found[claim.name]["status"] == "proved":
+                found[claim.name] = _given_quiet_steps(claim, found[claim.name], steps)
+        return found
+
+    def _evidence(self, claim: ir.Claim) -> Evidence:
+        theorem = self.theorems.get(claim)
+        is_generated_proof = isinstance(claim, ir.Scenario) or (
+            isinstance(claim, ir.NoStepRaises) and not raising(self.spec).is_possible
+        )
+        if self.set_aside and not is_generated_proof:
             return Evidence(status="not checked", detail="the proofs are set aside")
-        absent = theorem is None or theorem.status == "missing"
-        if not (claim.proved or is_scenario) and (
-            absent or (theorem and theorem.status == "unavailable")
-        ):
-            return Evidence(
-                status="not checked", detail="no proof; `xval prove` shows how to add one"
-            )
-        if theorem is None or absent:
+        is_promised = claim.proved or is_generated_proof
+        if not is_promised and (theorem is None or theorem.status in ("missing", "unavailable")):
+            return Evidence(status="not checked", detail="no proof; `xval prove` looks for one")
+        if theorem is None or theorem.status == "missing":
             lacking = "theorem" if theorem else "statement"
             return Evidence(
                 status="proof broken",
-                detail=f"it is marked as proved, but has no {lacking}. "
-                f"`xval prove {claim.name}` shows what to write; proved=False sets it aside",
+                detail=f"it is marked as proved, but has no {lacking}. `xval prove {claim.name} "
+                "--by-hand` shows what to write; proved=False sets it aside",
             )
         evidence = evidence_of(theorem, self.verification, self.folder)
-        if theorem.proved:
-            evidence["detail"] = self._scope(claim)
-            if evidence["detail"] == "for all sizes":
-                evidence["hypotheses"] = [*self.nonempty, *theorem.hypotheses]
+        if theorem.proved and isinstance(claim, ir.Scenario):
+            evidence["detail"] = f"by the kernel, on {describe(self.spec, claim.instance)}"
+        elif (
+            theorem.proved
+            and isinstance(claim, ir.Witness | ir.Needs)
+            and not is_stated_by_hand(claim)
+        ):
+            evidence["detail"] = "by an example"
+        elif theorem.proved:
+            evidence["hypotheses"] = [*self.nonempty, *theorem.hypotheses]
         return evidence
 
-    def _scope(self, claim: ir.Claim) -> str:
-        if isinstance(claim, ir.Scenario):
-            return f"by the kernel, on {describe(self.spec, claim.instance)}"
-        is_example = isinstance(claim, ir.Witness | ir.Needs) and not is_stated_by_hand(claim)
-        return "by an example" if is_example else "for all sizes"
+
+def _given_quiet_steps(claim: ir.Progress, proof: Evidence, steps: Evidence) -> Evidence:
+    """Lean's runs go on through a step that raises, and may owe their progress to it."""
+    if steps["status"] == "proved":
+        return {**proof, "axioms": sorted({*proof["axioms"], *steps["axioms"]})}
+    detail = (
+        f"its theorem holds, but progress also needs a proof of {ir.NoStepRaises.name}; "
+        "`xval prove` looks for one"
+    )
+    if steps["status"] == "incomplete":
+        return Evidence(status="incomplete", detail=steps["detail"])
+    return Evidence(status="proof broken" if claim.proved else "not checked", detail=detail)

@@ -111,6 +111,8 @@ def Goal.starvation_freedom_under_liveness {p : Params} (s : State p) (i : Fin p
 def all_served {p : Params} (s : State p) : Bool :=
   ∀ i : Fin p.nodes, s.mode i = Mode.idle ∧ ¬may_request s i
 
+def Holds.no_step_raises (p : Params) : Bool := true
+
 def Allowed.isolated_request_message_bound {p : Params} (u : Fin p.nodes) (s : State p) : Action p → Bool
   | .request i => isolated_request_message_bound_allows_request p i u
   | _ => true
@@ -226,5 +228,12 @@ def Claim.finite_cs_needed : Prop :=
           run.LeadsTo
             (fun s => Premise.starvation_freedom_under_liveness s i)
             (fun s => Goal.starvation_freedom_under_liveness s i))
+
+/-- No step raises an exception, at the start or in any reachable state. -/
+def Claim.no_step_raises : Prop :=
+  ∀ p : Params, toward_is_a_tree p →
+    (machine p).Invariant (fun s => Holds.no_step_raises p)
+
+theorem no_step_raises : Claim.no_step_raises := fun p _ s _ => rfl
 
 end Raymond

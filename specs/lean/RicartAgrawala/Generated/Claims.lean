@@ -124,6 +124,8 @@ def Goal.deadlock_freedom {p : Params} (s : State p) : Bool :=
 def all_served {p : Params} (s : State p) : Bool :=
   ∀ i : Fin p.nodes, (s.mode i).isReleased ∧ ¬may_request s i
 
+def Holds.no_step_raises (p : Params) : Bool := true
+
 /-- Every request and reply arrives. -/
 def ReliableDelivery {p : Params} (run : Run (machine p)) : Prop :=
   (∀ (r : Request p.nodes) (j : Fin p.nodes),
@@ -248,5 +250,11 @@ def Claim.finite_cs_needed : Prop :=
           run.LeadsTo
             (fun s => t ∈ active s i ∧ Premise.request_eventually_enters s i t)
             (fun s => Goal.request_eventually_enters s i t))
+
+/-- No step raises an exception, at the start or in any reachable state. -/
+def Claim.no_step_raises : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.no_step_raises p)
+
+theorem no_step_raises : Claim.no_step_raises := fun p s _ => rfl
 
 end RicartAgrawala
