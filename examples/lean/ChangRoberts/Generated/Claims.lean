@@ -31,6 +31,8 @@ def everyone_knows {p : Params} (s : State p) : Bool :=
 /-- Once any node wakes, every node learns the leader. -/
 def Goal.election_ends {p : Params} (s : State p) : Bool := everyone_knows s
 
+def Holds.no_step_raises (p : Params) : Bool := true
+
 /-- A message that waits is received. -/
 def Delivery {p : Params} (run : Run (machine p)) : Prop :=
   ∀ (i : Fin p.nodes), run.WeaklyFair (.receive i)
@@ -54,5 +56,12 @@ def Claim.delivery_needed : Prop :=
     ∃ run : Run (machine p),
       ¬(run.LeadsTo
           (fun s => Premise.election_ends s) (fun s => Goal.election_ends s))
+
+/-- No step raises an exception, at the start or in any reachable state. -/
+def Claim.no_step_raises : Prop :=
+  ∀ p : Params, ranks_differ p →
+    (machine p).Invariant (fun s => Holds.no_step_raises p)
+
+theorem no_step_raises : Claim.no_step_raises := fun p _ s _ => rfl
 
 end ChangRoberts

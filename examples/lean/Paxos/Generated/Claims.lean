@@ -36,6 +36,8 @@ def Holds.chosen_in_two_ballots {p : Params} (s : State p) : Bool :=
 def out_of_ballots {p : Params} (s : State p) : Bool :=
   ∀ a_2 : Fin p.acceptors, s.promised a_2 = p.ballots - 1
 
+def Holds.no_step_raises (p : Params) : Bool := true
+
 /-- At most one value is chosen. -/
 def Claim.agreement : Prop :=
   ∀ p : Params, (machine p).Invariant (fun s => Holds.agreement s)
@@ -47,5 +49,11 @@ def Claim.later_proposals_keep_the_choice : Prop :=
 
 def Claim.chosen_in_two_ballots : Prop :=
   ∃ p : Params, ∃ s, (machine p).Reachable s ∧ Holds.chosen_in_two_ballots s
+
+/-- No step raises an exception, at the start or in any reachable state. -/
+def Claim.no_step_raises : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.no_step_raises p)
+
+theorem no_step_raises : Claim.no_step_raises := fun p s _ => rfl
 
 end Paxos

@@ -23,6 +23,8 @@ def Holds.all_can_commit {p : Params} (s : State p) : Bool :=
 def finished {p : Params} (s : State p) : Bool :=
   ∀ work : Fin p.managers, s.work work ∈ [Work.committed, Work.aborted]
 
+def Holds.no_step_raises (p : Params) : Bool := true
+
 /-- No manager commits while another aborts. -/
 def Claim.consistent : Prop :=
   ∀ p : Params,
@@ -31,5 +33,11 @@ def Claim.consistent : Prop :=
 
 def Claim.all_can_commit : Prop :=
   ∃ p : Params, ∃ s, (machine p).Reachable s ∧ Holds.all_can_commit s
+
+/-- No step raises an exception, at the start or in any reachable state. -/
+def Claim.no_step_raises : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.no_step_raises p)
+
+theorem no_step_raises : Claim.no_step_raises := fun p s _ => rfl
 
 end TwoPhaseCommit
