@@ -1,7 +1,7 @@
 """Builds Lake packages, audits their axioms and replays them in Lean's kernel."""
 
 from lean_bridge.errors import BadRequest, ToolFailure
-from lean_bridge.package import Package
+from lean_bridge.package import TOOLCHAIN_FILE, Package
 from lean_bridge.results import (
     ALLOWED_AXIOMS,
     Build,
@@ -16,6 +16,7 @@ from lean_bridge.workspace import workspace
 
 __all__ = [
     "ALLOWED_AXIOMS",
+    "TOOLCHAIN_FILE",
     "BadRequest",
     "Build",
     "Package",

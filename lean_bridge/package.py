@@ -12,13 +12,16 @@ from pathlib import Path
 
 from lean_bridge.auditor import Record, run_auditor
 from lean_bridge.errors import BadRequest, ToolFailure
+from lean_bridge.kernel import has_published_holes, note_on_pin, with_metaprograms
 from lean_bridge.lake_log import describe_exit, ran_out, read_build, read_log
 from lean_bridge.locks import OnWait, keep_waiting, locked
+from lean_bridge.metaprograms import Metaprograms
 from lean_bridge.results import ALLOWED_AXIOMS, Build, Theorem, Verification
 from lean_bridge.seals import Seals, find_products
 from lean_bridge.toolchain import Finished, Run, Toolchain
 from lean_bridge.verdict import judge
 
+TOOLCHAIN_FILE = "lean-toolchain"
 LAKEFILES = ("lakefile.toml", "lakefile.lean")
 _MODULE_NAME = re.compile(r"([^\W\d][\w']*|«[^»./\\:]+»)(\.([^\W\d][\w']*|«[^»./\\:]+»))*")
 
@@ -31,6 +34,8 @@ class Package:
     cache: Path
     """Where the compiled audit, the seals and the locks are kept."""
     on_wait: OnWait = keep_waiting
+    accepted_kernel: str = ""
+    """A version of Lean on which metaprograms are trusted, though its kernel has holes."""
 
     def build(self, modules: Sequence[str], *, fresh: bool = False) -> Build:
         """`lake build --wfail`. With `fresh`, no earlier product of these modules is reused."""
@@ -64,14 +69,15 @@ class Package:
                 records = self._audit(build, theorems, replay)
             except ToolFailure as failure:
                 build = replace(build, crashes=(*build.crashes, str(failure)))
-        return judge(
-            build,
-            records,
-            theorems,
-            required=[*named, *(self._sources() if every_source else [])],
-            lean_version=self.toolchain.version,
-            replay=replay,
-        )
+            verification = judge(
+                build,
+                records,
+                theorems,
+                required=[*named, *(self._sources() if every_source else [])],
+                lean_version=self.toolchain.version,
+                replay=replay,
+            )
+            return self._on_this_kernel(verification)
 
     def run_script(
         self, file: Path, arguments: Sequence[str] = (), *, main: bool = True
@@ -140,6 +146,21 @@ class Package:
         }
         return run_auditor(request, self.toolchain, self.run, self.cache, self.on_wait)
 
+    def _on_this_kernel(self, verification: Verification) -> Verification:
+        version, pin = self.toolchain.version, self._root / TOOLCHAIN_FILE
+        pinned = pin.read_text("utf-8-sig", errors="replace") if pin.is_file() else ""
+        verification = replace(verification, notes=tuple(note_on_pin(version, pinned)))
+        if not (verification.modules and has_published_holes(version)):
+            return verification
+        metaprograms = Metaprograms(self._libraries)
+        causes = {
+            module: cause
+            for module in verification.modules
+            if (cause := metaprograms.cause(module))
+        }
+        accepted = self.accepted_kernel.removeprefix("v") == version
+        return with_metaprograms(verification, causes, accepted=accepted)
+
     def _sources(self) -> list[str]:
         files = (file.relative_to(self._root) for file in self._root.rglob("*.lean"))
         return [
@@ -167,11 +188,20 @@ class Package:
         raise ToolFailure(describe_exit(f"Lake, loading {self.root},", finished))
 
     @cached_property
+    def _libraries(self) -> dict[Path, Path]:
+        """The package of each folder of .olean files, for this one and its dependencies."""
+        return {
+            entry: owner
+            for entry in map(Path, self._lean_path.split(os.pathsep))
+            if not entry.is_relative_to(self.toolchain.bin_dir.parent)
+            and (owner := next(filter(_is_package, entry.parents), None))
+        }
+
+    @cached_property
     def _library(self) -> Path:
-        """The folder of this package's own .olean files, as opposed to its dependencies'."""
-        for entry in map(Path, self._lean_path.split(os.pathsep)):
-            owner = next(filter(_is_package, entry.parents), None)
-            if owner == self._root and not entry.is_relative_to(self.toolchain.bin_dir.parent):
+        """The folder of this package's own .olean files."""
+        for entry, owner in self._libraries.items():
+            if owner == self._root:
                 return entry
         raise BadRequest(f"{self.root} keeps its build folder outside itself, which is unsupported")
 

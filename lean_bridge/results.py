@@ -15,6 +15,7 @@ Status = Literal[
     "forbidden_axioms",
     "rejected",  # the kernel did not accept its module on replay
     "wrong_statement",
+    "untrusted_kernel",  # it may rest on a metaprogram, and the kernel has published holes
 ]
 
 
@@ -106,6 +107,8 @@ class Verification:
     """In the order asked."""
     crashes: tuple[str, ...]
     """Why the result is incomplete, if it is."""
+    notes: tuple[str, ...] = ()
+    """What a reader should know of the Lean that ran."""
 
     def findings(self) -> list[str]:
         """Everything that stands in the way of a pass, as text."""

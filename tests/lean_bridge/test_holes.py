@@ -1,6 +1,7 @@
 """Every module of holes/ gets past `lake build --wfail`. One run must catch each by name."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,10 +14,10 @@ UNPINNED = ["classical", "readable", "twice", "unchecked", "just_a_definition", 
 
 
 @pytest.fixture(scope="module")
-def result(package_at, tmp_path_factory):
+def result(package_at, toolchain, tmp_path_factory):
     root = tmp_path_factory.mktemp("lean") / "holes"
     shutil.copytree(Path(__file__).with_name("holes"), root)
-    return package_at(root).verify(
+    return replace(package_at(root), accepted_kernel=toolchain.version).verify(
         ["Holes", *(f"Holes.{name}" for name in MODULES)],
         [
             *(Theorem(name, "Claim.positive", "Holes.Statements") for name in PINNED),

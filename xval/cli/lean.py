@@ -34,6 +34,11 @@ from xval.project.project import find_project
 @json_option
 @click.option("--no-cache", is_flag=True, help="Rebuild the modules even if they are up to date.")
 @click.option("--no-replay", is_flag=True, help="Skip kernel replay, which is faster and weaker.")
+@click.option(
+    "--accept-kernel",
+    metavar="VERSION",
+    help="Count proofs that can run a metaprogram on this version of Lean, whose kernel has holes.",
+)
 def command(
     root: Path,
     modules: tuple[str, ...],
@@ -41,12 +46,14 @@ def command(
     as_json: bool,
     no_cache: bool,
     no_replay: bool,
+    accept_kernel: str | None,
 ) -> None:
     """Build the Lake package at ROOT, audit its axioms and replay it in the kernel.
 
     Building a package runs its code.
     """
-    with lean_package(root, find_project(required=False).settings.limits) as package:
+    settings = find_project(required=False).settings
+    with lean_package(root, settings.limits, accept_kernel or settings.accept_kernel) as package:
         result = package.verify(
             modules, [Theorem(name) for name in theorems], replay=not no_replay, fresh=no_cache
         )
@@ -65,7 +72,7 @@ def _describe(result: Verification) -> str:
                 f"axioms: {', '.join(theorem.axioms) or 'none'}",
             ]
             lines += [indent(detail, "  ") for detail in details]
-    lines += result.findings()
+    lines += [*result.findings(), *result.notes]
     lines.append(
         f"{result.verdict}: Lean {result.lean_version}; "
         f"declarations audited: {result.declarations}; modules: {len(result.modules)}; "

@@ -4,18 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from lean_bridge import BadRequest, Package, Toolchain, ToolFailure, workspace
+from lean_bridge import TOOLCHAIN_FILE, BadRequest, Package, Toolchain, ToolFailure, workspace
 from xval.system import processes
 from xval.system.errors import Incomplete, UsageError
 from xval.system.files import cache_dir
 from xval.system.limits import Limits
 from xval.system.toolchains import find_lean
 
-TOOLCHAIN_FILE = "lean-toolchain"
-
 
 @contextmanager
-def lean_package(root: Path, limits: Limits) -> Iterator[Package]:
+def lean_package(root: Path, limits: Limits, accepted_kernel: str = "") -> Iterator[Package]:
     """The Lake package at `root`, built in place with its own toolchain."""
     try:
         wanted = (root / TOOLCHAIN_FILE).read_bytes()
@@ -24,11 +22,13 @@ def lean_package(root: Path, limits: Limits) -> Iterator[Package]:
             f"{root} is not a Lake package: cannot read its {TOOLCHAIN_FILE} ({error.strerror})"
         ) from error
     with _as_xval_errors():
-        yield _package(root, _toolchain(wanted), limits)
+        yield _package(root, _toolchain(wanted), limits, accepted_kernel)
 
 
 @contextmanager
-def lean_workspace(files: Mapping[str, bytes], limits: Limits) -> Iterator[Package]:
+def lean_workspace(
+    files: Mapping[str, bytes], limits: Limits, accepted_kernel: str = ""
+) -> Iterator[Package]:
     """The package made of `files` (relative path to content), built in the user's cache."""
     if TOOLCHAIN_FILE not in files:
         raise UsageError(f"the Lean package has no {TOOLCHAIN_FILE} file")
@@ -37,7 +37,7 @@ def lean_workspace(files: Mapping[str, bytes], limits: Limits) -> Iterator[Packa
         _as_xval_errors(),
         workspace(files, toolchain, _cache(), processes.raise_if_stopping) as root,
     ):
-        yield _package(root, toolchain, limits)
+        yield _package(root, toolchain, limits, accepted_kernel)
 
 
 def _toolchain(wanted: bytes) -> Toolchain:
@@ -48,7 +48,7 @@ def _cache() -> Path:
     return cache_dir() / "lean-builds"
 
 
-def _package(root: Path, toolchain: Toolchain, limits: Limits) -> Package:
+def _package(root: Path, toolchain: Toolchain, limits: Limits, accepted_kernel: str) -> Package:
     def run(command: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> processes.Finished:
         lines: list[str] = []
         try:
@@ -57,7 +57,7 @@ def _package(root: Path, toolchain: Toolchain, limits: Limits) -> Package:
             processes.raise_if_stopping()
             raise ToolFailure(str(error), "\n".join(lines)) from error
 
-    return Package(root, toolchain, run, _cache(), processes.raise_if_stopping)
+    return Package(root, toolchain, run, _cache(), processes.raise_if_stopping, accepted_kernel)
 
 
 @contextmanager

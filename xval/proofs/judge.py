@@ -54,12 +54,13 @@ def check_proofs(
         Theorem(names.theorem(it), names.statement(it), lean.statement_module(it, names))
         for it in stated
     ]
-    with lean_workspace(files, project.settings.limits) as package:
+    settings = project.settings
+    with lean_workspace(files, settings.limits, settings.accept_kernel) as package:
         verification = package.verify(modules, theorems, fresh=fresh, every_source=True)
     found = dict(zip(stated, verification.theorems, strict=True))
     claims = _Judge(project, spec, verification, found).claims()
     findings = findings_of(verification, project.relative(project.lean))
-    if verification.problems and spec.key not in project.settings.set_aside:
+    if verification.problems and spec.key not in settings.set_aside:
         findings[len(verification.problems) - 1]["message"] += "\n" + _BROKEN_ADVICE.format(
             spec.key
         )
@@ -71,6 +72,7 @@ def check_proofs(
         declarations=verification.declarations,
         axioms=list(verification.axioms),
         replayed=verification.replayed,
+        notes=list(verification.notes),
         claims=claims,
     )
 
@@ -110,6 +112,8 @@ def evidence_of(theorem: "TheoremResult", verification: "Verification", folder: 
             axioms=sorted(theorem.axioms),
             file=_file_of(theorem.module or "", folder),
         )
+    if theorem.status == "untrusted_kernel":
+        return Evidence(status="incomplete", detail=f"{theorem.name} {theorem.reason}")
     if theorem.status == "unavailable" and not verification.problems:
         return Evidence(status="incomplete", detail="; ".join(verification.crashes))
     evidence = Evidence(status="proof broken", detail=f"{theorem.name} {theorem.reason}")

@@ -18,13 +18,17 @@ class UpstreamProofs:
 
 
 def verify_upstream(
-    upstream: Upstream, checkout: Path, limits: Limits, *, fresh: bool = False
+    upstream: Upstream,
+    checkout: Path,
+    limits: Limits,
+    *,
+    fresh: bool = False,
+    accepted_kernel: str = "",
 ) -> UpstreamProofs:
     """Build, audit and replay the modules in the checkout, and look up each claim's theorem."""
-
     require_checkout(checkout)
     wanted = [(module, claim) for module in upstream.modules for claim in module.theorems]
-    with lean_package(checkout, limits) as package:
+    with lean_package(checkout, limits, accepted_kernel) as package:
         verification = package.verify(
             [module.name for module in upstream.modules],
             [Theorem(module.full_name(claim)) for module, claim in wanted],
