@@ -10,6 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, NewType, get_args, get_origin
 
 from translator.errors import Location, SpecError
+from translator.frontend import hooks
 from translator.frontend.language import definition_of, import_advice, types_among
 from translator.frontend.loader import SPEC_MODULE
 from translator.frontend.sources import Sources
@@ -35,8 +36,6 @@ SUPPORTED = (
     "Use int, bool, str, a kind of node, an Enum, a frozen dataclass, a union of dataclasses, "
     "X | None, or tuple, set, frozenset, list or dict with the types of their items."
 )
-_OVERRIDES = ("__post_init__", "__bool__", "__len__", "__getattr__", "__getattribute__")
-_GENERATED = ("__init__", "__eq__", "__ne__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 class Revised(Exception):
@@ -220,33 +219,19 @@ class Types:
 
     def _variant(self, cls: Any, at: Location) -> Variant:
         at = self._sources.locate(cls) or at
-        options = cls.__dataclass_params__
-        if not (options.frozen and options.eq):
-            raise SpecError(at, f"{cls.__name__} is not frozen", "Write @dataclass(frozen=True).")
-        if any(map(dataclasses.is_dataclass, cls.__mro__[1:])):
-            raise SpecError(
-                at, f"{cls.__name__} inherits from a dataclass", "Use a union: Message = A | B."
-            )
-        for name in (*_OVERRIDES, *_GENERATED):
-            if own := self._sources.locate(cls, name):
-                raise SpecError(own, f"a dataclass cannot define {name}", "Use a helper function.")
+        hooks.check_dataclass(cls, self._sources, at)
         hints = hints_of(cls, self._spec, at)
         fields = []
         for field in dataclasses.fields(cls):
             line = self._sources.locate(cls, field.name) or at
-            if not (field.init and field.compare and field.hash is None):
-                raise SpecError(line, f"{field.name} must be given, compared and hashed as usual")
             fields.append((field.name, self.immutable(self.resolve(hints[field.name], line), line)))
         return Variant(cls, tuple(fields))
 
     def _enum(self, cls: type[Enum], at: Location) -> Type:
-        at = self._sources.locate(cls) or at
-        if not cls.__members__:
-            raise SpecError(at, f"{cls.__name__} has no members", "Give each a value: a = auto().")
-        for name in ("__eq__", "__ne__", "__hash__"):
-            if own := self._sources.locate(cls, name):
-                raise SpecError(own, f"an Enum cannot define {name}", "Use a helper function.")
-        self._claim_name(cls.__name__, cls, at)
+        if self._names.get(cls.__name__) is not cls:
+            at = self._sources.locate(cls) or at
+            hooks.check_enum(cls, self._sources, at)
+            self._claim_name(cls.__name__, cls, at)
         return EnumType(cls)
 
     def _claim_name(self, name: str, owner: object, at: Location) -> None:

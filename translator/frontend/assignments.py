@@ -248,7 +248,12 @@ def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> i
         new: ir.Expr | None = builtin_calls.sort(place, options, call, scope)
         assert isinstance(new, ir.Binder)
         require_apart(new.body, old, call, scope)
-    elif name in ("append", "insert") and isinstance(kind, ListType) and call.args:
+    elif (
+        name in ("append", "insert")
+        and isinstance(kind, ListType)
+        and call.args
+        and not call.keywords
+    ):
         item = expressions.lower_as(call.args[-1], kind.item, scope)
         new = _with_item(old, name, call.args[:-1], item, scope)
         scope = give_away(item, call, scope)
@@ -258,7 +263,8 @@ def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> i
             require_apart(new.args[1], old, call, scope)
     if new is None:
         problem = f"{name}() with these arguments is not supported on {kind}"
-        raise scope.error(call, problem, calls.method_advice(kind, name))
+        advice = "Give it no keyword." if call.keywords else calls.method_advice(kind, name)
+        raise scope.error(call, problem, advice)
     return _write(place, new, scope, flow, in_place=True)
 
 

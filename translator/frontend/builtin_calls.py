@@ -1,6 +1,7 @@
 """Python's built-in functions."""
 
 import ast
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -73,7 +74,7 @@ def lower_builtin(
 def _of_one(callee: Any, node: ast.expr, scope: Scope, hint: Type | None) -> ir.Expr | None:
     item = expressions.item_hint(hint)
     if callee is len:
-        if any(scope.calls(node, lazy) for lazy in (reversed, enumerate, zip)):
+        if iteration.is_iterator(node, scope):
             raise scope.error(node, "an iterator has no len()", "Wrap it in list(...).")
         return build.size(iteration.source_of(node, scope).collection)
     if callee in (all, any):
@@ -119,7 +120,9 @@ def sort(
     iterable: ast.expr, options: dict[str | None, ast.expr], node: ast.AST, scope: Scope
 ) -> ir.Expr:
     backward = options.get("reverse", ast.Constant(False))
-    if not isinstance(backward, ast.Constant):
+    if not options.keys() <= {"key", "reverse"}:
+        raise scope.error(node, "a sort has no such option", "Give only key= and reverse=.")
+    if not (isinstance(backward, ast.Constant) and isinstance(backward.value, int)):
         raise scope.error(node, "reverse must be written as True or False")
     return _sorted(iterable, options.get("key"), bool(backward.value), node, scope)
 
@@ -155,8 +158,12 @@ def _sorted(
 
 
 def _apply_key(key: ast.expr, var: ir.Var, scope: Scope) -> ir.Expr:
-    if isinstance(key, ast.Lambda) and len(key.args.args) == 1:
-        name, body = ast.Name(key.args.args[0].arg), key.body
+    if isinstance(key, ast.Lambda):
+        arguments = [node.arg for node in ast.walk(key.args) if isinstance(node, ast.arg)]
+        if len(arguments) != 1 or not key.args.args:
+            raise scope.error(key, "a key takes one argument", "Write key=lambda item: ...")
+        name, body = ast.Name(arguments[0]), key.body
+        scope = replace(scope, is_nested=True)
     else:
         name = ast.copy_location(ast.Name("<item>"), key)
         body = ast.copy_location(ast.Call(key, [name], []), key)

@@ -10,7 +10,8 @@ from typing import Any, NewType
 from translator import ir
 from translator.frontend import builtin_calls, eager, expressions, iteration, language, operators
 from translator.frontend.aliasing import require_new
-from translator.frontend.coercion import coerce, constant, join, keys_of, required
+from translator.frontend.coercion import coerce, join, keys_of, required
+from translator.frontend.constants import constant
 from translator.frontend.scope import NOT_STATIC, Scope, View
 from translator.ir import build
 from translator.ir.datatypes import (
@@ -66,6 +67,9 @@ def spec_member(called: ast.expr, scope: Scope) -> tuple[Any, View] | None:
             and (bases := scope.program.cls.__mro__)
             and (current := scope.frame.names.get("__class__")) in bases
         ):
+            if scope.is_nested:
+                problem = "super() cannot be used in a comprehension or a lambda"
+                raise scope.error(called, problem, "Use a for loop, or call a helper method.")
             for base in bases[bases.index(current) + 1 :]:
                 if name in vars(base):
                     return vars(base)[name], View()
@@ -82,10 +86,11 @@ def match_arguments(
     if any(word.arg is None for word in call.keywords):
         raise scope.error(call, "unpacking with ** is not supported", "Name each argument.")
     named = {word.arg or "": word.value for word in call.keywords}
+    signature = inspect.signature(function, follow_wrapped=False)
     try:
-        bound = inspect.signature(function).bind(*[None] * skip, *call.args, **named)
+        bound = signature.bind(*[None] * skip, *call.args, **named)
     except TypeError as error:
-        name, wanted = ast.unparse(call.func), list(inspect.signature(function).parameters)[skip:]
+        name, wanted = ast.unparse(call.func), list(signature.parameters)[skip:]
         advice = f"Write {name}({', '.join(wanted)})."
         raise scope.error(call, f"{name}(): {error}", advice) from None
     bound.apply_defaults()
@@ -95,7 +100,8 @@ def match_arguments(
 def lower_argument(given: Any, kind: Type, node: ast.AST, scope: Scope) -> ir.Expr:
     if isinstance(given, ast.expr):
         return expressions.lower_as(given, kind, scope)
-    return coerce(constant(given, kind, node, scope), kind, node, scope)
+    default = ast.copy_location(ast.Name(f"the default {given!r}"), node)
+    return coerce(constant(given, kind, default, scope), kind, node, scope)
 
 
 def _arguments(
@@ -225,6 +231,7 @@ def method_advice(kind: Type, name: str) -> str:
     return {
         (SetType, "append"): "Use add() on a set.",
         (ListType, "add"): "Use append() on a list.",
+        (ListType, "copy"): "A tuple cannot change, so use it as it is.",
         (ListType, "popleft"): "Use pop(0).",
         (ListType, "discard"): "Write: if x in xs: xs.remove(x)",
     }.get((type(kind), name), _DICT_ADVICE if isinstance(kind, MapType) else "")
@@ -234,7 +241,7 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
     """A method of a set, list or dict that changes nothing."""
     kind = value.type
     match kind, name, node.args:
-        case SetType() | ListType() | MapType(), "copy", []:
+        case SetType() | ListType(frozen=False) | MapType(), "copy", []:
             return build.op(kind, "copy", value)
         case ListType(item), "count", [wanted]:
             var = scope.variables.fresh("x", item)

@@ -3,8 +3,6 @@
 import ast
 import re
 from dataclasses import replace
-from enum import Enum
-from typing import Any
 
 from translator import ir
 from translator.errors import SpecError, one
@@ -28,7 +26,6 @@ from translator.ir.datatypes import (
     Type,
     node_kinds,
 )
-from translator.ir.values import admit
 
 
 class Untyped(SpecError):
@@ -108,66 +105,6 @@ def retyped(value: ir.Expr, frozen: bool) -> ir.Expr:
     """A new set or list with the same items."""
     assert isinstance(value.type, SetType | ListType)
     return build.op(replace(value.type, frozen=frozen), "copy", value)
-
-
-def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> ir.Const:
-    """A literal, or an object defined outside the function."""
-    if value is None:
-        if not isinstance(expected, OptionalType):
-            if expected is None:
-                raise untyped(node, scope)
-            advice = f"Declare it as {expected} | None."
-            raise scope.error(node, f"expected {expected}, found None", advice)
-        return ir.Const(expected, None)
-    kind = _infer(value, expected and required(expected), node, scope)
-    if node_kinds(kind) and not _is_free_of_nodes(value, kind):
-        raise scope.error(
-            node,
-            f"{ast.unparse(node)} holds a fixed node, which an instance may lack",
-            f"Build it here, with self.{node_kinds(kind)[0].count}[k] for the node.",
-        )
-    try:
-        return ir.Const(kind, admit(value, kind))
-    except ValueError as error:
-        raise scope.error(node, str(error), "Use small values, all of one type.") from None
-
-
-def _is_free_of_nodes(value: Any, kind: Type) -> bool:
-    try:
-        admit(value, kind, {it.count: 0 for it in node_kinds(kind)})
-    except ValueError:
-        return False
-    return not any(isinstance(it, MapType) for it in kind.walk())
-
-
-def _infer(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> Type:
-    types, at = scope.program.types, scope.at(node)
-
-    def first(items: Any, position: int) -> Type:
-        hint = expected.parts()[position] if expected and expected.parts() else None
-        if items:
-            return _infer(next(iter(items)), hint, node, scope)
-        if hint is None:
-            raise untyped(node, scope)
-        return hint
-
-    match value:
-        case Enum():
-            return types.resolve(type(value), at)
-        case set() | frozenset():
-            return SetType(first(value, 0), isinstance(value, frozenset))
-        case tuple() if len(value) > 1 and not isinstance(expected, ListType):
-            return TupleType(tuple(_infer(item, None, node, scope) for item in value))
-        case list() | tuple():
-            return ListType(first(value, 0), isinstance(value, tuple))
-        case dict():
-            return DictType(first(value, 0), first(value.values(), -1))
-        case float():
-            raise scope.error(node, "floats are not supported", "Scale them to integers.")
-        case _ if callable(value):
-            problem = f"{ast.unparse(node)} is not a value"
-            raise scope.error(node, problem, f"Call it: {ast.unparse(node)}(...).")
-    return types.resolve(type(value), at)
 
 
 def truthiness(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:

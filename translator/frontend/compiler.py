@@ -2,27 +2,30 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import MISSING, replace
 from pathlib import Path
+from typing import Any
 
 from translator import ir
 from translator.errors import Location, SpecError, translator_fault
-from translator.frontend import slips
+from translator.frontend import hooks
 from translator.frontend.annotations import Discoveries, Revised
+from translator.frontend.constants import ONE_TYPE, mixture
 from translator.frontend.declarations import Declarer
 from translator.frontend.imported import ImportedSources
-from translator.frontend.language import InstanceMark, Spec, definition_of
+from translator.frontend.language import CLAIM_ROLES, InstanceMark, Spec, definition_of
 from translator.frontend.loader import loaded, specs_among
 from translator.frontend.members import declare_members
 from translator.frontend.program import Program, doc_of
 from translator.frontend.scenarios import record_script
+from translator.frontend.slips import class_body, placement, stray_instances, strings, unused
 from translator.frontend.sources import Sources
 from translator.ir.depth import deep_recursion
 from translator.ir.instances import bind, vary
 
 __all__ = ["compile_class", "compile_file", "compile_spec"]
 
-_CLAIMS = ("invariant", "law", "step_property", "progress", "witness", "needs", "stated_in_lean")
 # Loading a file borrows sys.modules, and in Python 3.11 two threads cannot use ast.parse at once.
 _ONE_AT_A_TIME = threading.RLock()
 
@@ -41,9 +44,10 @@ def compile_file(
         if len(classes) > 1:
             at = sources.locate(classes[-1]) or Location(path, 1)
             raise SpecError(at, "this file holds two specs", "Give each a file of its own.")
-        if check_slips:
-            slips.check_module(names, classes, sources)
-        return _compile(classes[0], sources, check_slips) if classes else None
+        if not classes:
+            placement.check_helper_file(names, sources)
+            return None
+        return _compile(classes[0], sources, names, check_slips=check_slips)
 
 
 def compile_spec(path: Path, source: bytes | None = None, *, check_slips: bool = True) -> ir.Spec:
@@ -59,28 +63,48 @@ def compile_class(cls: type[Spec]) -> ir.Spec:
     if not (isinstance(cls, type) and definition_of(cls)):
         raise TypeError(f"expected a class that inherits from xval.Spec, not {cls!r}")
     with _ONE_AT_A_TIME, deep_recursion():
-        return _compile(cls, ImportedSources(cls), check_slips=True)
+        return _compile(cls, ImportedSources(cls), None, check_slips=True)
 
 
-def _compile(cls: type[Spec], sources: Sources, check_slips: bool) -> ir.Spec:
+def _compile(
+    cls: type[Spec], sources: Sources, own_file: Mapping[str, Any] | None, *, check_slips: bool
+) -> ir.Spec:
+    """`own_file` has the names of a file that holds nothing but this spec."""
     at = sources.locate(cls) or cls._xval_definition.location
+    try:
+        hooks.check_spec(cls, sources, at)
+        if check_slips:
+            class_body.check(cls, sources)
+            if own_file:
+                placement.check_file(own_file, cls, sources)
+                stray_instances.check_file(own_file, cls, sources)
+            placement.check_class(cls, sources)
+            stray_instances.check_class(cls, sources)
+        spec, program = _lower_until_settled(cls, sources, at)
+        if check_slips:
+            unused.check(cls, sources, program.translated)
+            strings.check(spec, program.strings_left_out | strings.in_overridden_code(cls))
+    except RecursionError:
+        advice = "Split its longest function or expression into helpers."
+        raise SpecError(at, "the spec is nested too deeply", advice) from None
+    except SpecError:
+        raise
+    except Exception as error:
+        raise translator_fault(at, error) from error
+    return spec
+
+
+def _lower_until_settled(
+    cls: type[Spec], sources: Sources, at: Location
+) -> tuple[ir.Spec, Program]:
     known = Discoveries()
     while True:
-        try:
-            return _lower_spec(Program(cls, sources, known), at)
-        except Revised:
-            continue
-        except RecursionError:
-            advice = "Split its longest function or expression into helpers."
-            raise SpecError(at, "the spec is nested too deeply", advice) from None
-        except SpecError:
-            raise
-        except Exception as error:
-            raise translator_fault(at, error) from error
+        with suppress(Revised):
+            program = Program(cls, sources, known)
+            return _lower_spec(program, at), program
 
 
 def _lower_spec(program: Program, at: Location) -> ir.Spec:
-    slips.check_class(program.cls, program.sources)
     declare_members(program, at)
     declarer = Declarer(program)
     name = program.cls.__name__
@@ -92,7 +116,6 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
         raise SpecError(at, f"{name} has no initial state", advice)
     if not declarer.named("action"):
         raise SpecError(at, f"{name} has no action", "Mark each step's method @action.")
-    slips.check_all_used(program.cls, program.sources)
     spec = ir.Spec(
         name=name,
         doc=doc_of(program.cls),
@@ -106,7 +129,7 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
         actions=tuple(map(declarer.declare, declarer.named("action"))),
         proper_end=declarer.only_one("proper_end"),
         contracts=tuple(map(declarer.declare, declarer.named("contract"))),
-        claims=tuple(map(declarer.declare, declarer.named(*_CLAIMS))),
+        claims=tuple(map(declarer.declare, declarer.named(*CLAIM_ROLES))),
         reduction=declarer.only_one("reduction"),
     )
     scenarios = [_scenario(spec, declarer, name) for name in declarer.named("scenario")]
@@ -116,6 +139,11 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
 def _bind(
     spec: ir.Spec, values: Mapping[str, object], at: Location, **options: bool
 ) -> ir.Instance:
+    for parameter in spec.parameters:
+        value = values.get(parameter.name, parameter.default)
+        if problem := mixture([value]):
+            place = at if parameter.name in values else parameter.location
+            raise SpecError(place, f"the value of {parameter.name} {problem}", ONE_TYPE)
     try:
         instance = bind(spec.parameters, values, **options)
         if instance.reduce and spec.reduction is None:
@@ -144,8 +172,10 @@ def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:
         raise SpecError(at, "instances must be a list of instance(...)", advice)
     if not marks and all(it.default is not MISSING for it in spec.parameters):
         return (_bind(spec, {}, at),)
-    found = (_bind(spec, it.values, it.location, reduce=it.reduce, deep=it.deep) for it in marks)
-    return tuple(dict.fromkeys(found))
+    found = [_bind(spec, it.values, it.location, reduce=it.reduce, deep=it.deep) for it in marks]
+    # One that is listed both ways is not only deep.
+    ordinary = {instance for instance in found if not instance.deep}
+    return tuple(replace(it, deep=it not in ordinary) for it in dict.fromkeys(found))
 
 
 def _scenario(spec: ir.Spec, declarer: Declarer, name: str) -> ir.Scenario:

@@ -115,11 +115,14 @@ def open_lambda(
     """A function of `self` and some of the given arguments, as an expression and its scope."""
     syntax = scope.program.syntax(function, at)
     names = [it.arg for it in syntax.args.posonlyargs + syntax.args.args]
-    if not 1 <= len(names) <= len(given) + 1:
+    if not 1 <= len(names) <= len(given) + 1 or syntax.args.kwonlyargs:
         expected = ", ".join(["self", *(arg.name for arg in given)])
         name = "this lambda" if isinstance(syntax, ast.Lambda) else function.__name__
         advice = "A domain gets self, and then the arguments that come before its own."
         raise SpecError(at, f"{name} should take ({expected}), or the first of them", advice)
+    if isinstance(syntax, ast.Lambda) and syntax.args.defaults and len(names) > 1:
+        problem = f"{names[-1]} would be given the value of {given[len(names) - 2].label}"
+        raise SpecError(at, problem, "Leave out the argument that has a default.")
     labels = [arg.label for arg in given]
     for name, label in zip(names[1:], labels, strict=False):
         if name != label and name in labels:

@@ -11,17 +11,18 @@ from translator.frontend.aliasing import is_stale, require_new
 from translator.frontend.coercion import (
     Untyped,
     coerce,
-    constant,
     join,
     required,
     truthiness,
     untyped,
 )
+from translator.frontend.constants import constant
 from translator.frontend.scope import NOT_STATIC, Local, Scope, Unavailable, View
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
+    STR,
     DictType,
     EnumType,
     ListType,
@@ -62,7 +63,34 @@ def condition(node: ast.expr, scope: Scope) -> ir.Expr:
     """An expression of which only the truth matters."""
     if isinstance(node, ast.BoolOp):
         return scope.located(_connect(node, scope, strict=False), node)
-    return scope.located(truthiness(lower(node, scope), node, scope), node)
+    value = lower(node, scope)
+    if advice := _why_always_true(node, value):
+        raise scope.error(node, f"this {value.type} is true whatever the state", advice)
+    if isinstance(node, ast.ListComp | ast.SetComp) and item_hint(value.type) == BOOL:
+        problem = "this asks only if there are any conditions, not if they hold"
+        raise scope.error(node, problem, "Wrap it in all(...) or any(...).")
+    return scope.located(truthiness(value, node, scope), node)
+
+
+def _why_always_true(node: ast.expr, value: ir.Expr) -> str:
+    match node:
+        case ast.Tuple(elts=[_, *_]):
+            return "Remove the comma, or join the parts with `and`."
+        case ast.List(elts=[_, *_]) | ast.Set():
+            return "Wrap it in all(...) or any(...), or use round brackets."
+    is_fixed = isinstance(node, ast.Constant) or value.type == STR
+    if isinstance(value, ir.Const) and is_fixed and value.type != BOOL and value.value:
+        return "Compare it with something: x == a or x == b, or x in (a, b)."
+    return ""
+
+
+def verdict(node: ast.expr, scope: Scope) -> ir.Expr:
+    """What a claim or a test returns. The truth of anything but a bool is seldom what was meant."""
+    value = lower(node, scope, BOOL)
+    if value.type != BOOL:
+        advice = _why_always_true(node, value) or "Write a comparison, all(...) or bool(...)."
+        raise scope.error(node, f"expected bool, found {value.type}", advice)
+    return value
 
 
 def lower_alike(
@@ -111,13 +139,18 @@ def _lower(node: ast.expr, scope: Scope, expected: Type | None) -> ir.Expr:
         case ast.IfExp(test=test, body=then, orelse=otherwise):
             chosen = condition(test, scope)
             scopes = [scope.assuming(chosen), scope.assuming(chosen, holds=False)]
-            return build.choose(chosen, *lower_alike([then, otherwise], scopes, expected))
+            first, second = lower_alike([then, otherwise], scopes, expected)
+            return scope.program.choose(chosen, first, second)
         case ast.Call():
             return calls.lower_call(node, scope, expected)
         case ast.Tuple(elts=items) if len(items) > 1 and not isinstance(hint, ListType):
             return _tuple(items, scope, hint)
         case ast.Tuple() | ast.List() | ast.Set():
-            return collection(node, scope, hint)
+            made = collection(node, scope, hint)
+            if _has_stray_comma(node, made.type) and not isinstance(hint, ListType):
+                problem = "the comma makes a tuple of this condition, and a tuple is always true"
+                raise Untyped(scope.at(node), problem, "Remove the comma.")
+            return made
         case ast.Dict():
             return _dict(node, scope, hint)
         case ast.ListComp():
@@ -128,6 +161,13 @@ def _lower(node: ast.expr, scope: Scope, expected: Type | None) -> ir.Expr:
             return iteration.dict_of(node, scope, hint)
     what, advice = _INSTEAD.get(type(node), (ast.unparse(node), ""))
     raise scope.error(node, f"{what} is not supported", advice)
+
+
+def _has_stray_comma(node: ast.expr, kind: Type) -> bool:
+    match node:
+        case ast.Tuple(elts=[only]):
+            return item_hint(kind) == BOOL and not isinstance(only, ast.Constant)
+    return False
 
 
 def item_hint(hint: Type | None) -> Type | None:

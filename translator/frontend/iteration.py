@@ -23,6 +23,7 @@ from translator.ir.datatypes import (
     TableType,
     TupleType,
     Type,
+    is_mutable,
 )
 from translator.ir.traversal import can_fault
 
@@ -35,12 +36,16 @@ def _itself(var: ir.Expr) -> ir.Expr:
 
 @dataclass(frozen=True)
 class Source:
-    """What a loop runs over: `element(x)` for each x of a set or a list."""
+    """What a loop runs over: `element(x)` for each x of a set or a list.
+
+    `hashes` says that `in` would hash what it looks for, as it does among a dict's keys.
+    """
 
     collection: ir.Expr
     ordered: bool
     element: Callable[[ir.Expr], ir.Expr] = _itself
     owners: frozenset[str] = frozenset()
+    hashes: bool = False
 
     def variable(self, target: ast.expr | None, scope: Scope) -> ir.Var:
         if isinstance(target, ast.Tuple) and self.element is not _itself:
@@ -105,7 +110,7 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
         case SetType() | ListType():
             return Source(collection, isinstance(kind, ListType), owners=owners)
         case MapType():
-            return Source(keys_of(collection), ordered=False, owners=owners)
+            return Source(keys_of(collection), ordered=False, owners=owners, hashes=True)
         case TupleType(items):
             common = reduce(join, items)
             parts = (coerce(it, common, node, scope) for it in build.unpack(collection, len(items)))
@@ -114,6 +119,10 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
             coerce(collection, inner, node, scope)
     advice = "Write range(...)." if kind == INT else ""
     raise scope.error(node, f"{one(kind)} is not a collection", advice)
+
+
+def is_iterator(node: ast.expr, scope: Scope) -> bool:
+    return any(scope.calls(node, lazy) for lazy in (reversed, enumerate, zip))
 
 
 def _range(start: ir.Expr, stop: ir.Expr) -> ir.Expr:
@@ -129,6 +138,9 @@ def _special_source(node: ast.Call, scope: Scope) -> Source | None:
         bounds = [zero, *(expressions.lower_as(arg, INT, scope) for arg in node.args)]
         return Source(_range(*bounds[-2:]), ordered=True)
     if scope.calls(node, reversed) and len(node.args) == 1:
+        if is_iterator(node.args[0], scope):
+            problem = "an iterator cannot be reversed"
+            raise scope.error(node, problem, "Wrap it in list(...) first.")
         inner = source_of(node.args[0], scope)
         items = inner.in_order(node, scope)
         return replace(inner, collection=build.op(items.type, "reverse", items))
@@ -155,7 +167,8 @@ def _special_source(node: ast.Call, scope: Scope) -> Source | None:
                     "values": lambda key: expressions.lookup(mapping, key),
                     "items": lambda key: build.pack([key, expressions.lookup(mapping, key)]),
                 }
-                return replace(source_from(mapping, node, scope), element=elements[view])
+                keys = source_from(mapping, node, scope)
+                return replace(keys, element=elements[view], hashes=view == "keys")
     return None
 
 
@@ -182,7 +195,10 @@ def _clauses(generators: list[ast.comprehension], scope: Scope) -> tuple[list[Cl
     for generator in generators:
         source = source_of(generator.iter, scope)
         var = source.variable(generator.target, scope)
+        if generator.is_async:
+            raise scope.error(generator.iter, "async for is not supported", "Remove async.")
         scope = scope.bind(destructure(generator.target, source.element(var), scope))
+        scope = replace(scope, is_nested=True)
         conditions = []
         for node in generator.ifs:
             conditions.append(expressions.condition(node, scope))
@@ -305,6 +321,12 @@ def contains(container: ast.expr, member: ast.expr, scope: Scope) -> ir.Expr:
     var = source.variable(None, scope)
     element = source.element(var)
     value = expressions.lower(member, scope, element.type)
+    if isinstance(scope.static(container), EnumMeta):
+        # Before Python 3.12, anything but a member raises.
+        coerce(value, element.type, member, scope)
+    if source.hashes and is_mutable(value.type):
+        problem = f"{one(value.type)} cannot be looked up among the keys of a dict"
+        raise scope.error(member, problem, "Convert it with frozenset(...).")
     if (
         element == var
         and str(join(var.type, value.type)) == str(var.type)

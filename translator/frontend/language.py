@@ -26,6 +26,19 @@ PUBLIC_NAMES = (
     *("reduction", "require", "scenario", "stated_in_lean", "step_property", "strongly_fair"),
     *("transient", "weakly_fair", "witness"),
 )
+CLAIM_ROLES = (
+    "invariant",
+    "law",
+    "step_property",
+    "progress",
+    "witness",
+    "needs",
+    "stated_in_lean",
+)
+DECORATED_ROLES = (
+    *("assumption", "initial", "action", "invariant", "law", "step_property", "progress"),
+    *("witness", "transient", "proper_end", "reduction", "scenario"),
+)
 _HOMES = {
     **dict.fromkeys(PUBLIC_NAMES, "xval"),
     **dict.fromkeys(("dataclass", "replace"), "dataclasses"),

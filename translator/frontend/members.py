@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from dataclasses import MISSING
 from typing import ClassVar, Final, NewType, get_args, get_origin
 
 from translator import ir
@@ -9,7 +10,8 @@ from translator.errors import Location, SpecError
 from translator.frontend.annotations import hints_of
 from translator.frontend.language import ParameterMark, Spec, parameter
 from translator.frontend.program import Program
-from translator.ir.datatypes import INT, NodeType
+from translator.ir.datatypes import INT, NodeType, Type
+from translator.ir.values import admit
 
 _OPTION_NAMES = ("reduce", "deep")
 
@@ -44,6 +46,7 @@ def declare_members(program: Program, at: Location) -> None:
             raise SpecError(line, f"xval uses the name {name} itself", "Choose another.")
         if isinstance(mark, ParameterMark):
             kind = INT if name in counted else types.resolve(hint, line)
+            _check_default(name, mark.default, kind, line)
             program.parameters[name] = ir.Parameter(
                 name, kind, mark.default, counted.get(name), line
             )
@@ -65,3 +68,12 @@ def declare_members(program: Program, at: Location) -> None:
     if not program.variables:
         advice = "Declare one in the class body, as in: count: int"
         raise SpecError(at, f"{cls.__name__} has no state variable", advice)
+
+
+def _check_default(name: str, default: object, kind: Type, at: Location) -> None:
+    """Also if every listed instance overrides it, since `--set` need not."""
+    try:
+        if default is not MISSING:
+            admit(default, kind)
+    except ValueError as error:
+        raise SpecError(at, f"{name}: {error}", "Change the default, or the annotation.") from None

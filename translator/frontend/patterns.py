@@ -41,7 +41,7 @@ def is_instance(value: ir.Expr, classes: ast.expr, scope: Scope) -> ir.Expr:
 
 def _classes(node: ast.expr, scope: Scope) -> list[Any]:
     match node:
-        case ast.Tuple(elts=parts):
+        case ast.Tuple(elts=parts) if parts:
             return [cls for part in parts for cls in _classes(part, scope)]
         case ast.BinOp(left=left, op=ast.BitOr(), right=right):
             return _classes(left, scope) + _classes(right, scope)
@@ -108,15 +108,19 @@ def _field_patterns(
 ) -> list[tuple[str, ast.pattern]]:
     assert isinstance(kind, RecordType)
     cls = scope.static(pattern.cls)
-    if not isinstance(cls, type) or len(pattern.patterns) > len(cls.__match_args__):  # type: ignore[attr-defined]
+    by_position = getattr(cls, "__match_args__", ())[: len(pattern.patterns)]
+    if not isinstance(cls, type) or len(by_position) < len(pattern.patterns):
         raise scope.error(pattern, f"{ast.unparse(pattern)} does not fit a dataclass's fields")
     fields = dict(kind.variant(cls).fields)
-    for name in pattern.kwd_attrs:
+    names = [*by_position, *pattern.kwd_attrs]
+    for name in names:
         if name not in fields:
             problem = f"{cls.__name__} has no field {name}"
             raise scope.error(pattern, problem, suggestion(name, fields))
-    positional = zip(vars(cls)["__match_args__"], pattern.patterns, strict=False)
-    return [*positional, *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True)]
+        if names.count(name) > 1:
+            problem = f"this pattern gives {name} twice"
+            raise scope.error(pattern, problem, "Give it by position or by name.")
+    return list(zip(names, [*pattern.patterns, *pattern.kwd_patterns], strict=True))
 
 
 def _sequence(

@@ -13,15 +13,15 @@ from translator.frontend import expressions, statements
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Discoveries, Types, hints_of, local_types
 from translator.frontend.flow import Flow, Result
-from translator.frontend.language import LeadsTo, Spec, mark_of
+from translator.frontend.language import CLAIM_ROLES, LeadsTo, Spec, mark_of
 from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
 from translator.frontend.simplify import simplify
 from translator.frontend.sources import FunctionNode, Sources
-from translator.ir.datatypes import BOOL, OptionalType, Type
+from translator.ir import build
+from translator.ir.datatypes import BOOL, STR, OptionalType, Type
 from translator.ir.instances import suggestion
 from translator.ir.transforms import StatePassing
-
-CLAIM_ROLES = ("invariant", "law", "step_property", "witness")
+from translator.ir.traversal import walk
 
 
 def doc_of(documented: Any) -> str:
@@ -37,6 +37,8 @@ class Program:
         self.variables: dict[str, ir.Field] = {}
         self.actions: dict[str, ir.Action] = {}
         self.comparisons: dict[Type, ir.Function] = {}
+        self.translated: set[FunctionNode] = set()
+        self.strings_left_out: set[str] = set()
         self.returns_new: set[ir.Function] = set()
         self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}
         self.state_passing = StatePassing(self.variables)
@@ -66,6 +68,13 @@ class Program:
             raise SpecError(at, f"{name} is not an @action", suggestion(name, self.actions))
         return self.actions[name]
 
+    def choose(self, condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
+        """An `if`. The strings of a branch that a constant has switched off are noted."""
+        for expr in walk(otherwise) if condition == build.TRUE else ():
+            if isinstance(expr, ir.Const) and expr.type == STR:
+                self.strings_left_out.add(expr.value)
+        return build.choose(condition, then, otherwise)
+
     def local_annotation(self, node: ast.expr, scope: Scope) -> Type:
         try:
             annotation = eval(ast.unparse(node), {**scope.frame.names, **local_types(self.cls)})
@@ -82,6 +91,7 @@ class Program:
                 f"{name} is not a plain function of this project",
                 "Use def, with no async and no other decorator, in the spec's folder.",
             )
+        self.translated.add(found)
         return found
 
     def signature(
@@ -92,7 +102,7 @@ class Program:
         at = Location(Frame.of(function).path, syntax.lineno)
         if syntax.args.vararg or syntax.args.kwarg:
             raise SpecError(at, "*args and **kwargs are not supported", "Name each argument.")
-        names = list(inspect.signature(function).parameters)
+        names = list(inspect.signature(function, follow_wrapped=False).parameters)
         hints = hints_of(function, self.cls, at)
         if has_receiver and (not names or (names[0] in hints and names[0] != "self")):
             raise SpecError(
@@ -202,8 +212,8 @@ class Program:
         def lower_result(node: ast.Return, now: Scope) -> ir.Expr:
             nonlocal all_new
             returned = select(node.value or ast.copy_location(ast.Constant(None), node), now)
-            if kind == BOOL and role:
-                return expressions.condition(returned, now)
+            if kind == BOOL:
+                return expressions.verdict(returned, now)
             value = expressions.lower_as(returned, kind, now)
             local = now.locals.get(getattr(returned, "id", ""))
             all_new &= not shared(value, now) or (isinstance(local, Local) and local.owned)

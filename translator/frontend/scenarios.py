@@ -4,10 +4,12 @@ import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from translator import ir
 from translator.errors import Location, SpecError
+from translator.frontend.slips import scripts
 from translator.frontend.sources import Sources
 from translator.ir.datatypes import Type
 from translator.ir.instances import live_parameters, suggestion
@@ -18,12 +20,13 @@ LONGEST_SCRIPT = 1000
 
 def record_script(
     spec: ir.Spec,
-    method: Callable[..., None],
+    method: FunctionType,
     instance: ir.Instance,
     sources: Sources,
     at: Location,
 ) -> tuple[ir.ScriptLine, ...]:
     script: list[ir.ScriptLine] = []
+    calls: set[tuple[str, Location]] = set()
     actions = {action.name: action for action in spec.actions}
     variables = {variable.name: variable for variable in spec.variables}
 
@@ -33,7 +36,8 @@ def record_script(
             frame = frame.f_back
         return Location(Path(frame.f_code.co_filename), frame.f_lineno)
 
-    def add(line: ir.ScriptLine) -> None:
+    def add(called: str, line: ir.ScriptLine) -> None:
+        calls.add((called, line.location))
         if len(script) == LONGEST_SCRIPT:
             raise SpecError(at, f"the scenario has more than {LONGEST_SCRIPT} lines")
         script.append(line)
@@ -50,9 +54,10 @@ def record_script(
         if name not in actions:
             raise SpecError(here(), f"{name} is not an @action", suggestion(name, actions))
         action = actions[name]
-        given = inspect.signature(action.method).bind(None, *args, **named).arguments
-        values = tuple(frozen(it.name, given[it.name], it.type) for it in action.args)
-        add(ir.Move(action, values, enabled, here()))
+        given = inspect.signature(action.method).bind(None, *args, **named)
+        given.apply_defaults()
+        values = tuple(frozen(arg.name, given.arguments[arg.name], arg.type) for arg in action.args)
+        add(name if enabled else "refused", ir.Move(action, values, enabled, here()))
 
     def recorder(name: str) -> Callable[..., None]:
         def take(_: object, /, *args: Any, **named: Any) -> None:
@@ -61,11 +66,22 @@ def record_script(
         take.__name__ = name
         return take
 
+    def refused(_: object, step: Any, /, *args: Any, **named: Any) -> None:
+        if not callable(step):
+            advice = "Write self.refused(self.ACTION, arguments...)."
+            raise SpecError(
+                here(), "refused takes the action itself, and then its arguments", advice
+            )
+        move(step.__name__, False, args, named)
+
     def expect(_: object, /, **expected: object) -> None:
+        if not expected:
+            raise SpecError(here(), "this expects nothing", "Write self.expect(variable=value).")
         for name, value in expected.items():
             if name not in variables:
                 raise SpecError(here(), f"{name} is not a variable", suggestion(name, variables))
-            add(ir.Expectation(variables[name], frozen(name, value, variables[name].type), here()))
+            variable = variables[name]
+            add("expect", ir.Expectation(variable, frozen(name, value, variable.type), here()))
 
     def unreadable(_: object) -> None:
         advice = "Say what it should be: self.expect(variable=value)."
@@ -75,10 +91,11 @@ def record_script(
         **live_parameters(spec, instance),
         **{name: recorder(name) for name in actions},
         **dict.fromkeys(variables, property(unreadable)),
-        "refused": lambda _, step, /, *args, **named: move(step.__name__, False, args, named),
+        "refused": refused,
         "expect": expect,
-        "expect_stuck": lambda _: add(ir.Stuck(here())),
+        "expect_stuck": lambda _: add("expect_stuck", ir.Stuck(here())),
     }
+    scripts.check_text(method, spec.cls, sources)
     try:
         method(type(spec.name, (spec.cls,), members)())
     except SpecError:
@@ -87,4 +104,5 @@ def record_script(
         raise sources.explain(error, at) from None
     if not script:
         raise SpecError(at, "the scenario takes no step and expects nothing")
+    scripts.check_calls(method, [*actions, "refused", "expect", "expect_stuck"], calls, sources)
     return tuple(script)

@@ -92,7 +92,8 @@ class Scope:
     """`state` holds the variables written so far in this step.
 
     `present` holds optionals known not to be None, and `stale` the variables that refer to a
-    mutable value which has since been changed.
+    mutable value which has since been changed. Inside a comprehension or a lambda, which Python
+    runs as a function of its own, `is_nested` is true.
     """
 
     program: "Program"
@@ -102,6 +103,7 @@ class Scope:
     state: Mapping[str, ir.Expr] = field(default_factory=dict)
     present: frozenset[ir.Expr] = frozenset()
     stale: frozenset[str] = frozenset()
+    is_nested: bool = False
 
     def at(self, node: ast.AST) -> Location:
         return Location(self.frame.path, getattr(node, "lineno", 1))

@@ -2,7 +2,7 @@
 
 import ast
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType
@@ -117,6 +117,19 @@ def names_bound(line: ast.stmt) -> list[str]:
         case ast.Assign(targets=targets):
             return [it.id for it in targets if isinstance(it, ast.Name)]
     return []
+
+
+def names_read(trees: Iterable[ast.AST]) -> set[str]:
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Load)}
+
+
+def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
+    """Each run of statements at one indentation."""
+    for part in ast.walk(node):
+        for name in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(part, name, None), list):
+                yield block
 
 
 def own_functions(cls: type) -> Iterator[FunctionType]:

@@ -66,7 +66,10 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             return flow.on_continue(scope)
         case ast.Break():
             return flow.on_break(scope)
-        case ast.Assert(test=test):
+        case ast.Assert(test=test, msg=message):
+            if message and _is_condition(message, scope):
+                problem = "what follows the comma is only the message of this assert"
+                raise scope.error(message, problem, "Join the conditions with `and`.")
             condition = expressions.condition(test, scope)
             rest = flow.then(scope.assuming(condition))
             return ir.Assert(rest.type, condition, rest)
@@ -83,7 +86,7 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             return assignments.assign_together(targets, values, scope, flow)
         case ast.Assign(targets=[target], value=value):
             kind = assignments.declared_type(target, scope)
-            store = lambda it, now: assignments.assign(target, it, now, flow)  # noqa: E731
+            store = partial(assignments.assign, target, flow=flow)
             return _evaluate(value, kind, scope, flow, store)
         case ast.Assign():
             raise scope.error(node, "a = b = value is not supported", "Assign one at a time.")
@@ -103,6 +106,20 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
         type(node), ("this statement", "Use assignment, if, match and for.")
     )
     raise scope.error(node, f"{what} is not supported", advice)
+
+
+def _is_condition(node: ast.expr, scope: Scope) -> bool:
+    match node:
+        case ast.Compare() | ast.UnaryOp(op=ast.Not()):
+            return True
+        case ast.BoolOp(values=operands):
+            return any(_is_condition(operand, scope) for operand in operands)
+        case ast.Call(func=ast.Name(id="all" | "any" | "isinstance")):
+            return True
+        case ast.Call(func=ast.Attribute(value=owner, attr=name)) if scope.view(owner):
+            method = getattr(scope.program.cls, name, None)
+            return getattr(method, "__annotations__", {}).get("return") in (bool, "bool")
+    return False
 
 
 def _returned(node: ast.Return, scope: Scope, flow: Flow) -> ir.Expr | None:
@@ -157,7 +174,7 @@ def _if(node: ast.If, scope: Scope, flow: Flow) -> ir.Expr:
     condition = expressions.condition(node.test, scope)
     then = lower_block(node.body, scope.assuming(condition), flow)
     otherwise = lower_block(node.orelse, scope.assuming(condition, holds=False), flow)
-    return build.choose(condition, then, otherwise)
+    return scope.program.choose(condition, then, otherwise)
 
 
 def _match(node: ast.Match, flow: Flow, value: ir.Expr, scope: Scope) -> ir.Expr:
@@ -196,16 +213,16 @@ def _call(call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
     if scope.calls(call, language.present):
         return _evaluate(call, None, scope, flow, lambda _, now: flow.then(now))
     if found := calls.spec_member(call.func, scope):
-        method, _ = found
+        method, view = found
         if isinstance(method, FunctionType) and scope.program.is_procedure(method):
-            return _inline(method, call, scope, flow)
+            return _inline(method, view, call, scope, flow)
     elif isinstance(call.func, ast.Attribute) and call.func.attr in calls.CHANGING_METHODS:
         return assignments.change(call, call.func, scope, flow)
     expressions.lower(call, scope)
     raise scope.error(call, "the value of this call is not used", "Assign it, or require it.")
 
 
-def _inline(method: FunctionType, call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
+def _inline(method: FunctionType, view: View, call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
     """A method that returns None may guard and write, so its body takes the place of the call."""
     program = scope.program
     syntax, receiver, kinds = program.signature(method, scope.at(call), has_receiver=True)
@@ -219,7 +236,7 @@ def _inline(method: FunctionType, call: ast.Call, scope: Scope, flow: Flow) -> i
         for name, it in values.items()
     }
     arguments = {name: Local(var, var.type) for name, var in named.items()}
-    inner = replace(scope, frame=Frame.of(method), locals={receiver: View(), **arguments})
+    inner = replace(scope, frame=Frame.of(method), locals={receiver: view, **arguments})
     depth = program.enter(method, scope.at(call))
 
     def resume(end: Scope) -> ir.Expr:

@@ -50,15 +50,20 @@ class Project:
         return sorted(_sources_under(self.specs, self.root), key=self.relative)
 
     def load_specs(self, paths: Sequence[Path] = ()) -> "list[ir.Spec]":
-        """The specs in these files, or all of the project's. This runs their files."""
+        """The specs in these files, or all of the project's. This runs their files.
+
+        With no paths, a file that would be hashed and not checked is refused.
+        """
         from translator.frontend.compiler import compile_file, compile_spec
         from xval.project.found import is_found, spec_file
+        from xval.project.strays import refuse_strays
 
         if paths:
             named = (spec_file(path) if is_found(path) else path for path in paths)
             return [compile_spec(path) for path in dict.fromkeys(it.resolve() for it in named)]
         files = (it for it in sorted(self.specs.glob("*.py")) if not it.name.startswith("."))
         specs = [spec for spec in map(compile_file, filterfalse(is_found, files)) if spec]
+        refuse_strays(self, specs)
         if not specs:
             raise UsageError(f"there is no spec in {self.specs}; `xval init` writes one")
         return specs

@@ -3,7 +3,7 @@
 from textwrap import indent
 
 DEMO = """\
-import itertools, random
+import functools, itertools, random
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum
@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, Self
 
 from xval import Node, Nodes, Spec, action, contract, initial, instance, invariant
 from xval import parameter, progress, require, scenario, weakly_fair
+from xval import LeadsTo, assumption, step_property, transient, witness
 
 LIMITS = [1, 1]
 
@@ -53,6 +54,7 @@ class Demo(Spec):
 
     @action
     def step(self, i: Node) -> None:
+        require(self.is_idle(i))
         self.ready.add(i)
 """
 

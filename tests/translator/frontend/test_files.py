@@ -54,7 +54,7 @@ def test_other_encodings_are_refused(encoding, write):
 
 
 def test_non_ascii_names(write):
-    source = DEMO.replace("ready", "prêt").replace("step", "шаг").replace("Demo", "演示")
+    source = DEMO.replace("ready", "prêt").replace("step(", "шаг(").replace("Demo", "演示")
     spec = compile_spec(write(source, "démo.py"))
     assert (spec.key, spec.name, spec.actions[0].name) == ("démo", "演示", "шаг")
     assert states(spec) == states(spec, "python") == 4

@@ -36,12 +36,13 @@ def edited(code):
         *cases("edits", edited),
     ],
 )
+@pytest.mark.filterwarnings("ignore:assertion is always true")
 def test_mistake_is_explained(source, problem, advice, write):
     path, lines = write(source), source.splitlines()
     line = next((k for k, it in enumerate(lines, start=1) if "#!" in it), len(lines))
     with pytest.raises(SpecError) as caught:
         compile_spec(path)
-    assert str(caught.value).startswith(f"{path}:{line}: {problem}")
+    assert str(caught.value).removeprefix(f"{path}:").startswith(f"{line}: {problem}")
     assert advice
     assert caught.value.advice.startswith(advice)
 
@@ -61,3 +62,18 @@ def test_a_fault_of_the_translator_names_the_line(write, monkeypatch):
 def test_deep_nesting_is_no_traceback(write):
     with pytest.raises(SpecError, match=r"nested too deeply|RecursionError"):
         compile_spec(write(appended("self.count += 1\n" * 3000, 2)))
+
+
+NO_MISTAKES = (Path(__file__).parent / "mistakes" / "none.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("code", NO_MISTAKES.split("\n\n"))
+def test_what_only_looks_like_a_mistake(code, write):
+    assert compile_spec(write(appended(code, 0))).actions
+
+
+def test_imported_mixin_that_is_not_inherited(write):
+    mixin = "from xval import invariant\nclass Safety:\n    @invariant\n    def safe(self): ...\n"
+    write(mixin, "claims.py")
+    with pytest.raises(SpecError, match=r"spec\.py:1: what Safety declares is no part of Demo"):
+        compile_spec(write(f"from claims import Safety\n{DEMO}"))

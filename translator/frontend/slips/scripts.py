@@ -1,0 +1,98 @@
+"""Lines of a scenario that Python passes over, so that they test nothing."""
+
+import ast
+import inspect
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from types import FunctionType
+
+from translator.errors import Location, SpecError
+from translator.frontend.slips.unused import check_reachable
+from translator.frontend.sources import Sources, spans
+
+_CHOICES = (ast.If, ast.IfExp, ast.Match, ast.Try)
+
+
+def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
+    """Checks the scenario, and the unmarked helpers that it names."""
+    pending, seen = [scenario], {scenario}
+    while pending:
+        function = pending.pop()
+        syntax = sources.syntax_of(function)
+        if not isinstance(syntax, ast.FunctionDef):
+            continue
+        path = Path(function.__code__.co_filename)
+        check_reachable(syntax, path)
+        for node in (part for line in syntax.body for part in ast.walk(line)):
+            for problem, advice in _slips(node, spec, function):
+                raise SpecError(Location(path, getattr(node, "lineno", 1)), problem, advice)
+            helper = _named(node, spec, function)
+            if isinstance(helper, FunctionType) and helper not in seen:
+                seen.add(helper)
+                pending.append(helper)
+
+
+def check_calls(
+    scenario: FunctionType,
+    names: Collection[str],
+    made: Collection[tuple[str, Location]],
+    sources: Sources,
+) -> None:
+    """Each call of one of these names must have been made, unless it stands under an `if`."""
+    path, syntax = Path(scenario.__code__.co_filename), sources.syntax_of(scenario)
+    for call in _unconditional_calls(syntax) if syntax else ():
+        name = getattr(call.func, "attr", "")
+        lines = [at.line for called, at in made if called == name and at.path == path]
+        is_on_self = isinstance(getattr(call.func, "value", None), ast.Name)
+        if is_on_self and name in names and not any(spans(call, line) for line in lines):
+            problem = f"the scenario never makes this call of {name}"
+            advice = "Put it on a line of its own, where Python reaches it."
+            raise SpecError(Location(path, call.lineno), problem, advice)
+
+
+def _unconditional_calls(node: ast.AST) -> Iterator[ast.Call]:
+    if isinstance(node, ast.Call):
+        yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, _CHOICES):
+            yield from _unconditional_calls(child)
+
+
+def _named(node: ast.AST, spec: type, within: FunctionType) -> object:
+    match node:
+        case ast.Attribute(value=ast.Name(id=owner), attr=name) if (
+            owner in within.__code__.co_varnames[:1]
+        ):
+            return inspect.getattr_static(spec, name, None)
+        case ast.Call(func=ast.Name(id=name)):
+            return within.__globals__.get(name)
+    return None
+
+
+def _slips(node: ast.AST, spec: type, within: FunctionType) -> Iterator[tuple[str, str]]:
+    match node:
+        case ast.Expr(value=ast.Name() | ast.Attribute() as value):
+            yield f"{ast.unparse(value)} is not called", f"Write {ast.unparse(value)}(...)."
+        case ast.Assert(test=test) if isinstance(_named(test, spec, within), FunctionType):
+            if isinstance(test, ast.Attribute):
+                advice = "Use self.expect(...). Invariants are checked after each step anyway."
+                yield f"{ast.unparse(test)} is not called", advice
+        case ast.Expr(value=ast.Call(func=called) as call):
+            helper = _named(called, spec, within) or _named(call, spec, within)
+            if inspect.isgeneratorfunction(helper) or inspect.iscoroutinefunction(helper):
+                yield f"this call does not run {ast.unparse(called)}", "Remove its yield or async."
+            if isinstance(called, ast.Name) and called.id in ("map", "filter"):
+                yield f"{called.id}() calls nothing until it is looped over", "Write a for loop."
+        case ast.Expr(value=value) if not _has_effect(value):
+            yield "this line does nothing", "Call a step, or write self.expect(variable=value)."
+
+
+def _has_effect(node: ast.expr) -> bool:
+    match node:
+        case ast.Tuple(elts=items) | ast.List(elts=items):
+            return all(map(_has_effect, items))
+        case ast.ListComp(elt=item):
+            return _has_effect(item)
+        case ast.IfExp(body=then, orelse=otherwise):
+            return _has_effect(then) and _has_effect(otherwise)
+    return isinstance(node, ast.Call | ast.Constant | ast.Yield | ast.YieldFrom)
