@@ -8,7 +8,6 @@ from typing import Any
 from translator import ir
 from translator.frontend import eager, expressions, iteration, operators, patterns
 from translator.frontend.coercion import coerce, order_key, required, retyped, untyped
-from translator.frontend.iteration import Clause
 from translator.frontend.scope import Scope
 from translator.ir import build
 from translator.ir.datatypes import (
@@ -112,7 +111,7 @@ def _from_keys(keys: ast.expr, node: ast.expr, scope: Scope, hint: Type | None) 
         raise scope.error(node, problem, "Use a dict comprehension.")
     collection = iteration.nodes_named(keys, scope) or iteration.set_of(keys, scope, None)
     var = scope.variables.fresh("k", build.element_type(collection))
-    clause = Clause(var, iteration.Source(collection, ordered=False), build.TRUE)
+    clause = iteration.Clause(var, iteration.Source(collection, ordered=False), build.TRUE)
     return eager.using(value, "value", scope, lambda it: iteration.tabulate(clause, it, scope))
 
 
@@ -133,7 +132,7 @@ def _sorted(
     clauses, element = iteration.elements(iterable, scope, expressions.lower)
     kind = ListType(element.type)
 
-    def listed(clause: Clause) -> ir.Expr:
+    def listed(clause: iteration.Clause) -> ir.Expr:
         collection = clause.source.collection
         if key is not None and not clause.source.ordered:
             raise scope.error(

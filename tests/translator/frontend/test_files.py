@@ -130,3 +130,14 @@ def test_specs_pass_strict_mypy_with_no_ignores(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", tmp_path, *paths]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout
+
+
+def test_any_module_of_the_front_end_can_be_imported_first():
+    script = """
+import importlib, pkgutil, sys, translator.frontend as package
+for module in list(pkgutil.walk_packages(package.__path__, "translator.frontend.")):
+    for name in [it for it in sys.modules if it.startswith("translator.frontend")]:
+        del sys.modules[name]
+    importlib.import_module(module.name)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
