@@ -9,11 +9,13 @@ no element may raise.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import assert_never
 
 from translator import ir
 from translator.ir import build
 from translator.ir.build import TRUE
 from translator.ir.datatypes import BOOL, INT, DictType, ListType, RecordType, SetType, TupleType
+from translator.ir.dispatch import concrete
 from translator.ir.facts import Facts
 from translator.ir.terms import Bindings, Term
 from translator.ir.traversal import can_fault, children, is_partial, mentions, rebuild, walk
@@ -146,6 +148,10 @@ class _Point:
     def term(self, expr: ir.Expr) -> Term:
         return self.facts.terms.of(expr, self.bindings)
 
+    def aside(self) -> "_Point":
+        """The same point, for facts that are not to flow back."""
+        return replace(self, facts=self.facts.copy())
+
     def branch(self, condition: ir.Expr, truth: bool = True) -> "_Point":
         return replace(self, facts=self.facts.given((self.term(condition), truth)))
 
@@ -153,7 +159,7 @@ class _Point:
         return replace(self, bindings={**self.bindings, var.name: value})
 
     def choosing(self, choice: ir.Choice) -> "_Point":
-        point = replace(self, facts=self.facts.copy())
+        point = self.aside()
         for var in choice.vars:
             point = point.binding(var, self.facts.terms.unknown(var.type))
         chosen = point.term(build.pack(choice.vars))
@@ -170,7 +176,7 @@ class _Point:
         return build.all_of(needed)
 
     def defined(self, expr: ir.Expr) -> ir.Expr:
-        match expr:
+        match expr := concrete(expr):
             case ir.Op(op="and" | "or" | "implies", args=(first, *rest)) if rest:
                 goes_on = expr.op != "or"
                 others = rest[0] if len(rest) == 1 else replace(expr, args=tuple(rest))
@@ -209,14 +215,19 @@ class _Point:
                 for choice in reversed(action.choices):
                     step = ir.Require(step.type, _is_chosen(choice), step)
                 return self.defined(self.names.inline(action.args, args, step))
-        operands = [self.defined(child) for child in children(expr)]
-        if isinstance(expr, ir.Op) and is_partial(expr):
-            operands.append(self.demand(*_preconditions(expr)))
-        return build.all_of(operands)
+            case (
+                ir.Op() | ir.Call() | ir.Commit() | ir.Const() | ir.Var() | ir.Param() | ir.Field()
+            ):
+                operands = [self.defined(child) for child in children(expr)]
+                if isinstance(expr, ir.Op) and is_partial(expr):
+                    operands.append(self.demand(*_preconditions(expr)))
+                return build.all_of(operands)
+            case _:
+                assert_never(expr)
 
     def truly(self, expr: ir.Expr) -> ir.Expr:
         """As `defined(expr) and expr`, but with each condition beside the part that needs it."""
-        condition = replace(self, facts=self.facts.copy()).defined(expr)
+        condition = self.aside().defined(expr)
         if condition == TRUE:
             return expr
         match expr:
@@ -229,18 +240,18 @@ class _Point:
             case ir.Assert(condition=first, body=body):
                 return build.all_of([self.truly(first), self.branch(first).truly(body)])
             case ir.Op(op="implies", args=(premise, conclusion)):
-                point = replace(self, facts=self.facts.copy())
+                point = self.aside()
                 before = point.defined(premise)
                 return build.all_of(
                     [before, _when(premise, point.branch(premise).truly(conclusion))]
                 )
             case ir.Binder(op="all", var=var, source=source, body=body):
-                point = replace(self, facts=self.facts.copy())
+                point = self.aside()
                 before = point.defined(source)
                 each = point.choosing(ir.Choice((var,), source)).truly(body)
                 return build.all_of([before, replace(expr, body=each)])
             case ir.Let(var=var, value=value, body=body):
-                point = replace(self, facts=self.facts.copy())
+                point = self.aside()
                 before = point.defined(value)
                 inside = point.binding(var, self.term(value)).truly(body)
                 return build.all_of([before, _let(var, value, inside)])

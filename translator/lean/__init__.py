@@ -80,6 +80,9 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
     def defined(functions: Iterable[ir.Function]) -> list[Definition]:
         return [define_function(it, printer, statements.raising.body_of(it)) for it in functions]
 
+    def parameter_type(parameter: ir.Parameter) -> str:
+        return "Nat" if parameter.counts else bare.type(parameter.type).text
+
     in_model = reached([*spec.assumptions, spec.initial, *spec.actions])
     in_claims = reached([*transient_conditions(spec), *spec.claims, spec.proper_end])
     in_claims += statements.raising.functions()
@@ -101,13 +104,13 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
         "ranks_nodes": ranks_nodes(spec),
         "types": [describe_type(kind, names) for kind in names.types],
         "parameters": [
-            (names.parameter(it.name), "Nat" if it.counts else bare.type(it.type).text)
-            for it in sorted(spec.parameters, key=lambda it: it.counts is None)
+            (names.parameter(parameter.name), parameter_type(parameter))
+            for parameter in sorted(spec.parameters, key=lambda parameter: parameter.counts is None)
         ],
         "nonempty": [(names.nonempty(it), bare.count(it).text) for it in nonempty_kinds(spec)],
         "variables": [
-            (names.member("State", it.name), printer.data.type(it.type).text)
-            for it in spec.variables
+            (names.member("State", variable.name), printer.data.type(variable.type).text)
+            for variable in spec.variables
         ],
         "helpers": defined(in_model),
         "initial": describe_initial(spec.initial, printer),

@@ -238,8 +238,8 @@ class Statements:
     def step(self, action: ir.Action, args: Sequence[Value]) -> Text:
         """An `Action` value."""
         values = (
-            self.printer.data.constant(it, arg.type)
-            for it, arg in zip(args, action.args, strict=True)
+            self.printer.data.constant(value, arg.type)
+            for value, arg in zip(args, action.args, strict=True)
         )
         return self.printer.action(action, *values)
 

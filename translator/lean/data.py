@@ -55,11 +55,11 @@ def _escape(character: str) -> str:
 
 
 def default_variant(kind: RecordType) -> Variant:
-    return min(kind.variants, key=lambda it: len(kinds_for_default(TupleType(_types(it)))))
+    return min(kind.variants, key=lambda variant: len(_kinds_for_fields(variant)))
 
 
-def _types(variant: Variant) -> tuple[Type, ...]:
-    return tuple(kind for _, kind in variant.fields)
+def _kinds_for_fields(variant: Variant) -> set[NodeType]:
+    return kinds_for_default(TupleType(tuple(kind for _, kind in variant.fields)))
 
 
 def kinds_for_default(kind: Type) -> set[NodeType]:
@@ -72,7 +72,7 @@ def kinds_for_default(kind: Type) -> set[NodeType]:
         case TupleType(items):
             return set().union(*map(kinds_for_default, items))
         case RecordType():
-            return kinds_for_default(TupleType(_types(default_variant(kind))))
+            return _kinds_for_fields(default_variant(kind))
     return set()
 
 
@@ -89,8 +89,8 @@ def ranks_nodes(spec: ir.Spec) -> bool:
     """Whether it takes the least or greatest of some nodes."""
     extremes = ("min", "max", "least", "greatest")
     return any(
-        isinstance(it, ir.Op) and it.op in extremes and isinstance(it.type, NodeType)
-        for it in all_expressions(spec)
+        isinstance(expr, ir.Op) and expr.op in extremes and isinstance(expr.type, NodeType)
+        for expr in all_expressions(spec)
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import assert_never
 
 from translator import ir
 from translator.ir import build
@@ -9,7 +10,6 @@ from translator.ir.datatypes import (
     BOOL,
     INT,
     STR,
-    DictType,
     EnumType,
     ListType,
     NodeType,
@@ -18,6 +18,7 @@ from translator.ir.datatypes import (
     TableType,
     node_kinds,
 )
+from translator.ir.dispatch import concrete
 from translator.ir.traversal import call_of, reads, walk
 from translator.lean.data import APPLICATION, Data, apply, listing
 from translator.lean.names import Names
@@ -38,17 +39,6 @@ _INFIX = {
     "difference": ("\\", 70),
     "concat": ("++", 65),
 }
-_METHODS = {
-    "insert": "add",
-    "discard": "discard",
-    "powerset": "powerset",
-    "least": "least",
-    "greatest": "greatest",
-    "reverse": "reverse",
-    "keys": "keys",
-    "without": "without",
-    "unwrap": "get!",
-}
 _PLAIN = (
     *("nodes", "range", "lookup", "field", "item", "keys", "unwrap", "number", "size"),
     *("union", "intersection", "difference"),
@@ -58,10 +48,13 @@ _LOGIC = ("not", "and", "or", "implies", "in", "all", "any", *_RELATIONS)
 
 def state_arguments(function: ir.Function) -> list[str]:
     """What a function takes before its own arguments. A state implies the parameters."""
-    parts = list(walk(function.body))
-    if any(isinstance(it, ir.StepsTo) or getattr(it, "after", False) for it in parts):
+    if any(map(_reads_next_state, walk(function.body))):
         return ["s", "s'"]
     return ["s"] if reads(call_of(function)) else ["p"]
+
+
+def _reads_next_state(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.StepsTo) or (isinstance(expr, ir.Field) and expr.after)
 
 
 def is_plain(source: ir.Expr) -> bool:
@@ -71,10 +64,10 @@ def is_plain(source: ir.Expr) -> bool:
     `x`, and meanwhile fails to decide the whole.
     """
     return all(
-        isinstance(it, ir.Var | ir.Field | ir.Param | ir.Call)
-        or (isinstance(it, ir.Op) and it.op in _PLAIN)
-        or (isinstance(it, ir.Const) and it.type == INT and it.value >= 0)
-        for it in walk(source)
+        isinstance(part, ir.Var | ir.Field | ir.Param | ir.Call)
+        or (isinstance(part, ir.Op) and part.op in _PLAIN)
+        or (isinstance(part, ir.Const) and part.type == INT and part.value >= 0)
+        for part in walk(source)
     )
 
 
@@ -182,11 +175,9 @@ class Printer:
         return Text(hanging(beside(f"{symbol} {name} ", bound, ","), body), OPEN)
 
     def term(self, expr: ir.Expr) -> Text:
-        if is_proposition(expr):
-            return apply("decide", self.proposition(expr))
-        match expr:
+        match node := concrete(expr):
             case ir.Const():
-                return self.data.constant(expr.value, expr.type)
+                return self.data.constant(node.value, node.type)
             case ir.Var(name=name):
                 return Text(self._locals[name])
             case ir.Param(name=name):
@@ -198,14 +189,14 @@ class Printer:
                 given = [*map(Text, state_arguments(function)), *map(self.term, args)]
                 return apply(self.names.function(function), *given)
             case ir.Op():
-                return self._operation(expr)
+                return self._operation(node)
             case ir.Binder():
-                return self._binder(expr)
+                return self._binder(node)
+            case ir.StepsTo():
+                return self._decided(node)
             case ir.Fold():
-                source, start = self.typed(expr.source), self.typed(expr.start)
-                return self._method(
-                    source, "foldl", self._function([expr.carried, expr.var], expr.body), start
-                )
+                turn = self._function([node.carried, node.var], node.body)
+                return self._method(self.typed(node.source), "foldl", turn, self.typed(node.start))
             case ir.Let(var=var, value=value, body=body):
                 assigned = self.definition(value)
                 with self.binding([var]) as (name,):
@@ -220,8 +211,13 @@ class Printer:
                 return self.conditional(condition, self.term(body), Text("none"))
             case ir.Assert(body=body):
                 return self.term(body)
-        assert isinstance(expr, ir.Commit)
-        return self._commit(expr)
+            case ir.Commit():
+                return self._commit(node)
+            case _:
+                assert_never(node)
+
+    def _decided(self, expr: ir.Expr) -> Text:
+        return apply("decide", self.proposition(expr))
 
     def conditional(self, condition: ir.Expr, then: Text, otherwise: Text) -> Text:
         head = beside("if ", self.proposition(condition).text, " then")
@@ -251,21 +247,26 @@ class Printer:
         return apply(beside(receiver.within(ATOM), f".{name}"), *args)
 
     def _binder(self, expr: ir.Binder) -> Text:
-        source = self.typed(expr.source)
+        if is_proposition(expr):
+            return self._decided(expr)
         function = self._function([expr.var], expr.body, test=expr.op in ("filter", "all", "any"))
-        as_list = self.as_list(expr.source)
         match expr.op:
-            case "tabulate" if isinstance(expr.type, TableType):
-                return apply(f"Table.of (n := {self.data.count(expr.type.key).text})", function)
             case "tabulate":
-                return apply("Dict.of", source, function)
+                if isinstance(expr.type, TableType):
+                    return apply(f"Table.of (n := {self.data.count(expr.type.key).text})", function)
+                return apply("Dict.of", self.typed(expr.source), function)
             case "sort":
-                return apply("Py.sorted", as_list, function)
+                return apply("Py.sorted", self.as_list(expr.source), function)
             case "all" | "any":
-                return self._method(as_list, expr.op, function)
+                return self._method(self.as_list(expr.source), expr.op, function)
             case "sum":
-                return self._method(self._method(as_list, "map", function), "sum")
-        return self._method(source, "flatMap" if expr.op == "flat_map" else expr.op, function)
+                return self._method(self._method(self.as_list(expr.source), "map", function), "sum")
+            case "filter" | "map":
+                return self._method(self.typed(expr.source), expr.op, function)
+            case "flat_map":
+                return self._method(self.typed(expr.source), "flatMap", function)
+            case _:
+                assert_never(expr.op)
 
     def as_list(self, collection: ir.Expr) -> Text:
         text = self.typed(collection)
@@ -273,19 +274,24 @@ class Printer:
 
     def _operation(self, expr: ir.Op) -> Text:
         name, args, kind = expr.op, expr.args, expr.type
-        if name in ("div", "mod") and not (isinstance(args[1], ir.Const) and args[1].value > 0):
-            return apply(f"Int.f{name}", *map(self.term, args))
-        if name in _INFIX:
-            symbol, level = _INFIX[name]
-            left, right = map(self.term if kind == INT else self.typed, args)
-            # Lean's set difference does not associate.
-            head = beside(left.within(level + (name == "difference")), f" {symbol}")
-            return Text(hanging(head, right.within(level + 1)), level)
         match name:
+            case "not" | "and" | "or" | "implies" | "in" | "subset":
+                return self._decided(expr)
+            case "eq" | "ne" | "lt" | "le" | "gt" | "ge":
+                return self._decided(expr)
+            case "add" | "sub" | "mul" | "union" | "intersection" | "difference" | "concat":
+                return self._infix(expr)
+            case "div" | "mod":
+                # Lean's own operators round as Python's do only for a positive divisor.
+                if isinstance(args[1], ir.Const) and args[1].value > 0:
+                    return self._infix(expr)
+                return apply(f"Int.f{name}", *map(self.term, args))
             case "min" | "max" | "some":
                 return apply(name, *map(self.term, args))
             case "neg":
                 return Text(beside("-", self.term(args[0]).within(APPLICATION)), 75)
+            case "number":
+                return Text(beside("(", self._on_first(expr, "val").text, " : Int)"))
             case "nodes":
                 node = build.element_type(expr)
                 assert isinstance(node, NodeType)
@@ -294,62 +300,73 @@ class Printer:
                 return apply("Py.range", *map(self.term, args))
             case "tuple":
                 return Text(enclosed("(", [self.term(arg).text for arg in args], ")"))
+            case "item":
+                is_last = expr.detail == len(args[0].type.parts()) - 1
+                path = ".2" * expr.detail + ("" if is_last else ".1")
+                return Text(beside(self.typed(args[0]).within(ATOM), path))
             case "record":
                 assert isinstance(kind, RecordType)
                 return apply(self.data.constructor(kind, expr.detail), *map(self.term, args))
+            case "field":
+                return self._on_first(expr, self.names.member(args[0].type, expr.detail))
+            case "is_variant":
+                test = self.names.member(args[0].type, f"is{expr.detail.__name__}", "test")
+                return self._on_first(expr, test)
             case "list":
                 return listing(list(map(self.term, args)))
             case "set":
-                return (
-                    apply("FinSet.of", listing(list(map(self.term, args)))) if args else Text("∅")
-                )
-        return self._on_first(expr, self.typed(args[0]), [self.term(arg) for arg in args[1:]])
-
-    def _on_first(self, expr: ir.Op, first: Text, rest: list[Text]) -> Text:
-        kind = expr.args[0].type
-        match expr.op:
-            case "number":
-                return Text(beside("(", self._method(first, "val").text, " : Int)"))
-            case "item":
-                is_last = expr.detail == len(kind.parts()) - 1
-                return Text(beside(first.within(ATOM), ".2" * expr.detail, "" if is_last else ".1"))
-            case "field":
-                return self._method(first, self.names.member(kind, expr.detail))
-            case "is_variant":
-                return self._method(
-                    first, self.names.member(kind, f"is{expr.detail.__name__}", "test")
-                )
-            case "size":
-                return (
-                    apply("Py.len", first)
-                    if isinstance(kind, ListType)
-                    else self._method(first, "size")
-                )
+                elements = listing(list(map(self.term, args)))
+                return apply("FinSet.of", elements) if args else Text("∅")
             case "to_set":
-                return apply("FinSet.of", first)
+                return self._applied("FinSet.of", expr)
+            case "size":
+                is_list = isinstance(args[0].type, ListType)
+                return self._applied("Py.len", expr) if is_list else self._on_first(expr, "size")
             case "append":
-                return Text(beside(first.within(65), " ++ ", listing(rest).text), 65)
+                front = self.typed(args[0]).within(65)
+                return Text(beside(front, " ++ ", listing([self.term(args[1])]).text), 65)
             case "take" | "drop":
-                return apply(f"Py.{expr.op}", first, *rest)
+                return self._applied(f"Py.{name}", expr)
             case "position":
-                return apply("Int.ofNat", self._method(first, "idxOf", *rest))
+                return apply("Int.ofNat", self._on_first(expr, "idxOf"))
             case "lookup" | "store":
-                action = "get" if expr.op == "lookup" else "set"
-                if isinstance(kind, ListType):
-                    return apply(f"Py.{action}", first, *rest)
-                if (
-                    action == "get"
-                    and not isinstance(kind, DictType)
-                    and build.is_atom(expr.args[0])
-                ):
-                    return apply(first.text, *rest)
-                return self._method(first, action, *rest)
-        return self._method(first, _METHODS[expr.op], *rest)
+                return self._indexed(expr)
+            case "insert":
+                return self._on_first(expr, "add")
+            case "unwrap":
+                return self._on_first(expr, "get!")
+            case "discard" | "powerset" | "least" | "greatest" | "reverse" | "keys" | "without":
+                return self._on_first(expr, name)
+            case "copy":
+                raise AssertionError("the front end removes every copy")
+            case _:
+                assert_never(name)
+
+    def _infix(self, expr: ir.Op) -> Text:
+        symbol, level = _INFIX[expr.op]
+        left, right = map(self.term if expr.type == INT else self.typed, expr.args)
+        # Lean's set difference does not associate.
+        left_level = level + 1 if expr.op == "difference" else level
+        head = beside(left.within(left_level), f" {symbol}")
+        return Text(hanging(head, right.within(level + 1)), level)
+
+    def _indexed(self, expr: ir.Op) -> Text:
+        container, method = expr.args[0], "get" if expr.op == "lookup" else "set"
+        if isinstance(container.type, ListType):
+            return self._applied(f"Py.{method}", expr)
+        if method == "get" and isinstance(container.type, TableType) and build.is_atom(container):
+            return apply(self.typed(container).text, self.term(expr.args[1]))
+        return self._on_first(expr, method)
+
+    def _applied(self, function: str, expr: ir.Op) -> Text:
+        return apply(function, self.typed(expr.args[0]), *map(self.term, expr.args[1:]))
+
+    def _on_first(self, expr: ir.Op, method: str) -> Text:
+        return self._method(self.typed(expr.args[0]), method, *map(self.term, expr.args[1:]))
 
 
 def _is_open(expr: ir.Expr) -> bool:
     """Whether Lean, expecting a proposition, would push that type inside the term."""
-    return isinstance(expr, ir.If | ir.Let | ir.Assert | ir.Fold) or getattr(expr, "op", "") in (
-        "lookup",
-        "unwrap",
-    )
+    if isinstance(expr, ir.Op):
+        return expr.op in ("lookup", "unwrap")
+    return isinstance(expr, ir.If | ir.Let | ir.Assert | ir.Fold)

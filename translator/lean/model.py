@@ -55,11 +55,13 @@ def describe_type(kind: Type, names: Names) -> dict[str, object]:
         "form": "union" if kind.is_union else "structure",
         "variants": [
             {
-                "name": data.constructor(kind, it.cls).rpartition(".")[2],
-                "test": names.member(kind, f"is{it.name}", "test"),
-                "fields": [(names.member(kind, f), data.type(of).text) for f, of in it.fields],
+                "name": data.constructor(kind, variant.cls).rpartition(".")[2],
+                "test": names.member(kind, f"is{variant.name}", "test"),
+                "fields": [
+                    (names.member(kind, field), data.type(of).text) for field, of in variant.fields
+                ],
             }
-            for it in kind.variants
+            for variant in kind.variants
         ],
         "accessors": [
             {

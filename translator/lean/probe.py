@@ -53,8 +53,10 @@ def probe_text(spec: ir.Spec, questions: Sequence[Question], cases: Sequence[Cas
     def live_values(claim: ir.Declaration, case: Case) -> str:
         kinds = tuple(it.type for it in claim.args)
         values = [
-            printer.data.constant(*((it[0], kinds[0]) if len(it) == 1 else (it, TupleType(kinds))))
-            for it in case.live[claim]
+            printer.data.constant(args[0], kinds[0])
+            if len(args) == 1
+            else printer.data.constant(args, TupleType(kinds))
+            for args in case.live[claim]
         ]
         return listing(values).text
 

@@ -23,17 +23,21 @@ _BROKEN_ADVICE = (
 
 
 def written_by_hand(project: Project, folder: Path) -> list[Path]:
-    inside = (
-        it for it in project.source_files() if it.suffix == ".lean" and it.is_relative_to(folder)
-    )
-    return [path for path in inside if not is_generated(project, path)]
+    return [
+        path
+        for path in project.source_files()
+        if path.suffix == ".lean"
+        and path.is_relative_to(folder)
+        and not is_generated(project, path)
+    ]
 
 
 def own_files(project: Project, spec: ir.Spec) -> dict[str, bytes]:
     """What the spec's package takes from the project, by path within it."""
     folder = project.lean / lean.module_of(spec)
     paths = [] if spec.key in project.settings.set_aside else written_by_hand(project, folder)
-    paths += [it for it in [project.lean / TOOLCHAIN_FILE] if it.exists()]
+    if (pin := project.lean / TOOLCHAIN_FILE).exists():
+        paths.append(pin)
     return {path.relative_to(project.lean).as_posix(): path.read_bytes() for path in paths}
 
 
@@ -51,8 +55,8 @@ def check_proofs(
     modules = [it.removesuffix(".lean").replace("/", ".") for it in files if it.endswith(".lean")]
     stated = [it for it in lean.lean_claims(spec) if lean.statement_module(it, names) in modules]
     theorems = [
-        Theorem(names.theorem(it), names.statement(it), lean.statement_module(it, names))
-        for it in stated
+        Theorem(names.theorem(claim), names.statement(claim), lean.statement_module(claim, names))
+        for claim in stated
     ]
     settings = project.settings
     with lean_workspace(files, settings.limits, settings.accept_kernel) as package:
