@@ -20,7 +20,8 @@ class Module:
 
     @property
     def imports(self) -> list[str]:
-        return [it for it in self.declarations if it not in self.functions and "llvm." not in it]
+        undefined = (name for name in self.declarations if name not in self.functions)
+        return [name for name in undefined if not name.startswith("llvm.")]
 
     def __str__(self) -> str:
         declared = (text for name, text in self.declarations.items() if name not in self.functions)
@@ -69,6 +70,14 @@ class Function:
 
     def select(self, condition: str, then: Operand, otherwise: Operand) -> str:
         return self.value(f"select i1 {condition}, i64 {then}, i64 {otherwise}")
+
+    def divide(self, left: Operand, right: Operand) -> tuple[str, str]:
+        """Python's `divmod`, which rounds down where the machine rounds toward zero."""
+        rest = self.binary("srem", left, right)
+        signs_differ = self.binary("ashr", self.binary("xor", rest, right), 63)
+        adjust = self.select(self.compare("ne", rest, 0), signs_differ, 0)
+        quotient = self.binary("add", self.binary("sdiv", left, right), adjust)
+        return quotient, self.binary("add", rest, self.binary("and", right, adjust))
 
     def reserve(self, words: int) -> str:
         """The address of some words in the function's frame."""

@@ -1,7 +1,7 @@
 """The IR's expressions: variables, control flow, loops and calls."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, assert_never
 
 from translator import ir
 from translator.ir.datatypes import (
@@ -60,12 +60,8 @@ class Evaluator(Frame):
                 return operators.apply(self, expr, [self.hold(it, scope) for it in args])
             case ir.If(kind, condition, then, otherwise):
                 return self._choose(kind, condition, then, otherwise, scope)
-            case ir.Binder(op="all" | "any" | "sum"):
-                return self._total(expr, scope)
-            case ir.Binder(op="sort"):
-                return self._sort(expr, scope)
             case ir.Binder():
-                return self._comprehend(expr, scope)
+                return self._binder(expr, scope)
             case ir.Fold():
                 return self._fold(expr, scope)
             case ir.Call(_, callee, args) | ir.StepsTo(_, callee, args):
@@ -150,6 +146,16 @@ class Evaluator(Frame):
         series = self.series(fold.source, scope)
         start = self._spread(fold.type, self.hold(fold.start, scope))
         return self._gather(fold.type, self.loop(series, body, *start))
+
+    def _binder(self, binder: ir.Binder, scope: Scope) -> Operand:
+        match binder.op:
+            case "all" | "any" | "sum":
+                return self._total(binder, scope)
+            case "sort":
+                return self._sort(binder, scope)
+            case "filter" | "map" | "flat_map" | "tabulate":
+                return self._comprehend(binder, scope)
+        assert_never(binder.op)
 
     def _total(self, binder: ir.Binder, scope: Scope) -> Operand:
         """A set has no order, so a fault at any of its elements counts."""

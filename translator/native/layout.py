@@ -42,7 +42,8 @@ def part_types(kind: Type, variant: int = 0) -> Sequence[Type]:
     """The types of the items of a compound value; for a collection, its one type of item."""
     match kind:
         case RecordType(_, variants):
-            return [INT] * kind.is_union + [it for _, it in variants[variant].fields]
+            fields = [it for _, it in variants[variant].fields]
+            return [INT, *fields] if kind.is_union else fields
         case SetType() | ListType() | TableType() | DictType():
             return [item_type(kind)]
     return kind.parts()

@@ -1,5 +1,6 @@
 """The names that low-level Python uses. `subset.py` says what that is, and compiles it."""
 
+import inspect
 from dataclasses import dataclass
 from typing import Protocol, cast
 
@@ -28,26 +29,28 @@ class Primitive:
     """Something that only compiled code can do: LLVM's word for it, or a C function's name."""
 
     name: str
+    arity: int | None
+    """None for any number of arguments but 0."""
 
     def __call__(self, *args: object) -> int:
         raise TypeError(f"{self.name} runs only when compiled")
 
 
-call = Primitive("call")
+call = Primitive("call", None)
 """(address of a function, *arguments)"""
-prefetch = Primitive("prefetch")
-load_acquire = Primitive("load atomic")
-store_release = Primitive("store atomic")
-add_atomically = Primitive("atomicrmw add")
+prefetch = Primitive("prefetch", 1)
+load_acquire = Primitive("load atomic", 1)
+store_release = Primitive("store atomic", 2)
+add_atomically = Primitive("atomicrmw add", 2)
 
 # CPython's own wrappers exist on every platform, and these need no GIL.
-calloc = Primitive("PyMem_RawCalloc")
-realloc = Primitive("PyMem_RawRealloc")
-free = Primitive("PyMem_RawFree")
-allocate_lock = Primitive("PyThread_allocate_lock")
-free_lock = Primitive("PyThread_free_lock")
-acquire_lock = Primitive("PyThread_acquire_lock")
-release_lock = Primitive("PyThread_release_lock")
+calloc = Primitive("PyMem_RawCalloc", 2)
+realloc = Primitive("PyMem_RawRealloc", 2)
+free = Primitive("PyMem_RawFree", 1)
+allocate_lock = Primitive("PyThread_allocate_lock", 0)
+free_lock = Primitive("PyThread_free_lock", 1)
+acquire_lock = Primitive("PyThread_acquire_lock", 2)
+release_lock = Primitive("PyThread_release_lock", 1)
 C_FUNCTIONS = (calloc, realloc, free, allocate_lock, free_lock, acquire_lock, release_lock)
 
 
@@ -60,7 +63,7 @@ def fields_of(struct: type) -> dict[str, object]:
     return {
         name: kind
         for base in reversed(struct.__mro__[:-1])
-        for name, kind in base.__annotations__.items()
+        for name, kind in inspect.get_annotations(base).items()
     }
 
 

@@ -1,6 +1,7 @@
 """The IR's strict operators, on operands that are already evaluated."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from translator import ir
 from translator.ir.datatypes import INT, DictType, ListType, OptionalType, RecordType, SetType, Type
@@ -26,7 +27,8 @@ def apply(frame: Frame, expr: ir.Op, args: Sequence[Held]) -> Held:
         case "record":
             assert isinstance(expr.type, RecordType)
             variant = _position_of(expr.type, expr.detail)
-            return frame.parts(expr.type, *[variant] * expr.type.is_union, *args, variant=variant)
+            items = [variant, *args] if expr.type.is_union else args
+            return frame.parts(expr.type, *items, variant=variant)
         case "field":
             return _field(frame, expr.args[0].type, args[0], expr.detail)
         case "is_variant":
@@ -34,40 +36,12 @@ def apply(frame: Frame, expr: ir.Op, args: Sequence[Held]) -> Held:
             assert isinstance(kind, RecordType)
             tag = frame.word(frame.item(args[0], 0)) if kind.is_union else 0
             return frame.out.widen(frame.out.compare("eq", tag, _position_of(kind, expr.detail)))
-    words = [frame.word(it) for it in args]
-    found = _on_scalars(frame, expr, words)
-    return _on_collections(frame, expr, words) if found is None else found
-
-
-def _position_of(kind: RecordType, cls: type) -> int:
-    return kind.variants.index(kind.variant(cls))
-
-
-def _field(frame: Frame, kind: Type, record: Held, name: str) -> Held:
-    assert isinstance(kind, RecordType)
-    out = frame.out
-    places = {
-        tag: kind.is_union + list(dict(variant.fields)).index(name)
-        for tag, variant in enumerate(kind.variants)
-        if name in dict(variant.fields)
-    }
-    if not kind.is_union:
-        return frame.item(record, places[0])
-    tag = frame.word(frame.item(record, 0))
-    if isinstance(record, Parts) and isinstance(tag, int) and tag in places:
-        return record.items[places[tag]]
-    place: Operand = 0
-    for variant, its_place in places.items():
-        place = out.select(out.compare("eq", tag, variant), its_place, place)
-    frame.demand(out.compare("ne", place, 0))
-    return frame.item(record, place)
-
-
-def _on_scalars(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held | None:
-    out = frame.out
+    out, words = frame.out, [frame.word(it) for it in args]
     match expr.op:
-        case relation if relation in RELATIONS:
-            return out.widen(out.compare(RELATIONS[relation], *words))
+        case "and" | "or" | "implies" | "nodes":
+            raise AssertionError(f"{expr.op} is for `Evaluator`")
+        case "eq" | "ne" | "lt" | "le" | "gt" | "ge":
+            return out.widen(out.compare(RELATIONS[expr.op], *words))
         case "not":
             return out.binary("xor", words[0], 1)
         case "add" | "sub" | "mul":
@@ -78,7 +52,7 @@ def _on_scalars(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held | None:
             return out.select(out.compare("slt" if expr.op == "min" else "sgt", *words), *words)
         case "div" | "mod":
             return _divide(frame, expr.op, *words)
-        case "number":
+        case "number" | "copy":
             return words[0]
         case "some" if expr.type == BOX:
             return frame.parts(BOX, words[0])
@@ -90,26 +64,6 @@ def _on_scalars(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held | None:
             if expr.type == INT:
                 return frame.item(words[0], 0)
             return words[0] if is_address(expr.type) else out.binary("sub", words[0], 1)
-    return None
-
-
-def _divide(frame: Frame, op: str, left: Operand, right: Operand) -> str:
-    """The machine rounds toward zero, and Python down."""
-    out = frame.out
-    frame.demand(out.compare("ne", right, 0))
-    distance = out.binary("or", out.binary("xor", left, SMALLEST_INT), out.binary("add", right, 1))
-    frame.demand(out.compare("ne", distance, 0), OVERFLOW)
-    rest = out.binary("srem", left, right)
-    signs_differ = out.binary("ashr", out.binary("xor", rest, right), 63)
-    adjust = out.select(out.compare("ne", rest, 0), signs_differ, 0)
-    if op == "div":
-        return out.binary("add", out.binary("sdiv", left, right), adjust)
-    return out.binary("add", rest, out.binary("and", right, adjust))
-
-
-def _on_collections(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
-    out, kind = frame.out, expr.type
-    match expr.op:
         case "size":
             return frame.length(words[0])
         case "in":
@@ -120,12 +74,14 @@ def _on_collections(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
             frame.demand(out.compare("sge", found, 0))
             return found
         case "set" | "list":
-            is_set = isinstance(kind, SetType)
-            return frame.collect(kind, lambda: frame.push(*words), sort=is_set)
+            is_set = isinstance(expr.type, SetType)
+            return frame.collect(expr.type, lambda: frame.push(*words), sort=is_set)
         case "range":
-            return frame.collect(kind, lambda: frame.loop(Series(*words), frame.push), sort=False)
+            return frame.collect(
+                expr.type, lambda: frame.loop(Series(*words), frame.push), sort=False
+            )
         case "to_set" | "powerset":
-            return frame.run(getattr(operations, expr.op), words[0], frame.layout.shape(kind))
+            return frame.run(getattr(operations, expr.op), words[0], frame.layout.shape(expr.type))
         case "insert" | "discard" | "append" | "concat" | "reverse":
             return frame.run(getattr(operations, expr.op), *words)
         case "take" | "drop":
@@ -142,13 +98,48 @@ def _on_collections(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
         case "keys":
             pairs = frame.items_of(words[0])
             return frame.collect(
-                kind,
+                expr.type,
                 lambda: frame.loop(pairs, lambda pair: frame.push(frame.item(pair, 0))),
                 sort=False,
             )
-    if isinstance(expr.args[0].type, DictType):
-        return _on_dict(frame, expr, words)
-    return _on_sequence(frame, expr, words)
+        case "lookup" | "store" | "without" if isinstance(expr.args[0].type, DictType):
+            return _on_dict(frame, expr, words)
+        case "lookup" | "store" | "without":
+            return _on_sequence(frame, expr, words)
+    assert_never(expr.op)
+
+
+def _position_of(kind: RecordType, cls: type) -> int:
+    return kind.variants.index(kind.variant(cls))
+
+
+def _field(frame: Frame, kind: Type, record: Held, name: str) -> Held:
+    assert isinstance(kind, RecordType)
+    out = frame.out
+    places = {
+        tag: int(kind.is_union) + list(dict(variant.fields)).index(name)
+        for tag, variant in enumerate(kind.variants)
+        if name in dict(variant.fields)
+    }
+    if not kind.is_union:
+        return frame.item(record, places[0])
+    tag = frame.word(frame.item(record, 0))
+    if isinstance(record, Parts) and isinstance(tag, int) and tag in places:
+        return record.items[places[tag]]
+    place: Operand = 0
+    for variant, its_place in places.items():
+        place = out.select(out.compare("eq", tag, variant), its_place, place)
+    frame.demand(out.compare("ne", place, 0))
+    return frame.item(record, place)
+
+
+def _divide(frame: Frame, op: str, left: Operand, right: Operand) -> str:
+    out = frame.out
+    frame.demand(out.compare("ne", right, 0))
+    distance = out.binary("or", out.binary("xor", left, SMALLEST_INT), out.binary("add", right, 1))
+    frame.demand(out.compare("ne", distance, 0), OVERFLOW)
+    quotient, rest = out.divide(left, right)
+    return quotient if op == "div" else rest
 
 
 def _on_dict(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
