@@ -45,39 +45,41 @@ Shift(r, base) == [timestamp |-> r.timestamp - base, owner |-> r.owner]
 
 ------------------------------------------------------------------------------
 ForgetThePastInitially(new_mode, new_clock, new_requests, new_seen, new_replied, new_delivered) ==
-    LET new_requests_2 == {r \in new_requests : IsActiveWithMode(r, new_mode)}
-    IN \E times \in {{new_clock[x] : x \in Node} \cup {r.timestamp : r \in new_requests_2}} :
-           LET base == IF times = {} THEN 0 ELSE Least(times)
-           IN /\ mode = TLCEval([i \in Node |-> ShiftMode(new_mode[i], base)])
-              /\ clock = TLCEval([i \in Node |-> new_clock[i] - base])
-              /\ requests = {Shift(r, base) : r \in new_requests_2}
-              /\ seen =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_seen : x[1] \in new_requests_2}}
-              /\ replied =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_replied : x[1] \in new_requests_2}}
-              /\ delivered =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_delivered : x[1] \in new_requests_2}}
+    \E new_requests_2 \in {{r \in new_requests : IsActiveWithMode(r, new_mode)}} :
+        LET times ==
+                {new_clock[x] : x \in Node} \cup {r.timestamp : r \in new_requests_2}
+        IN \E base \in {(IF times = {} THEN 0 ELSE Least(times))} :
+               /\ mode = TLCEval([i \in Node |-> ShiftMode(new_mode[i], base)])
+               /\ clock = TLCEval([i \in Node |-> new_clock[i] - base])
+               /\ requests = {Shift(r, base) : r \in new_requests_2}
+               /\ seen =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_seen : x[1] \in new_requests_2}}
+               /\ replied =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_replied : x[1] \in new_requests_2}}
+               /\ delivered =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_delivered : x[1] \in new_requests_2}}
 
 \* Drop the requests that are over, and count time from the earliest that is left.
 ForgetThePast(new_mode, new_clock, new_requests, new_seen, new_replied, new_delivered) ==
-    LET new_requests_2 == {r \in new_requests : IsActiveWithMode(r, new_mode)}
-    IN \E times \in {{new_clock[x] : x \in Node} \cup {r.timestamp : r \in new_requests_2}} :
-           LET base == IF times = {} THEN 0 ELSE Least(times)
-           IN /\ mode' = TLCEval([i \in Node |-> ShiftMode(new_mode[i], base)])
-              /\ clock' = TLCEval([i \in Node |-> new_clock[i] - base])
-              /\ requests' = {Shift(r, base) : r \in new_requests_2}
-              /\ seen' =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_seen : x[1] \in new_requests_2}}
-              /\ replied' =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_replied : x[1] \in new_requests_2}}
-              /\ delivered' =
-                     {<<Shift(x[1], base), x[2]>> :
-                          x \in {x \in new_delivered : x[1] \in new_requests_2}}
+    \E new_requests_2 \in {{r \in new_requests : IsActiveWithMode(r, new_mode)}} :
+        LET times ==
+                {new_clock[x] : x \in Node} \cup {r.timestamp : r \in new_requests_2}
+        IN \E base \in {(IF times = {} THEN 0 ELSE Least(times))} :
+               /\ mode' = TLCEval([i \in Node |-> ShiftMode(new_mode[i], base)])
+               /\ clock' = TLCEval([i \in Node |-> new_clock[i] - base])
+               /\ requests' = {Shift(r, base) : r \in new_requests_2}
+               /\ seen' =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_seen : x[1] \in new_requests_2}}
+               /\ replied' =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_replied : x[1] \in new_requests_2}}
+               /\ delivered' =
+                      {<<Shift(x[1], base), x[2]>> :
+                           x \in {x \in new_delivered : x[1] \in new_requests_2}}
 
 Init ==
     /\ ForgetThePastInitially(TLCEval([k \in Node |-> [kind |-> "Released"]]),

@@ -12,7 +12,8 @@ With(x, F(_)) == CHOOSE result \in {F(value) : value \in {x}} : TRUE
 Min(a, b) == IF b < a THEN b ELSE a
 Max(a, b) == IF b > a THEN b ELSE a
 Least(set) == With(set, LAMBDA S : CHOOSE x \in S : \A y \in S : x <= y)
-Greatest(set) == With(set, LAMBDA S : CHOOSE x \in S : \A y \in S : x >= y)
+\* TLC tries members in rising order, so it finds the least at once, and the greatest last.
+Greatest(set) == (-1) - Least({(-1) - x : x \in set})
 FloorDiv(a, b) == IF b > 0 THEN a \div b ELSE -(a \div (-b)) - Min(a % (-b), 1)
 FloorMod(a, b) == IF b > 0 THEN a % b ELSE (a % (-b)) + b * Min(a % (-b), 1)
 
@@ -30,29 +31,48 @@ Put(list, i, x) ==
         With(Offset(xs, i) + 1, LAMBDA k : CASE k \in 1..Len(xs) -> [xs EXCEPT ![k] = x]))
 Take(list, i) == With(list, LAMBDA xs : SubSeq(xs, 1, Min(Offset(xs, i), Len(xs))))
 Drop(list, i) == With(list, LAMBDA xs : SubSeq(xs, Max(Offset(xs, i), 0) + 1, Len(xs)))
-Position(list, x) == With(list, LAMBDA xs : Least({k \in 1..Len(xs) : xs[k] = x}) - 1)
+Position(list, item) ==
+    With(list, LAMBDA xs : With(item, LAMBDA x : Least({k \in 1..Len(xs) : xs[k] = x}) - 1))
 Reverse(list) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> xs[Len(xs) + 1 - k]]))
 Map(list, F(_)) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> F(xs[k])]))
 
+\* A long list is taken by halves here, since one level for each item would overflow TLC's stack.
 Fold(list, start, F(_, _)) ==
     With(list, LAMBDA xs :
-        LET after[k \in 0..Len(xs)] ==
-                IF k = 0 THEN start ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
-        IN after[Len(xs)])
+        LET RECURSIVE Over(_, _, _)
+            Over(first, low, high) ==
+                IF high - low < 32
+                THEN LET after[k \in low..high] ==
+                             IF k = low THEN first
+                             ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
+                     IN after[high]
+                ELSE With((low + high) \div 2, LAMBDA middle :
+                         With(Over(first, low, middle), LAMBDA half : Over(half, middle, high)))
+        IN Over(start, 0, Len(xs)))
 
-Sum(xs) == Fold(xs, 0, LAMBDA total, x : total + x)
-Flatten(xs) == Fold(xs, <<>>, LAMBDA done, x : done \o x)
+\* For an associative F.
+Combine(list, empty, F(_, _)) ==
+    With(list, LAMBDA xs :
+        LET part[low \in 1..Len(xs), high \in 1..Len(xs)] ==
+                IF low = high THEN xs[low]
+                ELSE F(part[low, (low + high) \div 2], part[(low + high) \div 2 + 1, high])
+        IN IF Len(xs) = 0 THEN empty ELSE part[1, Len(xs)])
 
-RECURSIVE InAnyOrder(_)
+Sum(xs) == Combine(xs, 0, LAMBDA a, b : a + b)
+Flatten(xs) == Combine(xs, <<>>, LAMBDA a, b : a \o b)
+
+\* The pair is of the members that are listed, and those that are left.
 InAnyOrder(set) ==
     With(set, LAMBDA S :
-        IF S = {} THEN <<>>
-        ELSE With(CHOOSE y \in S : TRUE, LAMBDA x : <<x>> \o InAnyOrder(S \ {x})))
+        Fold(Interval(0, Cardinality(S)), << <<>>, {x : x \in S} >>, LAMBDA pair, k :
+            With(CHOOSE y \in pair[2] : TRUE, LAMBDA x : <<Append(pair[1], x), pair[2] \ {x}>>)))[1]
 
-\* A stable sort. Each key is a sequence of integers.
+\* A stable sort. Each key is a sequence of integers. SortSeq is quick only on a list that is short
+\* or in order already, as TLC's own listing of a set is.
 SortBy(list, Key(_)) ==
     With(list, LAMBDA xs :
         LET keyed == AsSeq([k \in 1..Len(xs) |-> Append(Key(xs[k]), k)])
+            listed == IF Len(xs) < 32 THEN keyed ELSE InAnyOrder(Range(keyed))
             Before(a, b) == \E n \in 1..Len(a) : a[n] < b[n] /\ \A m \in 1..(n - 1) : a[m] = b[m]
-        IN Map(SortSeq(keyed, Before), LAMBDA key : xs[Last(key)]))
+        IN Map(SortSeq(listed, Before), LAMBDA key : xs[Last(key)]))
 ==============================================================================

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import assert_never
 
 from translator import ir
 from translator.ir import build
@@ -25,21 +27,6 @@ _RELATIONS = {
 }
 _ARITHMETIC = {"add": ("+", SUM), "sub": ("-", SUM), "mul": ("*", PRODUCT)}
 _OPERATIONS = {"union": "\\cup", "intersection": "\\cap", "difference": "\\", "concat": "\\o"}
-_CALLS = {
-    "min": "Min",
-    "max": "Max",
-    "div": "FloorDiv",
-    "mod": "FloorMod",
-    "range": "Interval",
-    "least": "Least",
-    "greatest": "Greatest",
-    "reverse": "Reverse",
-    "append": "Append",
-    "take": "Take",
-    "drop": "Drop",
-    "position": "Position",
-    "without": "Without",
-}
 
 
 def call(name: str, *args: str) -> Text:
@@ -76,11 +63,11 @@ def conditional(condition: Text, then: Text, otherwise: Text) -> Text:
 
 
 class Printer:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, *, eager: bool = False) -> None:
         self.names = names
         self._locals: dict[str, str] = {}
         self._replaced: ir.Expr | None = None
-        self.costs = Costs()
+        self.costs = Costs(eager=eager)
 
     @contextmanager
     def binding(self, variables: Sequence[ir.Var]) -> Iterator[list[str]]:
@@ -109,8 +96,8 @@ class Printer:
 
     def guarded_step(self, action: ir.Action, *args: str) -> Text:
         """The action together with the domains of its arguments."""
-        has_domain = build.in_domain(action.choices) != build.TRUE
-        return call(self.names.operator(action.name, "Step" * has_domain), *args)
+        suffix = "" if build.in_domain(action.choices) == build.TRUE else "Step"
+        return call(self.names.operator(action.name, suffix), *args)
 
     def expression(self, expr: ir.Expr) -> Text:
         if self._replaced is not None and expr == self._replaced:
@@ -123,21 +110,23 @@ class Printer:
             case ir.Param(name=name):
                 return Text(self.names.member(name))
             case ir.Field(name=name, after=after):
-                return Text(self.names.member(name) + "'" * after)
-            case ir.Call() if named := self.costs.with_costly_argument_named(expr):
+                return Text(self.names.member(name) + ("'" if after else ""))
+            case ir.Call() | ir.StepsTo() if named := self.costs.with_argument_named(expr):
                 return self.expression(named)
             case ir.Call(function=function, args=args):
                 return call(self.names.function(function), *map(self.text, args))
             case ir.StepsTo(action=action, args=args):
                 return self.guarded_step(action, *map(self.text, args))
             case ir.Op():
-                return self._logic(expr) or self._operation(expr)
+                return self._idiom(expr) or self._operation(expr)
+            case ir.Binder() | ir.Fold() if named := self.costs.with_list_named(expr):
+                return self.expression(named)
             case ir.Binder():
                 return self._binder(expr)
             case ir.Fold(var=var, carried=carried):
                 step = self._lambda([carried, var], expr.body)
                 return call("Fold", self.text(expr.source), self.text(expr.start), step)
-            case ir.Let(var=var, value=value, body=body) if self.costs.is_high(value):
+            case ir.Let(_, var, value, body) if self.costs.is_computed_once(var, value, body):
                 return call("With", self.text(value), self._lambda([var], body))
             case ir.Let(body=body):
                 with self.let(expr) as head:
@@ -196,107 +185,148 @@ class Printer:
 
     def _binder(self, expr: ir.Binder) -> Text:
         is_list = isinstance(expr.source.type, ListType)
-        if expr.op in ("sum", "sort") or (is_list and expr.op in ("filter", "map", "flat_map")):
-            name = {"filter": "SelectSeq", "sort": "SortBy"}.get(expr.op, "Map")
-            result = call(name, self._as_sequence(expr.source), self._lambda([expr.var], expr.body))
-            outer = {"sum": "Sum", "flat_map": "Flatten"}.get(expr.op)
-            return call(outer, result.text) if outer else result
-        counted = getattr(expr.source, "op", "") in ("nodes", "range")
-        if is_list and not counted and can_fault(expr.body):
-            return self._binder(_by_position(expr))
-        source = self.as_set(expr.source).within(OPERATION)
-        with self.binding([expr.var]) as (name,):
-            bound, body = beside(f"{name} \\in ", source), self.expression(expr.body)
         match expr.op:
             case "all" | "any":
-                head = beside("\\A " if expr.op == "all" else "\\E ", bound, " :")
-                return Text(hanging(head, body.text, indent=4), OPEN)
+                return self._quantifier(expr)
+            case "sum":
+                return call("Sum", self._over_sequence("Map", expr).text)
+            case "sort":
+                return self._over_sequence("SortBy", expr)
+            case "filter" if is_list:
+                return self._over_sequence("SelectSeq", expr)
             case "filter":
-                return Text(beside("{", hanging(beside(bound, " :"), body.text, indent=4), "}"))
+                bound, body = self._over_set(expr)
+                subset = beside("{", hanging(beside(bound, " :"), body.text, indent=4), "}")
+                return call("TLCEval", subset) if self.costs.is_forced(expr.body) else Text(subset)
+            case "map":
+                return self._over_sequence("Map", expr) if is_list else self._image(expr)
+            case "flat_map" if is_list:
+                return call("Flatten", self._over_sequence("Map", expr).text)
+            case "flat_map":
+                return Text(beside("UNION ", self._image(expr).text), OPEN)
             case "tabulate":
+                bound, body = self._over_set(expr)
                 function = beside("[", hanging(beside(bound, " |->"), body.text, indent=4), "]")
                 return call("TLCEval", function)
-        image = beside("{", hanging(beside(body.within(OPERATION), " :"), bound, indent=4), "}")
-        return Text(image) if expr.op == "map" else Text(beside("UNION ", image), OPEN)
+        assert_never(expr.op)
 
-    def _logic(self, expr: ir.Op) -> Text | None:
-        args = expr.args
-        match expr.op, args:
+    def _quantifier(self, expr: ir.Binder) -> Text:
+        is_counted = isinstance(expr.source, ir.Op) and expr.source.op in ("nodes", "range")
+        if isinstance(expr.source.type, ListType):
+            if not is_counted and can_fault(expr.body):
+                return self.expression(_by_position(expr))
+        elif self.costs.is_forced(expr.body):
+            # A set has no order, so an exception at any of its elements counts.
+            value, symbol = ("FALSE", "\\notin") if expr.op == "all" else ("TRUE", "\\in")
+            return infix(Text(value), symbol, self._image(expr), RELATION)
+        bound, body = self._over_set(expr)
+        head = beside("\\A " if expr.op == "all" else "\\E ", bound, " :")
+        return Text(hanging(head, body.text, indent=4), OPEN)
+
+    def _over_sequence(self, operator: str, expr: ir.Binder) -> Text:
+        return call(operator, self._as_sequence(expr.source), self._lambda([expr.var], expr.body))
+
+    def _over_set(self, expr: ir.Binder) -> tuple[str, Text]:
+        """The text that binds the variable, and the body."""
+        source = self.as_set(expr.source).within(OPERATION)
+        with self.binding([expr.var]) as (name,):
+            return beside(f"{name} \\in ", source), self.expression(expr.body)
+
+    def _image(self, expr: ir.Binder) -> Text:
+        bound, body = self._over_set(expr)
+        return Text(beside("{", hanging(beside(body.within(OPERATION), " :"), bound, 4), "}"))
+
+    def _idiom(self, expr: ir.Op) -> Text | None:
+        """What TLA+ says more plainly than `_operation` would."""
+        match expr.op, expr.args:
             case "not", (ir.Op(op="in", args=(item, collection)),):
                 return infix(self.expression(item), "\\notin", self.as_set(collection), RELATION)
-            case "not", _:
-                return negation(self.expression(args[0]))
-            case "and" | "or", _:
-                return junction("/\\" if expr.op == "and" else "\\/", [*map(self.expression, args)])
-            case "implies", (premise, conclusion):
-                head = beside(self.expression(premise).within(LOGIC), " =>")
-                then = self.expression(conclusion)
-                is_quantifier = isinstance(conclusion, ir.Binder)
-                return Text(
-                    hanging(head, then.text if is_quantifier else then.within(LOGIC), 4), OPEN
-                )
-            case "in", (item, collection):
-                return infix(self.expression(item), "\\in", self.as_set(collection), RELATION)
-            case "is_variant", (ir.Expr(type=RecordType() as kind) as value,):
-                tag = Text(beside(self.expression(value).within(ATOM), f".{self.names.tag(kind)}"))
-                return infix(tag, "=", Text(string(expr.detail.__name__)), RELATION)
-            case name, (a, b) if name in _RELATIONS:
-                return infix(self.expression(a), _RELATIONS[name], self.expression(b), RELATION)
+            case "div" | "mod", (dividend, ir.Const(value=int(divisor))) if divisor > 0:
+                symbol = "\\div" if expr.op == "div" else "%"
+                left = self.expression(dividend).within(ATOM)
+                return Text(beside(left, f" {symbol} {divisor}"), OPERATION)
+            case "lookup", (ir.Op(op="nodes") as nodes, ir.Const(value=int(k)) as node) if k >= 0:
+                return self.asserted(build.test("in", node, nodes), Text(str(k)))
+            case "lookup", (ir.Expr(type=ListType()) as items, ir.Const(value=0 | -1 as index)):
+                return call("Last" if index else "Head", self.text(items))
         return None
 
     def _operation(self, expr: ir.Op) -> Text:
-        name, args, kind = expr.op, expr.args, expr.type
-        match name, args:
-            case "store", _:
-                return self._store(*args)
-            case "to_set", (items,):
-                return self.as_set(items)
-            case "lookup", (ir.Op(op="nodes") as nodes, ir.Const(value=int(k))) if k >= 0:
-                return self.asserted(build.test("in", args[1], nodes), Text(str(k)))
-        parts = [self.expression(arg) for arg in args]
-        texts = [part.text for part in parts]
-        if name in _ARITHMETIC:
-            symbol, binding = _ARITHMETIC[name]
-            # TLA+ binds - more tightly than +, which here would not change the value.
-            head = beside(parts[0].within(binding), f" {symbol}")
-            return Text(hanging(head, parts[1].within(binding + 1), indent=4), binding)
-        if name in ("div", "mod") and isinstance(args[1], ir.Const) and args[1].value > 0:
-            symbol = "\\div" if name == "div" else "%"
-            return Text(beside(parts[0].within(ATOM), f" {symbol} {texts[1]}"), OPERATION)
-        if name in _OPERATIONS:
-            return infix(parts[0], _OPERATIONS[name], parts[1], OPERATION)
-        if name in _CALLS:
-            return call(_CALLS[name], *texts)
-        match name:
-            case "number" | "some" | "unwrap":
-                return parts[0]
+        args = expr.args
+
+        def part(position: int) -> Text:
+            return self.expression(args[position])
+
+        def applied(operator: str) -> Text:
+            return call(operator, *map(self.text, args))
+
+        match expr.op:
+            case "not":
+                return negation(part(0))
+            case "and" | "or":
+                return junction("/\\" if expr.op == "and" else "\\/", [*map(self.expression, args)])
+            case "implies":
+                head, then = beside(part(0).within(LOGIC), " =>"), part(1)
+                is_quantifier = isinstance(args[1], ir.Binder)
+                conclusion = then.text if is_quantifier else then.within(LOGIC)
+                return Text(hanging(head, conclusion, indent=4), OPEN)
+            case "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "subset":
+                return infix(part(0), _RELATIONS[expr.op], part(1), RELATION)
+            case "in":
+                return infix(part(0), "\\in", self.as_set(args[1]), RELATION)
+            case "add" | "sub" | "mul":
+                symbol, binding = _ARITHMETIC[expr.op]
+                # TLA+ binds - more tightly than +, which here would not change the value.
+                head = beside(part(0).within(binding), f" {symbol}")
+                return Text(hanging(head, part(1).within(binding + 1), indent=4), binding)
+            case "div" | "mod":
+                return applied(f"Floor{expr.op.title()}")
+            case "min" | "max" | "least" | "greatest":
+                return applied(expr.op.title())
+            case "reverse" | "append" | "take" | "drop" | "position" | "without":
+                return applied(expr.op.title())
+            case "union" | "intersection" | "difference" | "concat":
+                return infix(part(0), _OPERATIONS[expr.op], part(1), OPERATION)
+            case "number" | "some" | "unwrap" | "copy":
+                return part(0)
             case "neg" | "keys" | "powerset":
-                prefix = {"neg": "-", "keys": "DOMAIN ", "powerset": "SUBSET "}[name]
-                return Text(beside(prefix, parts[0].within(ATOM)), OPEN)
+                prefix = {"neg": "-", "keys": "DOMAIN ", "powerset": "SUBSET "}[expr.op]
+                return Text(beside(prefix, part(0).within(ATOM)), OPEN)
             case "nodes":
                 return call("Interval", "0", self.text(build.size(expr)))
+            case "range":
+                return applied("Interval")
             case "tuple" | "list":
-                return sequence(texts)
+                return sequence([*map(self.text, args)])
             case "set":
                 # {x \in S} would begin a filter.
-                return Text(enclosed("{", [part.within(OPERATION) for part in parts], "}"))
+                members = [self.expression(it).within(OPERATION) for it in args]
+                return Text(enclosed("{", members, "}"))
+            case "to_set":
+                return self.as_set(args[0])
             case "insert" | "discard":
-                single = Text(beside("{", parts[1].within(OPERATION), "}"))
-                return infix(parts[0], "\\cup" if name == "insert" else "\\", single, OPERATION)
+                whole, single = part(0), Text(beside("{", part(1).within(OPERATION), "}"))
+                return infix(whole, "\\cup" if expr.op == "insert" else "\\", single, OPERATION)
             case "size":
-                return call("Cardinality" if isinstance(args[0].type, SetType) else "Len", *texts)
+                return applied("Cardinality" if isinstance(args[0].type, SetType) else "Len")
             case "record":
-                assert isinstance(kind, RecordType)
-                return record(kind, expr.detail, texts, self.names)
+                assert isinstance(expr.type, RecordType)
+                return record(expr.type, expr.detail, [*map(self.text, args)], self.names)
             case "field":
-                return Text(beside(parts[0].within(ATOM), f".{self.names.field(expr.detail)}"))
+                return Text(beside(part(0).within(ATOM), f".{self.names.field(expr.detail)}"))
+            case "is_variant":
+                assert isinstance(args[0].type, RecordType)
+                tag = Text(beside(part(0).within(ATOM), f".{self.names.tag(args[0].type)}"))
+                return infix(tag, "=", Text(string(expr.detail.__name__)), RELATION)
             case "item":
-                return Text(beside(parts[0].within(ATOM), f"[{expr.detail + 1}]"))
-        assert name == "lookup", name
-        if not isinstance(args[0].type, ListType):
-            return Text(beside(parts[0].within(ATOM), "[", texts[1], "]"))
-        end = {0: "Head", -1: "Last"}.get(args[1].value) if isinstance(args[1], ir.Const) else None
-        return call(end, texts[0]) if end else call("At", *texts)
+                return Text(beside(part(0).within(ATOM), f"[{expr.detail + 1}]"))
+            case "lookup" if isinstance(args[0].type, ListType):
+                return applied("At")
+            case "lookup":
+                return Text(beside(part(0).within(ATOM), "[", part(1).text, "]"))
+            case "store":
+                return self._store(*args)
+        assert_never(expr.op)
 
     def _store(self, container: ir.Expr, key: ir.Expr, value: ir.Expr) -> Text:
         outer, self._replaced = self._replaced, None
@@ -324,8 +354,11 @@ def _is_named_after_its_variable(let: ir.Let) -> bool:
     return False
 
 
-def _by_position(expr: ir.Binder) -> ir.Binder:
+def _by_position(expr: ir.Binder) -> ir.Expr:
     """The quantifier over the list's indexes, so that it stops where Python stops."""
+    if not isinstance(expr.source, ir.Var | ir.Field | ir.Param):
+        items = ir.Var(expr.source.type, f"items#of {expr.var.name}")
+        return ir.Let(expr.type, items, expr.source, _by_position(replace(expr, source=items)))
     zero = build.integer(0)
     index = ir.Var(zero.type, "k#position")
     indexes = build.op(ListType(zero.type), "range", zero, build.size(expr.source))

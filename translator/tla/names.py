@@ -18,7 +18,8 @@ _DEFINED = """
     Nat Int Seq Len Append Head Tail SubSeq SelectSeq IsFiniteSet Cardinality Print PrintT Assert
     JavaTime TLCGet TLCSet Permutations SortSeq RandomElement Any ToString TLCEval
     None With Min Max Least Greatest FloorDiv FloorMod AsSeq Without Interval Range Offset Last At
-    Put Take Drop Position Reverse Map Fold Sum Flatten InAnyOrder SortBy Init Next Spec vars
+    Put Take Drop Position Reverse Map Fold Combine Sum Flatten InAnyOrder SortBy
+    Init Next Spec vars
 """
 _MODULES = """
     Xval Naturals Integers Reals Sequences FiniteSets Bags TLC TLCExt RealTime Randomization Toolbox
@@ -62,8 +63,9 @@ class Names:
     def function(self, function: ir.Function) -> str:
         if not function.role:
             return self.globals.name(camel_case(function.name), function)
-        suffix = function.role.title() if function.role != "holds" else "For" * bool(function.args)
-        return self.operator(function.name, suffix)
+        if function.role == "holds":
+            return self.operator(function.name, "For" if function.args else "")
+        return self.operator(function.name, function.role.title())
 
     def field(self, name: str) -> str:
         return self._fields.name(_safe(name))

@@ -16,19 +16,21 @@ Finish = Callable[[dict[str, ir.Expr]], list[Text]]
 
 def guard(condition: ir.Expr, printer: Printer) -> list[Text]:
     """In an action TLC explores each true disjunct, with no short circuit. `= TRUE` prevents it."""
-    terms = build.operands("and", condition)
-    return [
-        Text(beside(printer.expression(it).within(ATOM), " = TRUE"), RELATION)
-        if _branches(it)
-        else printer.expression(it)
-        for it in terms
-    ]
+    terms = []
+    for term in build.operands("and", condition):
+        text = printer.expression(term)
+        if _branches(term):
+            text = Text(beside(text.within(ATOM), " = TRUE"), RELATION)
+        terms.append(text)
+    return terms
 
 
 def _branches(condition: ir.Expr) -> bool:
     match condition:
-        case ir.Op(op="and" | "implies", args=args):
-            return any(map(_branches, args[condition.op == "implies" :]))
+        case ir.Op(op="and", args=args):
+            return any(map(_branches, args))
+        case ir.Op(op="implies", args=(_, conclusion)):
+            return _branches(conclusion)
         case ir.Op(op="some" | "unwrap", args=(inner,)) | ir.Binder(op="all", body=inner):
             return _branches(inner)
         case ir.Call(function=function, args=args):
@@ -75,7 +77,7 @@ def conjuncts(
             return guard(condition, printer) + conjuncts(inner, variables, printer, prime, finish)
         case ir.Assert(condition=condition, body=inner):
             return [printer.asserted(condition, nested(inner, variables))]
-        case ir.Let(var=var, value=value, body=inner) if printer.costs.is_high(value):
+        case ir.Let(_, var, value, inner) if printer.costs.is_computed_once(var, value, inner):
             once = ir.Choice((var,), build.op(SetType(var.type), "set", value))
             with printer.binding([var]):
                 return [printer.quantified("\\E", [once], nested(inner, variables))]

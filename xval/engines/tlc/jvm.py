@@ -30,7 +30,7 @@ def jvm_options(limits: Limits, listen: str = LOOPBACK) -> list[str]:
         f"-Xmx{heap_mb(limits)}m",
         "-Xss16m",
         "-XX:+UseParallelGC",
-        *["-XX:TieredStopAtLevel=1"] * (limits.states <= FEW_STATES),
+        *(["-XX:TieredStopAtLevel=1"] if limits.states <= FEW_STATES else []),
         # TLC 2.15 reports success after running out of memory while checking liveness.
         "-XX:+ExitOnOutOfMemoryError",
         "-XX:-UsePerfData",

@@ -22,8 +22,11 @@ HEADINGS = (Code.NESTED_EXPRESSIONS, Code.ERROR_STATE_FOLLOWS, Code.TRACE_FOLLOW
 # TLC passes these on inside messages of any code.
 _CAUSES = {
     r"No space left on device|Disk quota exceeded|File too large": "the disk is full",
+    r"too many elements|too big to enumerate|number of elements in|Size of interval value": (
+        "a set is too large for TLC"
+    ),
     r"Overflow when computing|number this big": "a number outgrew TLC's 32-bit integers",
-    r"too many elements|too big to enumerate": "a set is too large for TLC",
+    r"Too many possible next states": "a state has too many successors for TLC",
     r"\bjava\.(?!lang\.RuntimeException)[\w.]+(Exception|Error)\b": "TLC crashed",
 }
 
@@ -57,6 +60,8 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
         return violation
     if transcript.find(*OUT_OF_MEMORY) or "java.lang.OutOfMemoryError" in complaints:
         raise Incomplete(describe_memory_limit("TLC", limits))
+    if (errors or not finished) and "StackOverflowError" in complaints:
+        raise Incomplete("TLC ran out of stack: an expression or a value is nested too deeply")
     for pattern, cause in _CAUSES.items():
         if (errors or not finished) and re.search(pattern, complaints):
             raise Incomplete(f"{cause}: {_brief(complaints)}")
@@ -65,7 +70,7 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
     if finished and errors and _model_is_at_fault(transcript, errors):
         texts = (error.text for error in errors if error.code not in HEADINGS)
         message = _BOILERPLATE.sub("", "\n".join(texts))
-        return EvaluationFailed(message, _trace(transcript, errors[0]))
+        return EvaluationFailed(message, _trace(transcript, errors[0]), transcript.printed)
     if errors:
         raise Incomplete(f"TLC could not check the model: {_brief(complaints)}")
     if not finished:
