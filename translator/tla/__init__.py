@@ -21,13 +21,18 @@ _OTHER_MODULES = ("reduced", "scenarios", "model", "probe")
 
 @lru_cache(maxsize=64)
 def machine_of(
-    spec: ir.Spec, reduced: bool = False, restricted_by: ir.Invariant | None = None
+    spec: ir.Spec,
+    reduced: bool = False,
+    restricted_by: ir.Invariant | None = None,
+    *,
+    eager: bool = False,
 ) -> MachineModule:
     if restricted_by is None:
-        return MachineModule(spec, reduced=reduced)
+        return MachineModule(spec, reduced=reduced, eager=eager)
     suffixes = Namespace(_OTHER_MODULES)
     known = {it.name: suffixes.name(it.name.lower(), it.name) for it in restricted_claims(spec)}
-    return MachineModule(restrict(spec, restricted_by), suffix=f"_{known[restricted_by.name]}")
+    suffix = f"_{known[restricted_by.name]}"
+    return MachineModule(restrict(spec, restricted_by), eager=eager, suffix=suffix)
 
 
 def spec_files(spec: ir.Spec) -> dict[str, str]:
@@ -37,10 +42,9 @@ def spec_files(spec: ir.Spec) -> dict[str, str]:
     for position, instance in enumerate(spec.instances, start=1):
         if not instance.deep:
             files |= _stored_model(spec, instance, position, files).files
-    for claim in spec.claims:
-        if isinstance(claim, ir.Invariant) and claim.restrictions:
-            machine = machine_of(spec, restricted_by=claim)
-            files[f"{machine.name}.tla"] = machine.text
+    for claim in restricted_claims(spec):
+        machine = machine_of(spec, restricted_by=claim)
+        files[f"{machine.name}.tla"] = machine.text
     if scenarios := [it for it in spec.claims if isinstance(it, ir.Scenario)]:
         files |= scenario_model(plain, scenarios).files
     return files
@@ -52,6 +56,7 @@ def _stored_model(
     machine = machine_of(spec, instance.reduce)
     terms = [it for c in spec.contracts for it in (*c.transient, *c.weak, *c.strong)]
     claims = [ir.NoStuckState.name]
+    restricted = restricted_claims(spec)
     left_out: list[str] = []
     for claim in spec.claims:
         if instance.reduce and why_not_under_reduction(spec, claim):
@@ -59,13 +64,11 @@ def _stored_model(
         if isinstance(claim, ir.Progress):
             searched = any(needs_shape(it, instance.reduce) for it in [claim, *terms])
             (left_out if searched else claims).append(claim.name)
-        elif isinstance(claim, ir.Invariant | ir.StepProperty) and not getattr(
-            claim, "restrictions", ()
-        ):
+        elif isinstance(claim, ir.Invariant | ir.StepProperty) and claim not in restricted:
             claims.append(claim.name)
     words = "_".join(re.findall(r"[A-Za-z0-9]+", describe(spec, instance)))
     name = f"{machine.names.module}_{words}"
     if len(words) > _LONGEST_NAME or f"{name}.tla".lower() in map(str.lower, taken):
         name = f"{machine.names.module}_instance_{position}"
     note = "xval adds the progress claims when it checks this instance: their form needs a search."
-    return model(machine, instance, claims, name=name, note=note * bool(left_out))
+    return model(machine, instance, claims, name=name, note=note if left_out else "")

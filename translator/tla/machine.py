@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from translator import ir
 from translator.ir import build
+from translator.ir.questions import restricted_claims
 from translator.ir.transforms import StatePassing
 from translator.ir.traversal import (
     call_of,
@@ -53,13 +54,20 @@ def _takes_arguments(claim: ir.Invariant) -> bool:
 
 
 class MachineModule:
-    """With `reduced`, every step ends in the spec's reduction. `suffix` extends the name."""
+    """With `reduced`, every step ends in the spec's reduction. `suffix` extends the name.
 
-    def __init__(self, spec: ir.Spec, *, reduced: bool = False, suffix: str = "") -> None:
+    With `eager`, TLC fails wherever Python raises, even in a value that is never used. That text
+    is slower and less plain, so it is for runs in which no other engine would notice.
+    """
+
+    def __init__(
+        self, spec: ir.Spec, *, reduced: bool = False, eager: bool = False, suffix: str = ""
+    ) -> None:
         self.spec = spec
         self.reduced = reduced
+        self.eager = eager
         self.names = Names(spec)
-        self.printer = Printer(self.names)
+        self.printer = Printer(self.names, eager=eager)
         self.name = self.names.module + ("_reduced" if reduced else suffix)
         self._variables = [variable.name for variable in spec.variables]
         self._reduction = self._reduction_over_arguments() if reduced else None
@@ -70,7 +78,7 @@ class MachineModule:
         forked = copy(self)
         forked.names = copy(self.names)
         forked.names.globals = self.names.globals.copy()
-        forked.printer = Printer(forked.names)
+        forked.printer = Printer(forked.names, eager=self.eager)
         return forked
 
     def invariant(self, name: str) -> str:
@@ -81,7 +89,7 @@ class MachineModule:
         wrapped = isinstance(claim, ir.Invariant) and not (
             _takes_arguments(claim) or reads(claim.body)
         )
-        return self.names.operator(name, "Always" * wrapped)
+        return self.names.operator(name, "Always" if wrapped else "")
 
     def step_property(self, name: str) -> str:
         return self.names.operator(name, "Always")
@@ -109,18 +117,20 @@ class MachineModule:
 
     def _render(self) -> str:
         spec, names, printer = self.spec, self.names, self.printer
-        checked = [it for it in spec.claims if not getattr(it, "restrictions", ())]
+        restricted = restricted_claims(spec)
+        checked = [claim for claim in spec.claims if claim not in restricted]
         machine: list[ir.Declaration] = [*spec.assumptions, spec.initial, *spec.actions]
-        machine += [self._reduction] if self._reduction else []
+        if self._reduction:
+            machine.append(self._reduction)
         others = [*transient_conditions(spec), *checked, *filter(None, [spec.proper_end])]
         in_machine = functions_called(expr for it in machine for expr in expressions_of(it))
         in_claims = functions_called(expr for it in others for expr in expressions_of(it))
         variables = [names.member(name) for name in self._variables]
         preamble = [Definition("", declare("vars == <<", variables) + ">>")]
         preamble += [
-            define(names.kind(it.counts), Text(f"0..({names.member(it.name)} - 1)"))
-            for it in spec.parameters
-            if it.counts
+            define(names.kind(count.counts), Text(f"0..({names.member(count.name)} - 1)"))
+            for count in spec.parameters
+            if count.counts
         ]
         preamble += map(self._function, in_machine)
         preamble += [Definition("", f"ASSUME {printer.text(it.body)}") for it in spec.assumptions]
@@ -151,10 +161,14 @@ class MachineModule:
 
         def reduce(values: dict[str, ir.Expr]) -> list[Text]:
             args = (
-                printer.text(values[it]) if it in values else self.names.member(it)
-                for it in self._passed
+                printer.text(values[name]) if name in values else self.names.member(name)
+                for name in self._passed
             )
-            return [call(self.names.operator(reduction.name, "" if prime else "Initially"), *args)]
+            # The reduction may never look at a value that it replaces.
+            replaced = (value for name, value in values.items() if name in written)
+            forced = [steps.computed(it, printer) for it in replaced if printer.costs.is_forced(it)]
+            operator = self.names.operator(reduction.name, "" if prime else "Initially")
+            return [*forced, call(operator, *args)]
 
         written = writes(reduction.body)
         others = [name for name in self._variables if name not in written]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import assert_never
 
 from translator import ir
 from translator.ir.datatypes import BOOL, INT, OptionalType
@@ -145,7 +146,7 @@ class ScenarioModel(Model):
 
 def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> ScenarioModel:
     machine = machine.fork()
-    spec, names, printer = machine.spec, machine.names, machine.printer
+    spec, names = machine.spec, machine.names
     which, line = (names.globals.name(it, "scenarios") for it in ("scenario", "line"))
     kinds = {it.name: it.type for it in spec.parameters}
     state = [names.member(it.name) for it in spec.variables]
@@ -156,22 +157,12 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
             f"{names.member(name)} <- {constant(value, kinds[name], names).text}"
             for name, value in scenario.instance.values
         )
-        instance = f"INSTANCE {machine.name}" + " WITH " * bool(kinds) + ", ".join(given)
+        instance = f"INSTANCE {machine.name}"
+        if kinds:
+            instance += f" WITH {', '.join(given)}"
         arms = []
-        for position, it in enumerate(scenario.script):
-            if isinstance(it, ir.Move):
-                args = (
-                    constant(v, arg.type, names).text
-                    for v, arg in zip(it.args, it.action.args, strict=True)
-                )
-                step = call(f"{own}!{printer.guarded_step(it.action).text}", *args).text
-                check = "" if it.enabled else beside("~(ENABLED ", step, ")")
-            elif isinstance(it, ir.Stuck):
-                check = f"~(ENABLED {own}!Next)"
-            else:
-                value = constant(it.value, it.variable.type, names).within(ATOM)
-                check = beside(f"{names.member(it.variable.name)} = ", value)
-            played = beside(check, " /\\ UNCHANGED vars") if check else step
+        for position, entry in enumerate(scenario.script):
+            played = _script_line(machine, own, entry)
             arms.append(Text(beside(f"{line} = {position} /\\ ", played)))
         script = names.operator(scenario.name, "Script")
         definitions += [
@@ -190,3 +181,24 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
     doc = "A scenario holds if some state has played all of its lines."
     files = assemble(machine, name, doc, definitions, variables=variables)
     return ScenarioModel(name, files, {}, scenario=which, line=line)
+
+
+def _script_line(machine: MachineModule, instance: str, entry: ir.ScriptLine) -> str:
+    """The step that plays one line of a scenario, on the TLA+ instance of that name."""
+    names = machine.names
+    match entry:
+        case ir.Move(action, values, enabled):
+            given = zip(values, action.args, strict=True)
+            args = (constant(value, arg.type, names).text for value, arg in given)
+            step = call(f"{instance}!{machine.printer.guarded_step(action).text}", *args).text
+            if enabled:
+                return step
+            check = beside("~(ENABLED ", step, ")")
+        case ir.Stuck():
+            check = f"~(ENABLED {instance}!Next)"
+        case ir.Expectation(variable, value):
+            expected = constant(value, variable.type, names).within(ATOM)
+            check = beside(f"{names.member(variable.name)} = ", expected)
+        case _:
+            assert_never(entry)
+    return beside(check, " /\\ UNCHANGED vars")

@@ -14,7 +14,8 @@ from collections.abc import Sequence
 from translator import ir
 from translator.ir import build
 from translator.ir.questions import Live, Question
-from translator.text.layout import Text, beside, enclosed
+from translator.ir.values import Value
+from translator.text.layout import ATOM, Text, beside, enclosed
 from translator.tla.data import constant, sequence
 from translator.tla.expressions import OPERATION, bullets, call
 from translator.tla.machine import Definition, MachineModule, define
@@ -31,8 +32,13 @@ class Probe:
             for it in ("Init", "State", "Steps", "Next")
         )
 
-    def model(self, instance: ir.Instance, most_states: int) -> Model:
-        """Only the nearest `most_states` states are asked about."""
+    def model(
+        self, instance: ir.Instance, most_states: int, starts: Sequence[Sequence[Value]] = ()
+    ) -> Model:
+        """Only the nearest `most_states` states are asked about.
+
+        `starts`, if given, take the place of the initial states.
+        """
         constants, values = bind_constants(self.machine, instance)
         counted = [f"TLCGet(1) < {most_states}", "TLCSet(1, TLCGet(1) + 1)", self.report]
         moves = bullets("\\/", [Text(self.steps), Text(self.next)])
@@ -40,7 +46,7 @@ class Probe:
         definitions = [
             *values,
             Definition("", "ASSUME TLCSet(1, 0)"),
-            *self.definitions(),
+            *self.definitions(starts),
             define(run, bullets("/\\", [*map(Text, counted), moves])),
         ]
         name = f"{self.machine.name}_probe"
@@ -49,15 +55,23 @@ class Probe:
         files[f"{name}.cfg"] = configuration.replace("\nNEXT Next\n", f"\nNEXT {run}\n")
         return Model(name, files, {})
 
-    def definitions(self) -> list[Definition]:
+    def definitions(self, starts: Sequence[Sequence[Value]] = ()) -> list[Definition]:
         answers = [self.answers(it) for it in self.questions if not it.is_about_steps]
         steps = bullets("\\/", [self.labelled(it) for it in self.machine.spec.actions])
+        start = bullets("\\/", [*map(self.state, starts)]) if starts else Text("Init")
         return [
-            define(self.initial, bullets("/\\", [Text("Init"), self.line("initial", "")])),
+            define(self.initial, bullets("/\\", [start, self.line("initial", "")])),
             define(self.report, self.line("state", "", *answers)),
             define(self.steps, steps, "These only print: the search follows Next."),
             define(self.next, bullets("/\\", [Text("Next"), self.line("next", "'")])),
         ]
+
+    def state(self, values: Sequence[Value]) -> Text:
+        names, terms = self.machine.names, []
+        for variable, value in zip(self.machine.spec.variables, values, strict=True):
+            text = constant(value, variable.type, names).within(ATOM)
+            terms.append(Text(beside(f"{names.member(variable.name)} = ", text)))
+        return bullets("/\\", terms)
 
     def line(self, word: str, prime: str, *more: str) -> Text:
         names = self.machine.names
@@ -70,9 +84,9 @@ class Probe:
     def labelled(self, action: ir.Action) -> Text:
         printer = self.machine.printer
         answers = [
-            beside("IF vars' = vars THEN TRUE ELSE ", printer.text(it.body))
-            for it in self.questions
-            if it.is_about_steps
+            beside("IF vars' = vars THEN TRUE ELSE ", printer.text(question.body))
+            for question in self.questions
+            if question.is_about_steps
         ]
         position = str(self.machine.spec.actions.index(action))
         with printer.binding(action.args) as args:

@@ -40,6 +40,13 @@ def _branches(condition: ir.Expr) -> bool:
     return not isinstance(condition, ir.Const | ir.Field | ir.Param)
 
 
+def computed(value: ir.Expr, printer: Printer) -> Text:
+    """A conjunct that is true, unless computing the value fails."""
+    return Text(
+        beside(printer.text(build.op(SetType(value.type), "set", value)), " # {}"), RELATION
+    )
+
+
 def assignments(
     values: dict[str, ir.Expr], variables: list[str], printer: Printer, prime: str
 ) -> list[Text]:

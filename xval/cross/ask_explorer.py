@@ -17,7 +17,7 @@ def ask_explorer(baseline: Baseline, limits: Limits) -> Observed:
     spec, questions = baseline.spec, baseline.questions
     names = {it.declaration.name for it in questions}
     # Room for the graph to be wrong, but not to be endless.
-    most = len(baseline.states) * (2 if baseline.whole else 1)
+    most = 2 * baseline.reached
     graph = labelled_graph(
         spec, baseline.instance, names, engine="explorer", limits=replace(limits, states=most)
     )
@@ -26,26 +26,33 @@ def ask_explorer(baseline: Baseline, limits: Limits) -> Observed:
     if any(it.role == "premise" for it in questions):
         fair = {it for contract in spec.contracts for it in (*contract.weak, *contract.strong)}
         questions = questions + [Question(it, "enabled") for it in spec.actions if it in fair]
-    return observe(graph, questions, sampled=not baseline.whole)
+    return _observe(graph, questions, None if baseline.whole else len(baseline.states))
 
 
-def observe(graph: LabelledGraph, questions: list[Question], *, sampled: bool) -> Observed:
+def _observe(graph: LabelledGraph, questions: list[Question], sample: int | None) -> Observed:
+    """With `sample`, only so many of the nearest states."""
     states, survey = graph.states, graph.survey
-    if not survey.complete:
+    # A goal is asked for the arguments that are live anywhere, so both sides need the whole graph.
+    if sample is not None or not survey.complete:
         questions = [it for it in questions if it.role != "goal"]
     columns = {it: _column(graph, it) for it in questions}
-    last = graph.transitions[-1][0] if graph.transitions else -1
+    last_expanded = graph.transitions[-1][0] if graph.transitions else -1
+    expanded = states if survey.complete else states[: last_expanded + 1]
     rows = [
-        Row(state, {it: frozenset(column.get(k, ())) for it, column in columns.items()})
-        for k, state in enumerate(states if survey.complete else states[: last + 1])
+        Row(state, {question: frozenset(column.get(k, ())) for question, column in columns.items()})
+        for k, state in enumerate(expanded[:sample])
     ]
     for source, step, target in graph.transitions:
-        rows[source].steps.append((step, states[target]))
+        if source < len(rows):
+            rows[source].steps.append((step, states[target]))
     initial = frozenset(states[: survey.initial_states])
-    observed = Observed("explorer", initial, rows, sampled, {it: _mark(it) for it in questions})
+    marks = {it: _mark(it) for it in questions}
+    observed = Observed("explorer", initial, rows, sample is not None, marks)
     if survey.fault is None:
         return observed
     where = survey.fault.states[-1] if survey.fault.states else None
+    if sample is not None and where in states[sample:]:
+        return observed
     return replace(observed, failure="it finds that the spec's code raises", failed_in=where)
 
 

@@ -1,6 +1,7 @@
 """Lean's side of a comparison."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,9 +16,22 @@ from xval.cross.rows import Answer, Observed, Row
 from xval.engines.traces import Arguments, State, Step
 from xval.system.errors import Incomplete
 
+_LIMITS = re.compile(
+    r"maximum recursion depth|deep recursion|stack overflow|deterministic\)? timeout"
+    r"|excessive memory|out of memory",
+    re.IGNORECASE,
+)
+
 
 class Rejected(Exception):
     """Lean found an error in generated text."""
+
+
+def raise_if_limit(said: str) -> None:
+    """Lean reports its own limits as errors, which then cause others. None shows a difference."""
+    for line in said.splitlines():
+        if _LIMITS.search(line):
+            raise Incomplete(f"it reached one of its own limits: {line.strip()[:600]}")
 
 
 def lean_questions(spec: ir.Spec) -> list[Question]:
@@ -46,6 +60,8 @@ def run_probe(script: str, package: Package) -> list[list[Any]]:
         source.write_text(script, "utf-8")
         finished = package.run_script(source, [str(output)])
         said = finished.output.replace(str(source), source.name).strip()
+        if finished.returncode:
+            raise_if_limit(said)
         if finished.returncode == 1 and not output.exists():
             raise Rejected(said)
         if finished.returncode:

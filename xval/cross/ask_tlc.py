@@ -30,17 +30,23 @@ def tlc_questions(baseline: Baseline) -> list[Question]:
     ]
 
 
-def ask_tlc(baseline: Baseline, runner: TlcRunner, limits: Limits) -> Observed:
+def ask_tlc(
+    baseline: Baseline, runner: TlcRunner, limits: Limits, about: Sequence[State] = ()
+) -> Observed:
+    """TLC searches from the initial states, or else is asked `about` these states alone."""
     machine = machine_of(baseline.source, baseline.instance.reduce, baseline.restricted_by)
     questions = tlc_questions(baseline)
-    most = len(baseline.states) + baseline.whole
-    model = Probe(machine, questions, baseline.live).model(baseline.instance, most)
+    # One more than the whole graph, so that a state which only TLC has shows up.
+    most = len(about) or len(baseline.states) + (1 if baseline.whole else 0)
+    model = Probe(machine, questions, baseline.live).model(baseline.instance, most, about)
     outcome = runner.run(model.files, model.name, limits=limits, workers=1, temporal=False)
     if isinstance(outcome, Stopped):
         raise Incomplete(outcome.reason)
     reader = Reader(machine, questions)
     lines = outcome.printed if isinstance(outcome, Passed) else []
     observed = reader.read(lines, sampled=not baseline.whole)
+    if about:
+        observed = replace(observed, initial=None)
     if isinstance(outcome, EvaluationFailed):
         return replace(
             observed, failure=" ".join(outcome.message.split()), failed_in=reader.last(outcome)

@@ -1,15 +1,27 @@
 """CPython's side of every comparison."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from random import Random
+from typing import TypeVar
 
 from translator import ir
 from translator.ir.instances import describe
 from translator.ir.questions import Live, Question, shared_questions
 from xval.cross.rows import Answer, Answers
 from xval.engines.cpython import Fault, machine_for
-from xval.engines.graph.allowance import Allowance
+from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.traces import Arguments, State, Step, Trace
+from xval.system.limits import Limits
+
+T = TypeVar("T")
+
+MET_FOR_EACH_EXPANDED = 5
+"""Bounds the memory of a search in which states have very many successors."""
+MANY_STEPS = 100_000
+"""Steps may share their results, so this many are tried even under a lower limit on states."""
+LONGEST_WALK = 1_000
+STEPS_FOR_EACH_SAMPLED = 10
 
 
 class Baseline:
@@ -24,6 +36,9 @@ class Baseline:
         self.states: list[State] = []
         """Those that `explore` expanded, nearest first."""
         self.whole = False
+        self.initial: list[State] = []
+        self.allowance = Allowance(Limits())
+        """For the piece of work that is under way."""
         self._arrivals: dict[State, tuple[State, Step] | None] = {}
         self._steps: dict[State, dict[Step, State]] = {}
         self._answers: dict[Question, dict[State, Answers]] = {}
@@ -39,29 +54,54 @@ class Baseline:
     def questions(self) -> list[Question]:
         return shared_questions(self.spec, reduced=self.instance.reduce)
 
-    @cached_property
-    def initial(self) -> list[State]:
-        return list(dict.fromkeys(self.machine.initial_states()))
+    @property
+    def reached(self) -> int:
+        """How many states it has met, expanded or not."""
+        return len(self._arrivals)
 
     def explore(self, most_states: int, allowance: Allowance) -> None:
         """Expand the nearest states, and answer the shared questions in them."""
+        self.allowance = allowance
+        self.initial = list(dict.fromkeys(self._limited(self.machine.each_initial_state())))
         self._arrivals = dict.fromkeys(self.initial)
         queue = list(self.initial)
+        most_met = len(queue) + most_states * MET_FOR_EACH_EXPANDED
         for state in queue:
-            if len(self.states) == most_states:
+            if len(self.states) == most_states or len(queue) > most_met:
                 break
-            allowance.check(len(queue))
             self.states.append(state)
-            known = len(self._arrivals)
+            known = self.reached
             steps = self.steps(state)
-            if len(self._arrivals) > known:
+            if self.reached > known:
                 arrivals = self._arrivals
-                queue += (it for step, it in steps.items() if arrivals[it] == (state, step))
+                queue += (
+                    after for step, after in steps.items() if arrivals[after] == (state, step)
+                )
         self.whole = len(self.states) == len(queue)
-        for state in self.states:
-            allowance.check(len(queue))
-            for question in self.questions:
-                self.answers(question, state)
+        self._answer_in(self.states)
+
+    def walk(self, count: int) -> list[State]:
+        """At most `count` states that `explore` did not expand, from seeded random walks."""
+        random, options = Random(0), self.initial
+        visited: list[State] = []
+        for position in range(count * STEPS_FOR_EACH_SAMPLED):
+            if not options or position % LONGEST_WALK == 0:
+                options = self.initial
+            state = random.choice(options)
+            visited.append(state)
+            options = [after for after in self.steps(state).values() if after != state]
+        near = set(self.states)
+        far = [state for state in dict.fromkeys(visited) if state not in near]
+        sample = far[:: len(far) // count + 1]
+        self._answer_in(sample)
+        return sample
+
+    def try_frontier(self) -> None:
+        """Raises `Fault` if the spec's code does in a state that was met but not expanded."""
+        expanded = set(self.states)
+        for state in [it for it in self._arrivals if it not in expanded]:
+            self.steps(state)
+            self._answer_in([state])
 
     @cached_property
     def live(self) -> Live:
@@ -81,8 +121,10 @@ class Baseline:
 
     def steps(self, state: State) -> dict[Step, State]:
         if state not in self._steps:
-            found = self.machine.successors(state)
-            self._steps[state] = {step: self._known.setdefault(it, it) for step, it in found}
+            found = self._limited(self.machine.each_successor(state))
+            self._steps[state] = {
+                step: self._known.setdefault(after, after) for step, after in found
+            }
             for step, after in self._steps[state].items():
                 self._arrivals.setdefault(after, (state, step))
         return self._steps[state]
@@ -111,6 +153,22 @@ class Baseline:
             states.append(arrival[0])
             steps.append(arrival[1])
         return Trace(tuple(reversed(states)), tuple(reversed(steps)))
+
+    def _limited(self, items: Iterable[T]) -> Iterator[T]:
+        """One state may have millions of successors, and a spec as many initial states."""
+        most = max(self.allowance.limits.states, MANY_STEPS)
+        for count, item in enumerate(items):
+            if count % 1024 == 0:
+                self.allowance.check(self.reached)
+            if count > most:
+                raise Stop(self.allowance.too_many_states)
+            yield item
+
+    def _answer_in(self, states: Iterable[State]) -> None:
+        for state in states:
+            self.allowance.check(self.reached)
+            for question in self.questions:
+                self.answers(question, state)
 
     def _answer(self, question: Question, state: State) -> Iterator[Answer]:
         machine, subject = self.machine, question.declaration

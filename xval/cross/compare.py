@@ -9,6 +9,7 @@ from xval.cross.baseline import Baseline
 from xval.cross.rows import TITLES, Answer, Answers, Observed, Row
 from xval.engines import trace_view
 from xval.engines.traces import State, Step
+from xval.system.errors import Incomplete
 from xval.system.processes import raise_if_stopping
 
 _SUBJECTS = {
@@ -21,14 +22,15 @@ _SUBJECTS = {
 
 
 @dataclass(frozen=True)
-class Disagreement:
+class Difference:
     """`state` is one that CPython reaches, if the disagreement is in one."""
 
     message: str
     state: State | None
 
 
-def find_disagreement(baseline: Baseline, observed: Observed) -> Disagreement | None:
+def find_disagreement(baseline: Baseline, observed: Observed) -> Difference | None:
+    """Raises `Fault` if the spec's code raises in a state that the evaluator looked at."""
     return _Comparison(baseline, observed).first()
 
 
@@ -39,7 +41,7 @@ class _Comparison:
         self.observed = observed
         self.other = TITLES[observed.evaluator]
 
-    def first(self) -> Disagreement | None:
+    def first(self) -> Difference | None:
         baseline, observed = self.baseline, self.observed
         failed = observed.failure is not None
         if (observed.rows or not failed) and (found := self._initial_states()):
@@ -50,44 +52,48 @@ class _Comparison:
         for row in sorted(rows, key=lambda it: rank.get(it.state, len(rank))):
             raise_if_stopping()
             if not baseline.has_reached(row.state):
-                return Disagreement(f"only {self.other} reaches {self._show(row.state)}", None)
+                return Difference(f"only {self.other} reaches {self._show(row.state)}", None)
             if row.state in seen:
-                return Disagreement(f"{self.other} takes this state for two", row.state)
+                return Difference(f"{self.other} takes this state for two", row.state)
             seen.add(row.state)
             if found := self._steps(row) or self._answers(row):
                 return found
         if failed:
+            # A sample's edge is not the same in each evaluator, and the spec may raise just there.
+            baseline.try_frontier()
             where = observed.failed_in
             message = f"CPython goes on, but {self.other} fails: {observed.failure}"
-            return Disagreement(message, where if where and baseline.has_reached(where) else None)
+            return Difference(message, where if where and baseline.has_reached(where) else None)
+        if observed.sampled and not rows:
+            raise Incomplete(f"{self.other} reached a limit before it finished one state")
         missing = next((it for it in baseline.states if it not in seen), None)
-        if missing is not None and not (observed.sampled and rows):
-            return Disagreement(f"{self.other} does not reach this state", missing)
+        if missing is not None and not observed.sampled:
+            return Difference(f"{self.other} does not reach this state", missing)
         return None
 
-    def _initial_states(self) -> Disagreement | None:
+    def _initial_states(self) -> Difference | None:
         given = self.observed.initial
+        if given is None:
+            return None
+        extra = min(map(self._show, given - set(self.baseline.initial)), default="")
         for state in self.baseline.initial:
             if state not in given:
                 message = f"this state is initial in CPython, but not in {self.other}"
-                if extra := self._extra_initial():
+                if extra:
                     message += f", which starts in {extra}"
-                return Disagreement(message, state)
-        if extra := self._extra_initial():
-            return Disagreement(f"{self.other} starts in {extra}; CPython does not", None)
+                return Difference(message, state)
+        if extra:
+            return Difference(f"{self.other} starts in {extra}; CPython does not", None)
         return None
 
-    def _extra_initial(self) -> str:
-        return min(map(self._show, self.observed.initial - set(self.baseline.initial)), default="")
-
-    def _steps(self, row: Row) -> Disagreement | None:
+    def _steps(self, row: Row) -> Difference | None:
         expected = self.baseline.steps(row.state)
         if differing := set(row.steps) ^ set(expected.items()):
             step = min((it for it, _ in differing), key=self._label)
             ours = self._results(row.state, [expected[step]] if step in expected else [])
             theirs = self._results(row.state, {after for it, after in row.steps if it == step})
             message = f"{self._label(step)} {ours} in CPython, but {theirs} in {self.other}"
-            return Disagreement(message, row.state)
+            return Difference(message, row.state)
         if row.unlabelled is None or Counter(row.unlabelled) == Counter(expected.values()):
             return None
         counts = Counter(expected.values()), Counter(row.unlabelled)
@@ -96,9 +102,9 @@ class _Comparison:
             f"the number of steps that {self._results(row.state, [after], 'give')} is "
             f"{counts[0][after]} in CPython, but {counts[1][after]} by {self.other}'s Next"
         )
-        return Disagreement(message, row.state)
+        return Difference(message, row.state)
 
-    def _answers(self, row: Row) -> Disagreement | None:
+    def _answers(self, row: Row) -> Difference | None:
         for question, given in row.answers.items():
             expected = self.baseline.expected(question, row.state)
             if expected is None or expected == given:
@@ -113,7 +119,7 @@ class _Comparison:
                     f"{_value(expected, place, 'outside its domain')} in CPython, "
                     f"but {_value(given, place, silent)} in {self.other}"
                 )
-                return Disagreement(message, row.state)
+                return Difference(message, row.state)
         return None
 
     def _subject(self, question: Question, answer: Answer) -> str:

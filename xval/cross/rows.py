@@ -36,10 +36,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Observed:
-    """Each row is of an initial state, or of a successor in an earlier row."""
+    """Each row is of a state that it started in, or of a successor in an earlier row."""
 
     evaluator: Evaluator
-    initial: frozenset[State]
+    initial: frozenset[State] | None
+    """None if it was told which states to look at."""
     rows: list[Row]
     sampled: bool
     only: Mapping[Question, bool] = field(default_factory=dict)

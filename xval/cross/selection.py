@@ -1,6 +1,6 @@
 """Which instances are compared, and how much of each. Only counts of states decide."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from translator import ir
@@ -20,7 +20,7 @@ class Effort:
     lean: int
     """For one graph in Lean."""
     walked: int
-    """For Lean's sample of a larger graph."""
+    """For a sample of a larger graph, taken on random walks."""
 
 
 USUAL = Effort(small=3_000, whole=30_000, lean=500, walked=300)
@@ -43,7 +43,8 @@ def choose(spec: ir.Spec, sizes: Mapping[ir.Instance, int], effort: Effort) -> l
         total, fitting = 0, ordered[:1]
         for instance in ordered:
             total += sizes[instance]
-            fitting += [instance] * (total <= effort.small)
+            if total <= effort.small:
+                fitting.append(instance)
         if reduced:
             # Each costs a JVM, and the largest holds most of what the others would show.
             chosen += fitting[-1:]
@@ -53,6 +54,14 @@ def choose(spec: ir.Spec, sizes: Mapping[ir.Instance, int], effort: Effort) -> l
         several = [it for it in sizes if _nodes(spec, it) >= SEVERAL_NODES]
         chosen += sorted(several, key=sizes.__getitem__)[:1]
     return list(dict.fromkeys(chosen))
+
+
+def largest_left_out(
+    sizes: Mapping[ir.Instance, int], chosen: Collection[ir.Instance]
+) -> ir.Instance | None:
+    """Of two that are as large, the one listed later."""
+    others = [instance for instance in sizes if instance not in chosen and not instance.reduce]
+    return max(reversed(others), key=sizes.__getitem__, default=None)
 
 
 def _nodes(spec: ir.Spec, instance: ir.Instance) -> int:

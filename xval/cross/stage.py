@@ -16,7 +16,7 @@ from translator.lean import crossing, probe
 from xval.checks.assumptions import require_assumptions
 from xval.cross import selection
 from xval.cross.ask_explorer import ask_explorer
-from xval.cross.ask_lean import Rejected, ask_lean
+from xval.cross.ask_lean import Rejected, ask_lean, raise_if_limit
 from xval.cross.ask_tlc import ask_tlc
 from xval.cross.baseline import Baseline
 from xval.cross.compare import find_disagreement
@@ -63,6 +63,8 @@ class Stage:
             claims = restricted_claims(self.spec)
             baselines += [Baseline(restrict(self.spec, it), instance) for it in claims]
         explored = [it for it in baselines if self._compare_without_lean(it)]
+        if largest := selection.largest_left_out(sizes, chosen):
+            self._compare_left_out(Baseline(self.spec, largest))
         if any(it.reduce for it in chosen):
             self._note("Lean has no reduction, so it is not compared on reduced instances.")
         if lean:
@@ -88,12 +90,13 @@ class Stage:
             for it in restricted
             if not instance.reduce
         ]
-        for it in surveys:
+        for searched in surveys:
             for claim in claims:
-                if claim.name in it.traces:
+                if claim.name in searched.traces:
                     self._decided.setdefault(claim, []).append(instance)
-            if it.stopped and (for_traces or it.states <= most):
-                self._find("incomplete", f"{describe(spec, instance)}: the explorer {it.stopped}")
+            if searched.stopped and (for_traces or searched.states <= most):
+                where = describe(spec, instance)
+                self._find("incomplete", f"{where}: the explorer {searched.stopped}")
         return most + 1 if found.stopped else found.states
 
     def _compare_without_lean(self, baseline: Baseline) -> bool:
@@ -113,9 +116,28 @@ class Stage:
             self._compare(baseline, ask_explorer(baseline, self.limits))
         with self._piece(baseline.title):
             self._compare(baseline, ask_tlc(baseline, self.runner, self.limits))
+        if not baseline.whole:
+            self._compare_on_walks(baseline)
         return True
 
-    def _compare(self, baseline: Baseline, observed: Observed) -> None:
+    def _compare_left_out(self, baseline: Baseline) -> None:
+        with self._piece(baseline.title):
+            baseline.explore(self.effort.walked, Allowance(self.limits))
+            if baseline.whole:
+                self._compare(baseline, ask_tlc(baseline, self.runner, self.limits))
+            else:
+                self._compare_on_walks(baseline)
+
+    def _compare_on_walks(self, baseline: Baseline) -> None:
+        """Only TLC: Lean takes walks of its own, and so does every check by the explorer."""
+        with self._piece(baseline.title):
+            baseline.allowance = Allowance(self.limits)
+            if far := baseline.walk(self.effort.walked):
+                observed = ask_tlc(baseline, self.runner, self.limits, about=far)
+                self._compare(baseline, observed, ", along random walks")
+
+    def _compare(self, baseline: Baseline, observed: Observed, where: str = "") -> None:
+        baseline.allowance = Allowance(self.limits)
         if found := find_disagreement(baseline, observed):
             trace = None
             if found.state is not None:
@@ -125,7 +147,7 @@ class Stage:
             self._find("fail", f"{heading}: {found.message}", trace)
             return
         comparison = Comparison(
-            instance=baseline.title,
+            instance=baseline.title + where,
             evaluator=observed.evaluator,
             states=len(observed.rows),
             transitions=sum(len(it.steps) for it in observed.rows),
@@ -161,7 +183,9 @@ class Stage:
             modules = [probe.LIBRARY, f"{module}.Generated.Claims", f"{module}.Generated.Encoding"]
             built = package.build(modules, fresh=fresh)
             if built.problems:
-                raise Rejected("\n".join(map(str, built.problems)))
+                said = "\n".join(map(str, built.problems))
+                raise_if_limit(said)
+                raise Rejected(said)
             if built.crashes:
                 raise Incomplete("; ".join(built.crashes))
             if baselines:
@@ -192,17 +216,18 @@ class Stage:
         module = crossing.crossed_module(names)
         theorems = [Theorem(*crossing.crossed_names(it.claim, names), module) for it in crossings]
         checked = package.verify([module], theorems, replay=False, fresh=fresh)
-        for it, theorem in zip(crossings, checked.theorems, strict=True):
+        for given, theorem in zip(crossings, checked.theorems, strict=True):
             if theorem.proved:
                 crossed = CrossedTrace(
-                    claim=it.claim.name,
-                    instance=describe(self.spec, it.instance),
-                    shows="reachable" if isinstance(it.claim, ir.Witness) else "violated",
-                    steps=len(it.steps),
+                    claim=given.claim.name,
+                    instance=describe(self.spec, given.instance),
+                    shows="reachable" if isinstance(given.claim, ir.Witness) else "violated",
+                    steps=len(given.steps),
                 )
                 self.result["traces"].append(crossed)
         if checked.verdict != "pass":
             said = "\n".join(checked.findings())
+            raise_if_limit(said)
             self._find(checked.verdict, f"TLC's traces did not cross over to Lean: {said}")
 
     @contextmanager

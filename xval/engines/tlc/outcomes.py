@@ -37,7 +37,6 @@ class EvaluationFailed:
     message: str
     trace: list[State]
     """May be empty: TLC 2.15 prints none for an error in a standard module, such as `Assert`."""
-    printed: list[str] = field(default_factory=list, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

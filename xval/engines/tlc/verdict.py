@@ -70,7 +70,7 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
     if finished and errors and _model_is_at_fault(transcript, errors):
         texts = (error.text for error in errors if error.code not in HEADINGS)
         message = _BOILERPLATE.sub("", "\n".join(texts))
-        return EvaluationFailed(message, _trace(transcript, errors[0]), transcript.printed)
+        return EvaluationFailed(message, _trace(transcript, errors[0]))
     if errors:
         raise Incomplete(f"TLC could not check the model: {_brief(complaints)}")
     if not finished:
