@@ -15,6 +15,7 @@ from translator.ir.datatypes import (
     TupleType,
     Type,
 )
+from translator.ir.dispatch import concrete
 from translator.ir.traversal import can_fault
 from translator.native import operators
 from translator.native.assembly import Function, Join, Operand
@@ -41,7 +42,7 @@ class Evaluator(Frame):
 
     def hold(self, expr: ir.Expr, scope: Scope) -> Held:
         expr, scope = self.enter(expr, scope)
-        match expr:
+        match expr := concrete(expr):
             case ir.Var(name=name):
                 return scope[name]
             case ir.Const(value=None):
@@ -70,7 +71,11 @@ class Evaluator(Frame):
                 result = self.out.call(symbol, self.context, self.before, self.after, *words)
                 self.demand(self.is_running(), RUNNING)
                 return result
-        raise AssertionError(f"{type(expr).__name__} is not a value")
+            case ir.Let() | ir.Assert():
+                raise AssertionError("`enter` does bindings and assertions")
+            case ir.Require() | ir.Commit():
+                raise AssertionError("a step is not a value")
+        assert_never(expr)
 
     def position(self, variable: str) -> int:
         return self.layout.positions[variable]

@@ -8,6 +8,7 @@ from typing import assert_never
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import DictType, ListType, NodeType, RecordType, SetType, TableType
+from translator.ir.dispatch import concrete
 from translator.ir.traversal import can_fault
 from translator.text.layout import ATOM, Text, beside, enclosed, fits, hanging
 from translator.tla.costs import Costs
@@ -102,7 +103,7 @@ class Printer:
     def expression(self, expr: ir.Expr) -> Text:
         if self._replaced is not None and expr == self._replaced:
             return Text("@")
-        match expr:
+        match expr := concrete(expr):
             case ir.Const():
                 return constant(expr.value, expr.type, self.names)
             case ir.Var(name=name):
@@ -133,8 +134,11 @@ class Printer:
                     return self.within_let(head, self.expression(body))
             case ir.If(condition=condition, then=then, otherwise=otherwise):
                 return conditional(*map(self.expression, (condition, then, otherwise)))
-        assert isinstance(expr, ir.Assert)
-        return self.asserted(expr.condition, self.expression(expr.body))
+            case ir.Assert(condition=condition, body=body):
+                return self.asserted(condition, self.expression(body))
+            case ir.Require() | ir.Commit():
+                raise AssertionError("a step is not a value; `steps` writes it")
+        assert_never(expr)
 
     @contextmanager
     def let(self, let: ir.Let) -> Iterator[str]:

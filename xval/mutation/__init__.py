@@ -36,11 +36,11 @@ def mutate(
     spec: ir.Spec, project: Project, jobs: int, on_progress: Callable[[int, int], None]
 ) -> MutationResult:
     """`on_progress` gets the number of mutants judged so far, and of all."""
-    baseline = measure(spec, project.settings.limits)
+    yardstick = measure(spec, project.settings.limits)
     unmutated, mutants = mutants_of(spec)
     variants = [unmutated, *(it.texts for it in mutants)]
     results: list[MutantResult] = []
-    with closing(judge_all(spec, variants, baseline, jobs)) as judgements:
+    with closing(judge_all(spec, variants, yardstick, jobs)) as judgements:
         # If copying the helpers had itself changed the spec, every verdict would be about that.
         if (control := next(judgements)).fate != "unchanged":
             raise Incomplete(

@@ -45,14 +45,14 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Baseline:
+class Yardstick:
     """The searches, cheapest first, and all that the original reaches in some of them."""
 
     trials: tuple[Trial, ...]
     reached: frozenset[str]
 
 
-def measure(spec: ir.Spec, limits: Limits) -> Baseline:
+def measure(spec: ir.Spec, limits: Limits) -> Yardstick:
     """Raises unless the spec passes, since a claim that fails anyway would catch every mutant."""
 
     def refuse(cause: str) -> UsageError:
@@ -81,14 +81,16 @@ def measure(spec: ir.Spec, limits: Limits) -> Baseline:
         states = min(limits.states, max(GROWTH * trial.size[0], FEWEST_STATES))
         return replace(trial, limits=replace(limits, states=states, seconds=seconds))
 
-    return Baseline(tuple(map(tighten, sorted(trials, key=lambda it: it.size))), frozenset(reached))
+    return Yardstick(
+        tuple(map(tighten, sorted(trials, key=lambda it: it.size))), frozenset(reached)
+    )
 
 
-def judge(mutant: ir.Spec, original: ir.Spec, baseline: Baseline) -> Judgement:
+def judge(mutant: ir.Spec, original: ir.Spec, yardstick: Yardstick) -> Judgement:
     if failure := _failed_scenario(mutant):
         return Judgement("caught", failure)
-    missing, stops, differences = set(baseline.reached), [], []
-    for trial in baseline.trials:
+    missing, stops, differences = set(yardstick.reached), [], []
+    for trial in yardstick.trials:
         survey = _search(mutant, trial)
         if breach := _breach(mutant, trial, survey):
             return Judgement("caught", breach)
@@ -106,11 +108,11 @@ def judge(mutant: ir.Spec, original: ir.Spec, baseline: Baseline) -> Judgement:
         return Judgement("caught", min(missing))
     if differences:
         return Judgement("survived", differences[0])
-    return _compare_graphs(mutant, original, baseline)
+    return _compare_graphs(mutant, original, yardstick)
 
 
-def _compare_graphs(mutant: ir.Spec, original: ir.Spec, baseline: Baseline) -> Judgement:
-    for trial in baseline.trials:
+def _compare_graphs(mutant: ir.Spec, original: ir.Spec, yardstick: Yardstick) -> Judgement:
+    for trial in yardstick.trials:
         if trial.restricted_claim is None:
             ours, theirs = _fingerprint(mutant, trial), _remembered_fingerprint(original, trial)
             if ours is None or theirs is None:

@@ -13,14 +13,15 @@ from pathlib import Path
 from translator import ir
 from translator.errors import SpecError
 from translator.frontend.compiler import compile_spec
-from xval.mutation.judge import Baseline, Judgement, judge
+from translator.ir.depth import deep_recursion
+from xval.mutation.judge import Judgement, Yardstick, judge
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.files import writing
 
 
 def judge_all(
-    spec: ir.Spec, variants: Sequence[Mapping[Path, str]], baseline: Baseline, jobs: int
+    spec: ir.Spec, variants: Sequence[Mapping[Path, str]], yardstick: Yardstick, jobs: int
 ) -> Generator[Judgement, None, None]:
     """A judgement for each variant of the spec's files, in order."""
 
@@ -30,11 +31,11 @@ def judge_all(
     with processes.scratch() as scratch, processes.owning(start, _stop) as pool:
         original = _write(spec, spec.sources, scratch / "original")
         paths = [
-            _write(spec, {path: text.encode() for path, text in it.items()}, scratch / str(k))
-            for k, it in enumerate(variants)
+            _write(spec, {path: text.encode() for path, text in texts.items()}, scratch / str(k))
+            for k, texts in enumerate(variants)
         ]
         try:
-            yield from pool.map(partial(_judge_file, original, baseline), paths)
+            yield from pool.map(partial(_judge_file, original, yardstick), paths)
         except BrokenProcessPool:
             raise Incomplete(
                 "a process that judges mutants died; the system may have run out of memory"
@@ -74,9 +75,10 @@ def _serve_parent() -> None:
 _compile_once = cache(compile_spec)
 
 
-def _judge_file(original: Path, baseline: Baseline, path: Path) -> Judgement:
+@deep_recursion()
+def _judge_file(original: Path, yardstick: Yardstick, path: Path) -> Judgement:
     try:
-        mutant = compile_spec(path)
+        mutant = compile_spec(path, check_slips=False)
     except SpecError as error:
         return Judgement("invalid", error.problem)
-    return judge(mutant, _compile_once(original), baseline)
+    return judge(mutant, _compile_once(original), yardstick)

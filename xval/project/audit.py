@@ -6,7 +6,7 @@ from pathlib import Path
 
 from xval.project.project import SNAPSHOT, Project
 from xval.project.snapshot import Snapshot
-from xval.project.upstream import Upstream, compare_hashes
+from xval.project.upstream import Upstream, compare_hashes, require_checkout
 from xval.reports.results import Finding, UpstreamHash
 from xval.system.errors import UsageError
 from xval.system.files import sha256_of
@@ -52,8 +52,7 @@ def upstream_checkout(project: Project, snapshot: Snapshot | None) -> tuple[Upst
     if not project.settings.upstream:
         return None
     checkout = project.root / project.settings.upstream
-    if not checkout.is_dir():
-        raise UsageError(f"there is no upstream checkout at {checkout}")
+    require_checkout(checkout)
     if snapshot is None or snapshot.upstream is None:
         raise UsageError(f"an upstream checkout was given, but {SNAPSHOT} records no upstream")
     return snapshot.upstream, checkout

@@ -2,136 +2,160 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any, TypeAlias
+from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
+
+from msgspec import Meta, Struct, to_builtins
 
 from xval.project.project import SNAPSHOT, Project
+from xval.project.typed_json import BadJson, convert, parse
 from xval.project.upstream import Upstream
-from xval.reports.results import SpecReport
+from xval.reports.results import SpecReport, Status
 from xval.system.errors import UsageError
 from xval.system.files import replace_file
 
 FORMAT = 1
 
-Results: TypeAlias = dict[str, dict[str, dict[str, dict[str, Any]]]]
-"""By spec, then "claims", "instances" or "cross", then the name of one, its facts."""
-
-_SECTIONS = ("claims", "instances", "cross")
 _EVIDENCE = ("proved", "checked")
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class ClaimFacts(TypedDict):
+    tlc: Status
+    lean: Status
+    axioms: NotRequired[list[str]]
+
+
+class GraphFacts(TypedDict):
+    """Of an instance that was checked, or with `sampled` of one that was compared."""
+
+    states: int
+    transitions: int | None
+    sampled: NotRequired[bool]
+
+
+class SpecResults(TypedDict):
+    claims: dict[str, ClaimFacts]
+    instances: dict[str, GraphFacts]
+    cross: dict[str, GraphFacts]
+
+
+Results: TypeAlias = dict[str, SpecResults]
+"""By the spec's name. They are plain data, since a shard's report carries them."""
+
+
+class Snapshot(Struct, frozen=True):
     sources: dict[str, str]
     results: Results
     upstream: Upstream | None = None
 
 
-def read_snapshot(project: Project) -> Snapshot | None:
-    def corrupt(why: object) -> UsageError:
-        return UsageError(
-            f"{project.snapshot} is corrupt: {why}. Restore it from version control, "
-            "or delete it and run `xval snapshot`."
-        )
+class _Versioned(Struct):
+    """All that every format has in common."""
 
+    format: Annotated[int, Meta(ge=1)]
+
+
+def read_snapshot(project: Project) -> Snapshot | None:
     try:
-        data = json.loads(project.snapshot.read_bytes())
+        data = parse(project.snapshot.read_bytes())
+        if (version := convert(data, _Versioned).format) > FORMAT:
+            raise UsageError(
+                f"{project.snapshot} has format {version}, and this xval reads up to {FORMAT}. "
+                "Upgrade xval."
+            )
+        snapshot = convert(data, Snapshot)
     except FileNotFoundError:
         return None
-    except (ValueError, RecursionError) as error:
-        raise corrupt(error) from None
-    version = data.get("format") if isinstance(data, dict) else None
-    if type(version) is not int or version < 1:
-        raise corrupt('it has no "format" number')
-    if version > FORMAT:
+    except BadJson as error:
         raise UsageError(
-            f"{project.snapshot} has format {version}, and this xval reads up to {FORMAT}. "
-            "Upgrade xval."
-        )
-    sources, results = data.get("sources"), data.get("results")
-    if not isinstance(sources, dict) or not all(isinstance(it, str) for it in sources.values()):
-        raise corrupt('"sources" must map paths to hashes')
-    if not _is_nested(results, 4) or any(set(it) != set(_SECTIONS) for it in results.values()):
-        raise corrupt('"results" must give "claims", "instances" and "cross" for each spec')
-    for path in sources:
+            f"{project.snapshot} is corrupt: {error}. Mend it, restore it from version control, "
+            "or delete it and run `xval snapshot`."
+        ) from None
+    for path in snapshot.sources:
         if PureWindowsPath(path).anchor or ".." in PurePosixPath(path.replace("\\", "/")).parts:
             raise UsageError(f"{project.snapshot}: the path {path} leads outside the project")
-    upstream = data.get("upstream")
-    return Snapshot(sources, results, None if upstream is None else Upstream.from_json(upstream))
-
-
-def _is_nested(data: Any, depth: int) -> bool:
-    return isinstance(data, dict) and (
-        depth == 1 or all(_is_nested(it, depth - 1) for it in data.values())
-    )
+    return snapshot
 
 
 def write_snapshot(project: Project, snapshot: Snapshot) -> None:
-    data = {
-        "format": FORMAT,
-        "sources": snapshot.sources,
-        "results": snapshot.results,
-        "upstream": snapshot.upstream and snapshot.upstream.to_json(),
-    }
+    data = {"format": FORMAT, **to_builtins(snapshot)}
     replace_file(project.snapshot, (json.dumps(data, indent=2) + "\n").encode())
 
 
-def results_of(spec: SpecReport) -> dict[str, dict[str, dict[str, Any]]]:
-    claims: dict[str, dict[str, Any]] = {}
+def results_of(spec: SpecReport) -> SpecResults:
+    results = _no_results()
     for row in spec["claims"]:
-        claims[row["name"]] = {"tlc": row["tlc"]["status"], "lean": row["lean"]["status"]}
+        facts = ClaimFacts(tlc=row["tlc"]["status"], lean=row["lean"]["status"])
         if "axioms" in row["lean"]:
-            claims[row["name"]]["axioms"] = sorted(row["lean"]["axioms"])
-    counts = ("states", "transitions")
-    instances = (it for it in spec["instances"] if it["verdict"] == "pass")
-    comparisons = spec["cross"]["comparisons"] if spec["cross"] else []
-    return {
-        "claims": claims,
-        "instances": {it["instance"]: _pick(it, counts) for it in instances},
-        "cross": {
-            f"{it['evaluator']} on {it['instance']}": _pick(it, (*counts, "sampled"))
-            for it in comparisons
-        },
-    }
+            facts["axioms"] = sorted(row["lean"]["axioms"])
+        results["claims"][row["name"]] = facts
+    for checked in spec["instances"]:
+        if checked["verdict"] == "pass":
+            results["instances"][checked["instance"]] = GraphFacts(
+                states=checked["states"], transitions=checked["transitions"]
+            )
+    for compared in spec["cross"]["comparisons"] if spec["cross"] else []:
+        results["cross"][f"{compared['evaluator']} on {compared['instance']}"] = GraphFacts(
+            states=compared["states"],
+            transitions=compared["transitions"],
+            sampled=compared["sampled"],
+        )
+    return results
 
 
-def _pick(facts: Mapping[str, object], keys: tuple[str, ...]) -> dict[str, object]:
-    return {key: facts[key] for key in keys}
+def _no_results() -> SpecResults:
+    return SpecResults(claims={}, instances={}, cross={})
 
 
 def drift(recorded: Results, spec: SpecReport, passed: set[str], deep: bool) -> Iterator[str]:
-    """How the results of the stages that passed differ from the recorded ones."""
-    old, new = recorded.get(spec["name"], {}), results_of(spec)
-    claim_facts = ["tlc"] * ("tlc" in passed) + ["lean", "axioms"] * ("lean" in passed)
-    sections = {
-        "claims": bool(claim_facts),
-        "instances": "tlc" in passed,
-        "cross": "cross" in passed,
-    }
-    for section in (name for name, ran in sections.items() if ran):
-        before, after = old.get(section, {}), new[section]
-        if deep and section == "cross":
+    """How the results of the stages that passed differ from the recorded ones.
+
+    A deep run checks more instances than were recorded, and compares other graphs.
+    """
+    old, new = recorded.get(spec["name"], _no_results()), results_of(spec)
+    claim_facts = []
+    if "tlc" in passed:
+        claim_facts += ["tlc"]
+    if "lean" in passed:
+        claim_facts += ["lean", "axioms"]
+    counts = ["states", "transitions"]
+    if claim_facts:
+        yield from _differences(old["claims"], new["claims"], claim_facts, deep)
+    if "tlc" in passed:
+        yield from _differences(old["instances"], new["instances"], counts, deep)
+    if "cross" in passed and not deep:
+        yield from _differences(old["cross"], new["cross"], [*counts, "sampled"], deep)
+
+
+def _differences(
+    before: Mapping[str, Mapping[str, object]],
+    after: Mapping[str, Mapping[str, object]],
+    facts: list[str],
+    may_have_more: bool,
+) -> Iterator[str]:
+    for name in before if may_have_more else {**before, **after}:
+        if name not in before or name not in after:
+            where = "not in" if name in after else "only in"
+            yield f"{name} is {where} {SNAPSHOT}"
             continue
-        for name in dict.fromkeys([*before, *([] if deep else after)]):
-            if name not in before or name not in after:
-                where = "not in" if name in after else "only in"
-                yield f"{name} is {where} {SNAPSHOT}"
-                continue
-            for fact in claim_facts if section == "claims" else after[name]:
-                was, now = before[name].get(fact), after[name].get(fact)
-                if was != now:
-                    yield f"{name}: {fact} is now {now}, but {SNAPSHOT} records {was}"
+        for fact in facts:
+            was, now = before[name].get(fact), after[name].get(fact)
+            if was != now:
+                yield f"{name}: {fact} is now {now}, but {SNAPSHOT} records {was}"
 
 
 def lost_evidence(old: Results, new: Results) -> Iterator[str]:
-    for spec, sections in old.items():
-        now = new.get(spec, dict.fromkeys(_SECTIONS, {}))  # noqa: RUF024
-        for claim, facts in sections["claims"].items():
-            for column in ("tlc", "lean"):
-                was = facts.get(column)
-                if was in _EVIDENCE and now["claims"].get(claim, {}).get(column) != was:
-                    yield f"{spec}: {claim} is no longer {was}"
-        for section, what in (("instances", "checked"), ("cross", "compared")):
-            gone = (name for name in sections[section] if name not in now[section])
-            yield from (f"{spec}: {name} is no longer {what}" for name in gone)
+    columns: tuple[Literal["tlc", "lean"], ...] = ("tlc", "lean")
+    for spec, before in old.items():
+        after = new.get(spec, _no_results())
+        for claim, facts in before["claims"].items():
+            now = after["claims"].get(claim)
+            for column in columns:
+                if facts[column] in _EVIDENCE and not (now and now[column] == facts[column]):
+                    yield f"{spec}: {claim} is no longer {facts[column]}"
+        for name in before["instances"]:
+            if name not in after["instances"]:
+                yield f"{spec}: {name} is no longer checked"
+        for name in before["cross"]:
+            if name not in after["cross"]:
+                yield f"{spec}: {name} is no longer compared"

@@ -1,23 +1,22 @@
 """Another repository's Lean sources, referenced by hash, and the checks on a checkout of it."""
 
 import hashlib
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+from xval.project.typed_json import BadJson, convert, parse
 from xval.system.errors import UsageError
 
 
-@dataclass(frozen=True)
-class UpstreamModule:
+class UpstreamModule(Struct, frozen=True):
     name: str
     sha256: str
     spec: str
     """The spec whose claims it is about."""
     namespace: str
-    theorems: Mapping[str, str]
+    theorems: dict[str, str]
     """Claim name to theorem name, relative to the namespace."""
 
     @property
@@ -28,51 +27,20 @@ class UpstreamModule:
         return ".".join(filter(None, [self.namespace, self.theorems[claim]]))
 
 
-@dataclass(frozen=True)
-class Upstream:
+class Upstream(Struct, frozen=True):
     repository: str
     commit: str
     snapshot: str
     """Where in a checkout its own record of hashes is."""
-    modules: tuple[UpstreamModule, ...]
-
-    @classmethod
-    def from_json(cls, data: object) -> Self:
-        match data:
-            case {
-                "repository": str(repository),
-                "commit": str(commit),
-                "snapshot": str(snapshot),
-                "modules": [_, *_] as modules,
-            }:
-                return cls(repository, commit, snapshot, tuple(map(_module_from_json, modules)))
-        raise UsageError(
-            'the snapshot\'s "upstream" needs "repository", "commit" and "snapshot" as strings, '
-            'and a list of one or more "modules"'
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"modules": [asdict(module) for module in self.modules]}
+    modules: Annotated[tuple[UpstreamModule, ...], Meta(min_length=1)]
 
 
-def _module_from_json(data: object) -> UpstreamModule:
-    match data:
-        case {
-            "name": str(name),
-            "sha256": str(sha256),
-            "spec": str(spec),
-            "namespace": str(namespace),
-            "theorems": dict(theorems),
-        } if all(isinstance(theorem, str) for theorem in theorems.values()):
-            return UpstreamModule(name, sha256, spec, namespace, theorems)
-    raise UsageError(
-        'each module of the snapshot\'s "upstream" needs "name", "sha256", "spec" and "namespace" '
-        f'as strings, and "theorems" from claim to theorem name; found {data!r}'
-    )
+class _TheirSnapshot(Struct):
+    source_sha256: dict[str, str]
+    """By module name."""
 
 
-@dataclass(frozen=True)
-class HashComparison:
+class HashComparison(Struct, frozen=True):
     module: str
     file: str
     recorded: str
@@ -88,8 +56,8 @@ def compare_hashes(upstream: Upstream, checkout: Path) -> tuple[HashComparison, 
     snapshot = _inside(checkout, upstream.snapshot)
     unreadable = None
     try:
-        theirs = dict(json.loads(snapshot.read_bytes())["source_sha256"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        theirs = convert(parse(snapshot.read_bytes()), _TheirSnapshot).source_sha256
+    except (OSError, BadJson) as error:
         theirs, unreadable = {}, f'cannot read "source_sha256" in {snapshot}: {error}'
     return tuple(
         _compare(module, _inside(checkout, module.file), theirs.get(module.name), unreadable)

@@ -61,16 +61,6 @@ def problems(checkout, upstream=UPSTREAM):
     return [problem for each in compare_hashes(upstream, checkout) for problem in each.problems]
 
 
-def test_the_record_survives_json():
-    assert Upstream.from_json(json.loads(json.dumps(UPSTREAM.to_json()))) == UPSTREAM
-
-
-@pytest.mark.parametrize("change", [{"commit": 1}, {"modules": []}, {"modules": [{"name": "A"}]}])
-def test_a_malformed_record_is_refused(change):
-    with pytest.raises(UsageError, match='"upstream" needs'):
-        Upstream.from_json(UPSTREAM.to_json() | change)
-
-
 def test_matching_hashes(checkout):
     assert [each.actual for each in compare_hashes(UPSTREAM, checkout)] == list(HASHES.values())
     assert problems(checkout) == []
