@@ -140,7 +140,6 @@ class Temporal:
         """`traversal.finite_part` of a value, and the set of all that it can be."""
         names = self.machine.names
         whole = value.within(ATOM)
-
         match kind:
             case _ if is_finite(kind):
                 return value, all_values(kind, names)

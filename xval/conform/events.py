@@ -12,7 +12,7 @@ _KEYS = frozenset({"action", "args", "state"})
 MOST_REMEMBERED_BYTES = 2_000_000
 
 
-class Move(NamedTuple):
+class LoggedStep(NamedTuple):
     action: ir.Action
     args: tuple[Fact, ...]
 
@@ -20,7 +20,7 @@ class Move(NamedTuple):
 class Event(NamedTuple):
     """A step, if there is one, and what was observed right after it."""
 
-    move: Move | None
+    move: LoggedStep | None
     observed: tuple[Fact, ...]
 
 
@@ -30,8 +30,8 @@ class EventReader:
         self._actions = {it.name: it for it in spec.actions}
         self._arguments = {
             action.name: {
-                it.name: Place(it.name, it.type, k, reading, finite_only=instance.reduce)
-                for k, it in enumerate(action.args)
+                arg.name: Place(arg.name, arg.type, k, reading, finite_only=instance.reduce)
+                for k, arg in enumerate(action.args)
             }
             for action in spec.actions
         }
@@ -73,7 +73,7 @@ class EventReader:
         move = None if name is None else self._move(name, args)
         return Event(move, () if state is None else self._observed(state))
 
-    def _move(self, name: Any, args: Any) -> Move:
+    def _move(self, name: Any, args: Any) -> LoggedStep:
         if not isinstance(name, str) or name not in self._actions:
             raise Unreadable(f"there is no action {name!r}. {suggestion(str(name), self._actions)}")
         places = self._arguments[name]
@@ -81,7 +81,7 @@ class EventReader:
             args = dict(zip(places, args, strict=True))
         if not isinstance(args, dict | None):
             raise Unreadable(f"args must name or list the arguments of {name}({', '.join(places)})")
-        return Move(self._actions[name], self._facts(args or {}, places, "args."))
+        return LoggedStep(self._actions[name], self._facts(args or {}, places, "args."))
 
     def _observed(self, state: Any) -> tuple[Fact, ...]:
         if not isinstance(state, dict):

@@ -1,4 +1,7 @@
-"""What a log says about part of a value, as facts: this place holds this value."""
+"""Reads the arguments and variables in a line of a log, which may each be given only in part.
+
+What the line says becomes a list of facts, each that some part has some value.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from translator import ir
 from translator.errors import Location
@@ -35,20 +35,23 @@ def located(reason: Reason, spec: ir.Spec, at: Location) -> Reason:
 def reasons_for(event: Event, tracker: Tracker) -> list[Reason]:
     """Those of the candidates that came closest, and among them those that ran furthest."""
     spec = tracker.machine.spec
-    attempts = (
-        it for state in reversed(tracker.candidates()) for it in _try(event, state, tracker)
-    )
-    ranked = sorted(attempts, key=lambda it: it[0])
+    states = reversed(tracker.candidates())
+    attempts = (attempt for state in states for attempt in _try(event, state, tracker))
+    ranked = sorted(attempts, key=lambda it: it.rank)
     found: dict[object, Reason] = {}
     for rank, reason, at, state in ranked:
         key = at or reason["message"]
-        if rank == ranked[0][0] and key not in found and len(found) < MOST_REASONS:
+        if rank == ranked[0].rank and key not in found and len(found) < MOST_REASONS:
             found[key] = located(reason, spec, at) if at else reason
             reason["state"] = state_text(spec, state)
     return list(found.values())
 
 
-_Attempt = tuple[tuple[int, int], Reason, Location | None, State]
+class _Attempt(NamedTuple):
+    rank: tuple[int, int]
+    reason: Reason
+    at: Location | None
+    state: State
 
 
 def _try(event: Event, state: State, tracker: Tracker) -> Iterator[_Attempt]:
@@ -59,7 +62,9 @@ def _try(event: Event, state: State, tracker: Tracker) -> Iterator[_Attempt]:
     chosen = tracker.arguments(event.move, state)
     if not chosen:
         given = ", ".join(f"{place.text}={place.show(value)}" for place, value in event.move.args)
-        message = f"the domain of {action.name} has no arguments" + (given and f" with {given}")
+        message = f"the domain of {action.name} has no arguments"
+        if given:
+            message += f" with {given}"
         yield _attempt(Reason(kind="domain", message=message), action.location, state)
     for args in chosen:
         step = Step(action.name, args)
@@ -81,7 +86,7 @@ def _compare(event: Event, state: State) -> _Attempt:
 
 
 def _attempt(reason: Reason, at: Location | None, state: State, distance: int = 0) -> _Attempt:
-    return (_CLOSEST_FIRST.index(reason["kind"]), distance), reason, at, state
+    return _Attempt((_CLOSEST_FIRST.index(reason["kind"]), distance), reason, at, state)
 
 
 def _source(spec: ir.Spec, at: Location) -> str:
@@ -92,7 +97,11 @@ def _source(spec: ir.Spec, at: Location) -> str:
             pieces += [("@", it) for it in node.decorator_list]
         elif isinstance(node, ast.stmt):
             pieces.append(("", node))
-    covering = [it for it in pieces if it[1].lineno <= at.line <= (it[1].end_lineno or 0)]
+    covering = [
+        (prefix, node)
+        for prefix, node in pieces
+        if node.lineno <= at.line <= (node.end_lineno or 0)
+    ]
     if not covering:
         return ""
     prefix, found = max(covering, key=lambda it: it[1].lineno)

@@ -7,7 +7,7 @@ same states costs one look-up. The automaton is dropped when it grows large, to 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from xval.conform.events import Event, Move
+from xval.conform.events import Event, LoggedStep
 from xval.conform.places import Fact
 from xval.engines.cpython import Machine
 from xval.engines.traces import Arguments, State
@@ -22,7 +22,7 @@ _ENTRY = 40
 class _Node:
     state: State
     internal: "list[_Node] | None" = None
-    moves: "dict[Move, list[_Node]]" = field(default_factory=dict)
+    moves: "dict[LoggedStep, list[_Node]]" = field(default_factory=dict)
 
 
 @dataclass(eq=False, slots=True)
@@ -49,7 +49,7 @@ class Tracker:
         self._now = self._frontier(map(self._node, machine.initial_states()))
 
     def advance(self, event: Event) -> bool:
-        """Move past the event, or stay and return False if nothing explains it."""
+        """LoggedStep past the event, or stay and return False if nothing explains it."""
         after = self._now.after.get(event)
         if after is None:
             if self._weight > MOST_REMEMBERED:
@@ -64,7 +64,7 @@ class Tracker:
         """Where the spec may be now, those that took the fewest unlogged steps first."""
         return [node.state for node in self._closure()]
 
-    def arguments(self, move: Move, state: State) -> list[Arguments]:
+    def arguments(self, move: LoggedStep, state: State) -> list[Arguments]:
         """The arguments in the action's domain that agree with the log."""
 
         def agrees(position: int, value: object) -> bool:
@@ -85,7 +85,7 @@ class Tracker:
             nodes = list(reached)
         return [node for node in nodes if not mismatches(event.observed, node.state)]
 
-    def _moved(self, node: _Node, move: Move) -> list[_Node]:
+    def _moved(self, node: _Node, move: LoggedStep) -> list[_Node]:
         found = node.moves.get(move)
         if found is None:
             chosen = self.arguments(move, node.state)

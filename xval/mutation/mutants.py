@@ -153,7 +153,7 @@ def _successors(spec: ir.Spec, code: StepCode) -> dict[str, str]:
     nodes = (node for it in code.functions for _, node in _code_in(it.syntax))
     strings = [it for it in nodes if isinstance(it, ast.Constant) and isinstance(it.value, str)]
     rings.append(sorted(set(map(ast.unparse, strings))))
-    return {it: ring[(k + 1) % len(ring)] for ring in rings for k, it in enumerate(ring)}
+    return {text: ring[(k + 1) % len(ring)] for ring in rings for k, text in enumerate(ring)}
 
 
 def _with(node: ast.AST, **fields: object) -> ast.AST:

@@ -53,13 +53,13 @@ class StepCode:
         for _, _, node in steps:
             self._helpers.pop(node.name, None)
         for path, owner, node in steps:
-            self._claim(StepFunction(path, node.name, node), owner)
+            self._add_step_code(StepFunction(path, node.name, node), owner)
         for tree in self.trees.values():
             for line in filter(self._is_local, _imports(tree)):
                 line.names += [
-                    ast.alias(it.name + SUFFIX, it.asname and it.asname + SUFFIX)
-                    for it in line.names
-                    if it.name in self._copied
+                    ast.alias(alias.name + SUFFIX, alias.asname + SUFFIX if alias.asname else None)
+                    for alias in line.names
+                    if alias.name in self._copied
                 ]
         # The front end refuses a procedure that nothing mentions, as an original may now be.
         mentions = "".join(f"    _.{name}\n" for name in sorted(self._copied))
@@ -69,7 +69,7 @@ class StepCode:
         modules = {it.parent.name if it.stem == "__init__" else it.stem for it in self.trees}
         return bool(line.level) or str(line.module).rpartition(".")[2] in modules
 
-    def _claim(self, function: StepFunction, owner: _Owner) -> None:
+    def _add_step_code(self, function: StepFunction, owner: _Owner) -> None:
         """Count the function as step code, and point it at copies of the helpers that it uses."""
         self.functions.append(function)
         syntax, tree = function.syntax, self.trees[function.path]
@@ -79,14 +79,14 @@ class StepCode:
         assigned, bound = _locals_of(syntax)
         # The front end refuses an unread local with a variable's name, which a drop could leave.
         renamed = (assigned - bound) & self._variables
-        domains = {
-            word.value for it in syntax.decorator_list for word in getattr(it, "keywords", ())
-        }
+        calls = [it for it in syntax.decorator_list if isinstance(it, ast.Call)]
+        domains = {word.value for call in calls for word in call.keywords}
         for node in list(ast.walk(syntax)):
             if isinstance(node, ast.Name):
                 name = visible.get(node.id, node.id if node in domains else "")
                 is_local = node.id in assigned | bound and node not in domains
-                if node.id in renamed if is_local else self._copy(name):
+                takes_suffix = node.id in renamed if is_local else self._copy(name)
+                if takes_suffix:
                     node.id += SUFFIX
             elif isinstance(node, ast.Attribute):
                 on_self = isinstance(node.value, ast.Name) and node.value.id == "self"
@@ -107,7 +107,7 @@ class StepCode:
                 ]
                 twin.returns = twin.returns or ast.Name("bool")
                 owner.body.insert(owner.body.index(original) + 1, twin)
-                self._claim(StepFunction(path, name, twin), owner)
+                self._add_step_code(StepFunction(path, name, twin), owner)
         return name in self._helpers
 
 

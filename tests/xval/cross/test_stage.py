@@ -5,6 +5,7 @@ import pytest
 
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import describe
+from translator.tla.machine import MachineModule
 from xval.cross import selection
 from xval.engines import lean
 from xval.system.errors import Incomplete
@@ -78,11 +79,57 @@ def test_an_endless_graph_is_compared_in_part_and_lean_is_not_looked_for(
     monkeypatch.setattr(selection, "USUAL", replace(selection.USUAL, small=1, whole=30))
     result = validate("dial", change=(b"(self.hand + 1) % 5", b"self.hand + 1"))
     assert result["verdict"] == "pass"
-    assert counts(result, "tlc") == {"part=0": (30, 60, True)}
+    compared = counts(result, "tlc")
+    assert compared["part=0"] == counts(result, "explorer")["part=0"] == (30, 60, True)
+    assert list(compared)[1:] == ["part=0, along random walks", "part=3, along random walks"]
     assert result["notes"] == [
         "part=0: only the nearest 30 states were explored.",
         "Lean was left out: its graphs were not compared, and no trace crossed.",
     ]
+
+
+@pytest.fixture
+def small_sample(monkeypatch):
+    monkeypatch.setattr(selection, "USUAL", replace(selection.USUAL, small=1, whole=30, walked=30))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        None,
+        (b"STARTS = 1", b"STARTS = 100"),
+        (b"WIDTH = 2", b"WIDTH = 100"),
+        (b"STARTS = 1\nWIDTH = 2", b"STARTS = 100\nWIDTH = 0"),
+    ],
+    ids=["deep", "many initial states", "many successors", "no steps"],
+)
+def test_where_a_sample_is_cut_off_is_no_difference(validate, small_sample, change):
+    result = validate("fan", change=change)
+    assert (result["verdict"], result["findings"]) == ("pass", [])
+    for evaluator in ("tlc", "explorer"):
+        states, _, sampled = next(iter(counts(result, evaluator).values()))
+        assert states > 0
+        assert sampled
+
+
+def test_an_exception_that_only_one_sample_holds_is_no_difference(validate, small_sample):
+    result = validate("grid")
+    assert result["verdict"] == "incomplete"
+    assert all("pick raises AssertionError" in it["message"] for it in result["findings"])
+    assert list(counts(result, "explorer")) == ["nodes=8"]
+    assert counts(result, "tlc") == {}
+
+
+def test_a_fault_of_the_back_end_far_from_the_start(validate, small_sample, monkeypatch):
+    render = MachineModule._render
+    monkeypatch.setattr(
+        MachineModule, "_render", lambda self: render(self).replace("< 200", "< 150")
+    )
+    result = validate("fan")
+    assert any(it["evaluator"] == "tlc" for it in result["comparisons"])
+    (finding,) = result["findings"]
+    assert finding["verdict"] == "fail"
+    assert "is not enabled in TLC" in finding["message"]
 
 
 def test_a_limit_is_incomplete(validate):

@@ -30,10 +30,10 @@ HUNGRY = "Init == x = <<>>\nNext == x' = x \\o x \\o <<1>>\n"
 INTERRUPTIBLE = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from tests.tlc.models import STUCK, check, once_under_way
-from xval import processes
-from xval.errors import Incomplete
-from xval.tlc import choose_runner
+from tests.xval.engines.tlc.models import STUCK, check, once_under_way
+from xval.system import processes
+from xval.system.errors import Incomplete
+from xval.engines.tlc import choose_runner
 
 try:
     with processes.handle_signals(), ThreadPoolExecutor() as pool:
@@ -77,6 +77,30 @@ def test_out_of_memory_during_liveness(local):
     limits = Limits(memory_mb=160)
     outcome = check(local, body, "SPECIFICATION Spec PROPERTY P", temporal=True, limits=limits)
     assert "ran out of memory" in outcome.reason
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ("LET f[k \\in Nat] == IF k = 0 THEN 0 ELSE f[k - 1] + 1 IN f[900000 + n]", "out of stack"),
+        ("2147483647 + 1 + n", "32-bit integers"),
+        ("CHOOSE k \\in {2 * m : m \\in n..2000000} : TRUE", "a set is too large"),
+    ],
+    ids=["stack", "integer", "set"],
+)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Init == x = Value(0)\nNext == x' = x\nP == TRUE \\/ x = 0",
+        "Init == x = 0\nNext == x' = Value(x)\nP == TRUE \\/ x = 0",
+        "Init == x = 0\nNext == x' = x\nP == Value(x) > 0",
+    ],
+    ids=["initial", "step", "invariant"],
+)
+def test_a_limit_of_tlc_is_not_a_fault_of_the_model(local, value, cause, body):
+    outcome = check(local, f"Value(n) == {value}\n{body}", SAFETY + "INVARIANT P")
+    assert isinstance(outcome, Stopped)
+    assert cause in outcome.reason
 
 
 def test_killed_midway(local):
