@@ -1,4 +1,5 @@
 """Each action loops over `size` items, in a way for which the TLA+ library has an operator."""
+# ruff: noqa: RUF005
 
 from xval import Spec, action, initial, parameter, require, step_property
 
@@ -30,14 +31,14 @@ class LongLoops(Spec):
     @action
     def extremes(self) -> None:
         require(not self.result)
-        items = [*self.numbers(), 0]
+        items = self.numbers() + [0]
         self.result = [min(items), max(items), max(items, key=lambda n: n % 7), items.index(0)]
 
     @action
     def sorts(self) -> None:
         require(not self.result)
         by_digit = sorted(self.numbers(), key=lambda n: n % 10, reverse=True)
-        self.result = [0, *by_digit, *sorted({-k for k in range(self.size)})]
+        self.result = [0] + by_digit + sorted({-k for k in range(self.size)})
 
     @action
     def folds(self) -> None:
@@ -50,7 +51,7 @@ class LongLoops(Spec):
     @action
     def flattens(self) -> None:
         require(not self.result)
-        self.result = [0, *[n for number in self.numbers() for n in (number, -number)]]
+        self.result = [0] + [n for number in self.numbers() for n in (number, -number)]
 
     @action
     def looks_up(self) -> None:
