@@ -1,5 +1,5 @@
 """Each action loops over `size` items, in a way for which the TLA+ library has an operator."""
-# ruff: noqa: RUF005
+# ruff: noqa: RUF005, B905
 
 from xval import Spec, action, initial, parameter, require, step_property
 
@@ -57,8 +57,8 @@ class LongLoops(Spec):
     def looks_up(self) -> None:
         require(not self.result)
         items = self.numbers()
-        pairs = zip(items, reversed(items))  # noqa: B905
-        self.result = [sum(a * b % 3 for a, b in pairs), sum(items[k] for k in range(self.size))]
+        mirrored = sum(a * b % 3 for a, b in zip(items, reversed(items)))
+        self.result = [mirrored, sum(items[k] for k in range(self.size))]
 
     @step_property
     def checksum_is_even(self, after: "LongLoops") -> bool:
