@@ -167,7 +167,7 @@ require(self.m == Pong(1, self.k)); self.x = self.m.back
 
 def compiled(statements, more=""):
     actions = "".join(ACTION.format(*numbered) for numbered in enumerate(statements))
-    return compile_spec(Path("partial.py"), (SPEC + actions + more).encode())
+    return compile_spec(Path("partial.py"), (SPEC + actions + more).encode(), check_slips=False)
 
 
 def random_states(spec, count):
