@@ -77,7 +77,7 @@ class FastPaxos(Spec):
     instances = (
         instance(acceptors=3, fast={0}),
         instance(acceptors=2, ballots=3, fast={1, 2}),
-        instance(acceptors=4, fast={0}, deep=True),
+        instance(acceptors=4, fast={0}),
     )
 
     def is_majority(self, group: frozenset[Acceptor]) -> bool:

@@ -41,8 +41,8 @@ class LearningSwitch(Spec):
     pending: set[Hop]
 
     instances = (
-        instance(links=[{1, 2}, {0, 2}, {0, 1}], hosts={0, 1}),
         instance(links=[{1}, {0, 2, 3}, {1, 3}, {1, 2}], hosts={0, 2}),
+        instance(links=[{1, 2}, {0, 2}, {0, 1}], hosts={0, 1}),
     )
 
     @assumption
