@@ -7,6 +7,7 @@ Each takes (context, state, state after, label, visit), uses what it needs, and 
     marks    visits each choice for which an invariant is false, or another predicate true
     breach   visits if the step with this label breaks a step property
     holds    returns whether a condition is true
+    chooses  returns whether a claim's arguments have any values
     goal     returns whether a progress claim's goal is true of the label's arguments
     reduce   rewrites the state, which must also be the state after
 """
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from translator import ir
+from translator.ir import build
 from translator.ir.datatypes import BOOL, TupleType
 from translator.ir.traversal import walk
 from translator.native.assembly import Module, Operand
@@ -25,7 +27,7 @@ from translator.native.lowlevel import WORD
 from translator.native.runtime import heap
 from translator.native.runtime.memory import RUNNING
 
-Role: TypeAlias = Literal["steps", "marks", "breach", "holds", "goal", "reduce"]
+Role: TypeAlias = Literal["steps", "marks", "breach", "holds", "chooses", "goal", "reduce"]
 
 LARGEST_INLINED = 40
 """In nodes of the IR."""
@@ -87,14 +89,14 @@ class _Body(Evaluator):
 
         self._for_each(action.choices, {}, attempt)
 
-    def marks(self, it: ir.Invariant | ir.Witness | ir.Condition | ir.Progress) -> None:
-        predicate = it.premise if isinstance(it, ir.Progress) else it.body
+    def marks(self, watched: ir.Invariant | ir.Witness | ir.Condition | ir.Progress) -> None:
+        predicate = watched.premise if isinstance(watched, ir.Progress) else watched.body
 
         def judge(scope: Scope, skip: str) -> None:
-            self.test(predicate, scope, skip, not isinstance(it, ir.Invariant))
-            self._visit(it, [scope[arg.name] for arg in it.args])
+            self.test(predicate, scope, skip, not isinstance(watched, ir.Invariant))
+            self._visit(watched, [scope[arg.name] for arg in watched.args])
 
-        self._for_each(it.choices, {}, judge)
+        self._for_each(watched.choices, {}, judge)
 
     def breach(self, claim: ir.StepProperty) -> None:
         with self.skippable() as skip:
@@ -103,6 +105,9 @@ class _Body(Evaluator):
 
     def holds(self, condition: ir.Condition) -> Operand:
         return self.evaluate(condition.body, {})
+
+    def chooses(self, claim: ir.Invariant) -> Operand:
+        return self.evaluate(build.quantify("any", claim.choices, build.TRUE), {})
 
     def goal(self, claim: ir.Progress) -> Operand:
         args = [self.item(self.out.args[3], 1 + k) for k in range(len(claim.args))]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from translator.errors import Location
+from xval.engines.graph.findings import Engine
 from xval.project.project import Project
-from xval.reports.results import Finding, TraceData
+from xval.reports.results import ClaimResult, Finding, TraceData
 from xval.system.errors import Incomplete
 
 if TYPE_CHECKING:
@@ -38,13 +39,21 @@ class Tlc:
 
 @dataclass(frozen=True)
 class Context:
-    """`workers` is the number of cores that one check may use."""
+    """`workers` is the number of cores that one check may use. `on_failure` hears of each
+    counterexample as soon as it has been replayed, with the spec's key and the claim's name.
+    """
 
     project: Project
     tlc: Tlc
     engine: Literal["tlc", "explorer", "python", "distributed"] = "tlc"
     workers: int = 1
     on_progress: Callable[[int], None] | None = field(default=None, compare=False)
+    on_failure: Callable[[str, str, ClaimResult], None] | None = field(default=None, compare=False)
+
+    @property
+    def searcher(self) -> Engine:
+        """The engine that builds the graph."""
+        return "python" if self.engine == "python" else "explorer"
 
     def finding(
         self,

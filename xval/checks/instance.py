@@ -5,8 +5,7 @@ so that no violation hides another. With TLC as the engine, the verdicts and cou
 and must agree with the search.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,301 +14,281 @@ from translator.ir.instances import describe
 from translator.ir.transforms import restrict
 from xval.checks import reductions
 from xval.checks.context import Context
-from xval.engines import search, trace_view
-from xval.engines.cpython import Fault, Machine
-from xval.engines.graph.findings import Engine, Survey
+from xval.checks.verdicts import Verdicts, view
+from xval.engines import search
+from xval.engines.cpython import Machine, machine_for
+from xval.engines.graph.findings import Survey
 from xval.engines.replay import Disagreement, confirm, fault_at
 from xval.engines.selection import is_existential, is_restricted, why_not_here
 from xval.engines.traces import Trace
-from xval.reports.results import ClaimResult, Finding, InstanceResult, worst
-from xval.system import processes
-from xval.system.errors import Incomplete
+from xval.reports import wording
+from xval.reports.results import ClaimResult, InstanceResult, worst
 
 if TYPE_CHECKING:
     from xval.engines.ask_tlc import Broken, Held
 
-_WHAT_FAILS = {
-    ir.NoStuckState.name: (
-        "no step is enabled in this state; if that is fine, say so with @proper_end"
-    ),
-    ir.ContractsCanBeMet.name: (
-        "no run from this state meets all the contracts, so they assume it away"
-    ),
-}
+LONGEST_FOR_TLC = 10_000
+"""TLC is not asked to find a longer trace again. It prints every state, and CPython replayed it."""
+STATES_BEFORE_SERVING = 30_000
+"""So that a distributed check is held to CPython too, the explorer searches this far first."""
+GUARD_SECONDS_BESIDE_TLC = 0.2
+_NO_VALUES = "its arguments have no values on this instance"
+
+_Counts = tuple[int, int | None]
+"""Of states and transitions."""
 
 
 def check_instance(
     spec: ir.Spec, instance: ir.Instance, names: Sequence[str], context: Context
 ) -> InstanceResult:
-    check = _Check(spec, instance, context)
-    chosen = []
-    for name in names:
-        if reason := check.why_not(name):
-            check.claims[name] = ClaimResult(verdict="not checked", reason=reason)
-        else:
-            chosen.append(name)
-    restricted = [name for name in chosen if is_restricted(spec.claim(name))]
-    if len(restricted) < len(chosen) or not chosen:
-        check.judge_together([name for name in chosen if name not in restricted])
-    for name in restricted:
-        check.judge_restricted(name)
-    return check.result(names)
+    return InstanceCheck(spec, instance, names, context).run()
 
 
-class _Check:
-    def __init__(self, spec: ir.Spec, instance: ir.Instance, context: Context) -> None:
-        self.spec = spec
-        self.instance = instance
-        self.context = context
-        self.limits = context.project.settings.limits
-        self.searcher: Engine = "python" if context.engine == "python" else "explorer"
-        self.engine: str = self.searcher
-        self.claims: dict[str, ClaimResult] = {}
-        self.findings: list[Finding] = []
-        self.counts: tuple[int, int | None] = (0, 0)
-        self.survey: Survey | None = None
-        self.validated = ""
+class InstanceCheck:
+    def __init__(
+        self, spec: ir.Spec, instance: ir.Instance, names: Sequence[str], context: Context
+    ) -> None:
+        self.verdicts = Verdicts(spec, context)
+        self._spec = spec
+        self._instance = instance
+        self._claims = [spec.claim(name) for name in names]
+        self._context = context
+        self._limits = context.project.settings.limits
+        self._is_distributed = context.engine == "distributed"
+        self._uses_tlc = context.engine in ("tlc", "distributed")
+        self._engine: str = context.searcher
+        self._counts: _Counts | None = None
+        self._survey: Survey | None = None
+        self._validated = ""
 
-    def why_not(self, name: str) -> str:
-        is_invariant = name == ir.NoStuckState.name or isinstance(
-            self.spec.claim(name), ir.Invariant
-        )
-        if self.context.engine == "distributed" and not is_invariant:
-            return "distributed TLC checks invariants only"
-        return why_not_here(self.spec, self.instance, self.spec.claim(name))
+    def run(self) -> InstanceResult:
+        together, restricted, left_out = [], [], {}
+        for claim in self._claims:
+            if reason := why_not_here(self._spec, self._instance, claim):
+                left_out[claim] = reason
+            elif self._is_distributed and not _can_be_served(claim):
+                reason = "distributed TLC checks invariants only; check it without --serve"
+                self.verdicts.leave_open([claim], reason)
+            elif is_restricted(claim):
+                restricted.append(claim)
+            else:
+                together.append(claim)
+        if together or not restricted:
+            self._judge_together(together, list(left_out))
+        for invariant in restricted:
+            self._judge_restricted(invariant)
+        for claim, reason in left_out.items():
+            self.verdicts.skip(claim, reason)
+        return self._result()
 
-    def result(self, names: Sequence[str]) -> InstanceResult:
-        survey = self.survey if self.survey and self.survey.complete else None
-        progress = [
-            name
-            for name in names
-            if isinstance(self.spec.claim(name), ir.Progress) and not self.why_not(name)
-        ]
-        verdicts = [it["verdict"] for it in (*self.claims.values(), *self.findings)]
+    def _result(self) -> InstanceResult:
+        claims, findings = self.verdicts.claims, self.verdicts.findings
+        states, transitions = self._counts or (0, 0)
         result = InstanceResult(
-            verdict=worst(verdicts),
-            spec=self.spec.key,
-            instance=describe(self.spec, self.instance),
-            reduced=self.instance.reduce,
-            engine=self.engine,
-            states=self.counts[0],
-            transitions=self.counts[1],
-            claims={name: self.claims[name] for name in names},
-            findings=self.findings,
-            never_fired=[
-                it.name for it in self.spec.actions if survey and it.name not in survey.fired
-            ],
-            premises_never_reached=[
-                it for it in progress if survey and it not in survey.premises_reached
-            ],
+            verdict=worst(it["verdict"] for it in (*claims.values(), *findings)),
+            spec=self._spec.key,
+            instance=describe(self._spec, self._instance),
+            reduced=self._instance.reduce,
+            engine=self._engine,
+            states=states,
+            transitions=transitions,
+            claims={claim.name: claims[claim.name] for claim in self._claims},
+            findings=findings,
+            never_fired=[],
+            premises_never_reached=[],
         )
-        if self.validated:
-            result["reduction"] = self.validated
+        if (survey := self._survey) and survey.complete:
+            result["never_fired"] = [
+                it.name for it in self._spec.actions if it.name not in survey.fired
+            ]
+            result["premises_never_reached"] = [
+                claim.name
+                for claim in self._claims
+                if isinstance(claim, ir.Progress)
+                and claims[claim.name]["verdict"] == "pass"
+                and claim.name not in survey.premises_reached
+            ]
+        elif survey and survey.settled:
+            result["notes"] = ["The search ended early, as every claim was decided."]
+        if self._validated:
+            result["reduction"] = self._validated
         return result
 
-    def judge_together(self, names: list[str]) -> None:
-        if self.instance.reduce:
-            outcome = reductions.validate(
-                self.spec, self.instance, names, self.searcher, self.context
+    def _judge_together(self, claims: list[ir.Claim], left_out: list[ir.Claim]) -> None:
+        machine = Machine(self._spec, self._instance)
+        if self._instance.reduce:
+            self._validated = reductions.validate(
+                machine, claims, left_out, self.verdicts, self._context
             )
-            if not isinstance(outcome, str):
-                self.findings.append(outcome)
-                self._leave_open(names, "the reduction did not pass its validation")
+            if not self._validated:
+                self.verdicts.leave_open(claims, "the reduction did not pass its validation")
                 return
-            self.validated = outcome
-        if self.context.engine != "distributed":
-            self.survey = search.survey(
-                self.spec,
-                self.instance,
-                names,
-                engine=self.searcher,
-                limits=self.limits,
-                threads=self.context.workers,
-                on_progress=self.context.on_progress,
-            )
-        self.counts = self._judge(names, self.instance, self.survey)
+        self._survey, self._counts = self._judge(machine, self.verdicts.still_open(claims))
+        if self._survey.reduction_problem:
+            self._validated = ""
 
-    def judge_restricted(self, name: str) -> None:
-        claim = self.spec.claim(name)
-        assert isinstance(claim, ir.Invariant)
-        unreduced, survey = replace(self.instance, reduce=False), None
-        if self.context.engine != "distributed":
-            survey = search.survey(
-                restrict(self.spec, claim),
-                unreduced,
-                [name],
-                engine=self.searcher,
-                limits=self.limits,
-            )
-        with self._deciding([name]):
-            if not Machine(self.spec, unreduced).choices(claim, ()):
-                reason = "its arguments have no values on this instance"
-                self.claims[name] = ClaimResult(verdict="not checked", reason=reason)
-        if name in self.claims:
-            return
-        counts = self._judge([name], unreduced, survey)
-        self.claims[name]["states"] = counts[0]
-        self.counts = self.counts if self.counts[0] or len(self.claims) > 1 else counts
+    def _judge_restricted(self, claim: ir.Invariant) -> None:
+        unreduced = replace(self._instance, reduce=False)
+        original = Machine(self._spec, unreduced)
+        with self.verdicts.deciding([claim], original):
+            if not original.choices(claim, ()):
+                self.verdicts.skip(claim, _NO_VALUES)
+        if self.verdicts.still_open([claim]):
+            machine = machine_for(restrict(self._spec, claim), unreduced)
+            _, counts = self._judge(machine, [machine.spec.claim(claim.name)])
+            self.verdicts.claims[claim.name]["states"] = counts[0]
+            self._counts = self._counts or counts
 
-    def _judge(
-        self, names: list[str], instance: ir.Instance, survey: Survey | None
-    ) -> tuple[int, int | None]:
-        """Give each claim a result, and return the numbers of states and transitions."""
-        machine = Machine(self.spec, instance)
-        counts: tuple[int, int | None] = (
-            (survey.states, survey.transitions) if survey else (0, None)
-        )
-        with_tlc = self.context.engine in ("tlc", "distributed") and not (survey and survey.fault)
-        for name, trace in survey.traces.items() if survey else ():
-            with self._deciding([name]):
-                if with_tlc and name != ir.ContractsCanBeMet.name:
-                    trace = self._borne_out_by_tlc(machine, name, trace, survey)
-                self._show(machine, name, trace)
-        rest = [name for name in names if name not in self.claims]
-        if survey and (problem := self._obstacle(machine, names, survey)):
-            self.findings.append(problem)
-            self._leave_open(rest, problem["message"])
-            return counts
-        for name in rest:
-            if is_existential(self.spec.claim(name)):
-                self.claims[name] = ClaimResult(
-                    verdict="not checked", reason="not shown on this instance"
-                )
-            elif name == ir.ContractsCanBeMet.name:
-                self.claims[name] = ClaimResult(
-                    verdict="pass", reason=f"judged by the {self.searcher} engine"
-                )
-        rest = [name for name in rest if name not in self.claims]
-        only_traces = bool(names) and all(is_existential(self.spec.claim(it)) for it in names)
-        if with_tlc and not only_traces:
-            with self._deciding(rest):
+    def _judge(self, machine: Machine, claims: list[ir.Claim]) -> tuple[Survey, _Counts]:
+        """Give each claim a result."""
+        verdicts = self.verdicts
+        survey = self._search(machine, claims)
+        counts: _Counts = (survey.states, survey.transitions)
+        for claim in claims:
+            if claim.name in survey.traces:
+                with verdicts.deciding([claim], machine):
+                    self._bear_out(machine, claim, survey)
+        if self._report_obstacle(machine, claims, survey) or survey.settled:
+            return survey, counts
+        for claim in verdicts.still_open(claims):
+            if is_existential(claim):
+                verdicts.skip(claim, "not shown on this instance")
+            elif claim.name in survey.never_judged and survey.complete:
+                verdicts.skip(claim, _NO_VALUES)
+            elif isinstance(claim, ir.ContractsCanBeMet):
+                reason = f"judged by the {self._context.searcher} engine"
+                verdicts.claims[claim.name] = ClaimResult(verdict="pass", reason=reason)
+        rest = verdicts.still_open(claims)
+        if self._uses_tlc and not (claims and all(map(is_existential, claims))):
+            with verdicts.deciding(rest, machine):
                 counts = self._hold_in_tlc(machine, rest, survey)
-        for name in rest:
-            self.claims.setdefault(name, ClaimResult(verdict="pass"))
-        return counts
+        unseen = [claim for claim in rest if claim.name in survey.never_judged]
+        verdicts.leave_open(
+            unseen, f"its arguments have no values in the first {survey.states:,} states"
+        )
+        for claim in verdicts.still_open(rest):
+            verdicts.claims[claim.name] = ClaimResult(verdict="pass")
+        return survey, counts
 
-    def _obstacle(self, machine: Machine, names: list[str], survey: Survey) -> Finding | None:
-        """Why claims with no counterexample do not pass."""
+    def _search(self, machine: Machine, claims: list[ir.Claim]) -> Survey:
+        def show_at_once(claim: ir.Claim, trace: Trace) -> None:
+            if not is_existential(claim):
+                with self.verdicts.deciding([claim], machine):
+                    self.verdicts.show(machine, claim, trace)
+
+        limits = self._limits
+        if self._is_distributed:
+            limits = replace(limits, states=min(limits.states, STATES_BEFORE_SERVING))
+        return search.guarded_survey(
+            machine.spec,
+            machine.instance,
+            [claim.name for claim in claims],
+            engine=self._context.searcher,
+            limits=limits,
+            threads=self._context.workers,
+            on_progress=self._context.on_progress,
+            on_trace=show_at_once,
+            guard_seconds=GUARD_SECONDS_BESIDE_TLC if self._uses_tlc else search.GUARD_SECONDS,
+        )
+
+    def _report_obstacle(self, machine: Machine, asked: list[ir.Claim], survey: Survey) -> bool:
+        """Whether something keeps the claims that have no trace from passing."""
+        verdicts, spec = self.verdicts, self._spec
+        claims = verdicts.still_open(asked)
         if survey.fault is not None:
-            width = len(self.spec.variables)
-            trace = replace(survey.fault, states=tuple(it[:width] for it in survey.fault.states))
-            shown = trace_view.view(self.spec, machine.instance, trace)
-            if fault := fault_at(machine, names, trace, survey.ranges):
-                return self.context.finding("fail", fault.message, fault.location, shown)
-            message = "a claim or guard can raise here, depending on the order of a set"
-            return self.context.finding("fail", message, self.spec.location, shown)
-        if survey.stopped:
-            return self.context.finding("incomplete", survey.stopped, self.spec.location)
-        if not survey.initial_states:
-            return self.context.finding(
-                "fail", "there is no initial state", self.spec.initial.location
-            )
-        return None
-
-    @contextmanager
-    def _deciding(self, names: list[str]) -> Iterator[None]:
-        """Whatever stops the work leaves these claims without a pass."""
-        try:
-            yield
-        except (Disagreement, Fault, Incomplete) as error:
-            self._leave_open(names, self._report(error, names))
-
-    def _report(self, error: Exception, names: list[str]) -> str:
-        processes.raise_if_stopping()
-        if isinstance(error, Incomplete):
-            finding = self.context.finding("incomplete", str(error), self.spec.location)
-        elif isinstance(error, Fault):
-            finding = self.context.finding("fail", error.message, error.location)
+            if fault := fault_at(machine, asked, survey.fault, survey.ranges):
+                verdicts.raised(fault, claims, machine, survey.fault)
+            else:
+                message = "a claim or guard can raise here, depending on the order of a set"
+                verdicts.find("fail", message, claims, trace=view(machine, survey.fault))
+        elif mismatch := survey.mismatch:
+            message = f"the engines disagree: {mismatch.message}"
+            verdicts.find("fail", message, claims, trace=view(machine, mismatch.trace))
+        elif problem := survey.reduction_problem:
+            where = "one unreduced step beyond a reduced state"
+            verdicts.add(reductions.finding_for(machine, problem, where, self._context), claims)
+        elif survey.stopped and not (self._is_distributed and survey.guarded):
+            verdicts.find("incomplete", survey.stopped, claims)
+        elif not survey.initial_states:
+            verdicts.find("fail", "there is no initial state", claims, spec.initial.location)
         else:
-            subject = f" on {names[0]}" if len(names) == 1 else ""
-            message = f"the engines disagree{subject}: {error}"
-            finding = self.context.finding("fail", message, self.spec.location)
-        self.findings += [finding] * (finding not in self.findings)
-        return finding["message"]
-
-    def _leave_open(self, names: list[str], reason: str) -> None:
-        for name in names:
-            self.claims.setdefault(name, ClaimResult(verdict="incomplete", reason=reason))
+            return False
+        return True
 
     def _ask(
-        self, machine: Machine, names: list[str], survey: Survey | None, workers: int
+        self, machine: Machine, claims: list[ir.Claim], survey: Survey, workers: int
     ) -> "Held | Broken":
         from xval.engines import ask_tlc
 
-        runner = self.context.tlc.runner()
-        self.engine = runner.description
+        runner = self._context.tlc.runner()
+        self._engine = runner.description
         return ask_tlc.ask(
-            self.spec,
-            machine.instance,
-            names,
+            machine,
+            claims,
             runner,
-            self.limits,
-            survey=survey,
+            self._limits,
+            survey=None if self._is_distributed else survey,
             workers=workers,
-            on_progress=self.context.on_progress,
+            on_progress=self._context.on_progress,
         )
 
-    def _borne_out_by_tlc(
-        self, machine: Machine, name: str, trace: Trace, survey: Survey | None
-    ) -> Trace:
-        """The shorter of this trace and TLC's own, whose lassos tend to be long."""
-        try:
+    def _bear_out(self, machine: Machine, claim: ir.Claim, survey: Survey) -> None:
+        """Show the search's trace, which TLC must find too.
+
+        A counterexample that CPython replays is a failure, with TLC or without.
+        """
+        verdicts, trace = self.verdicts, survey.traces[claim.name]
+        if verdicts.still_open([claim]) and not is_existential(claim):
+            verdicts.show(machine, claim, trace)
+        is_for_tlc = (
+            not isinstance(claim, ir.ContractsCanBeMet) and len(trace.steps) <= LONGEST_FOR_TLC
+        )
+        if self._context.engine == "tlc" and is_for_tlc and not survey.fault:
             # One worker, so that a safety trace is a shortest one.
-            answer = self._ask(machine, [name], survey, workers=1)
-        except Incomplete as error:
-            if is_existential(self.spec.claim(name)):
-                raise
-            # A counterexample that CPython replays is a failure, with TLC or without.
-            self._report(error, [name])
-            return trace
-        its_own: Trace | None = getattr(answer, "trace", None)
-        if its_own is None:
-            raise Disagreement("the explorer finds a trace, and TLC finds none")
-        confirm(machine, name, its_own)
-        return min(its_own, trace, key=lambda it: len(it.steps))
+            its_own: Trace | None = getattr(self._ask(machine, [claim], survey, 1), "trace", None)
+            if its_own is None:
+                raise Disagreement("the explorer finds a trace, and TLC finds none")
+            confirm(machine, claim, its_own)
+        if verdicts.still_open([claim]):
+            verdicts.show(machine, claim, trace)
 
-    def _show(self, machine: Machine, name: str, trace: Trace) -> None:
-        trace, args = confirm(machine, name, trace)
-        claim = self.spec.claim(name)
-        subject = claim.claim if isinstance(claim, ir.Needs) else claim
-        reason = f"for {trace_view.arguments(subject, args)}" if subject and args else ""
-        self.claims[name] = ClaimResult(
-            verdict="pass" if is_existential(claim) else "fail",
-            reason=_WHAT_FAILS.get(name, reason),
-            trace=trace_view.view(self.spec, machine.instance, trace),
-        )
-
-    def _hold_in_tlc(
-        self, machine: Machine, names: list[str], survey: Survey | None
-    ) -> tuple[int, int | None]:
+    def _hold_in_tlc(self, machine: Machine, claims: list[ir.Claim], survey: Survey) -> _Counts:
         """Run TLC until it has explored every state, dropping each claim that it breaks."""
         from xval.engines.ask_tlc import Held
 
-        remaining = list(names)
-        while not isinstance(
-            answer := self._ask(machine, remaining, survey, self.context.workers), Held
-        ):
-            suspects = [answer.name] if answer.name else remaining
-            broken = [name for name in suspects if _is_shown(machine, name, answer.trace)]
+        workers = self._context.workers
+        while not isinstance(answer := self._ask(machine, claims, survey, workers), Held):
+            suspects = [it for it in claims if answer.name in (None, it.name)]
+            broken = [it for it in suspects if _is_shown(machine, it, answer.trace)]
             if not broken:
                 raise Disagreement("TLC's counterexample breaks no claim of the Python spec")
-            for name in broken:
-                self._show(machine, name, answer.trace)
-                remaining.remove(name)
-            if survey is not None:
-                raise Disagreement(f"TLC breaks {', '.join(broken)}, and the explorer does not")
-        counts = (answer.states, answer.transitions)
-        if survey is not None and counts != (survey.states, survey.transitions):
+            for claim in broken:
+                self.verdicts.show(machine, claim, answer.trace)
+            if survey.complete:
+                names = ", ".join(claim.name for claim in broken)
+                raise Disagreement(f"TLC breaks {names}, and the explorer does not")
+            claims = self.verdicts.still_open(claims)
+        is_alike = answer.states == survey.states and answer.transitions in (
+            None,
+            survey.transitions,
+        )
+        if survey.complete and not is_alike:
             raise Disagreement(
-                f"TLC counts {answer.states:,} states and {answer.transitions:,} transitions, "
-                f"the explorer {survey.states:,} and {survey.transitions:,}"
+                f"TLC counts {wording.counts(answer.states, answer.transitions)}, and "
+                f"the explorer {wording.counts(survey.states, survey.transitions)}"
             )
-        return counts
+        return answer.states, answer.transitions
 
 
-def _is_shown(machine: Machine, name: str, trace: Trace) -> bool:
+def _can_be_served(claim: ir.Claim) -> bool:
+    return isinstance(claim, ir.Invariant | ir.NoStuckState | ir.NoStepRaises)
+
+
+def _is_shown(machine: Machine, claim: ir.Claim, trace: Trace) -> bool:
+    if isinstance(claim, ir.NoStepRaises):
+        return False
     try:
-        confirm(machine, name, trace)
+        confirm(machine, claim, trace)
     except Disagreement:
         return False
     return True

@@ -25,20 +25,74 @@ class Playback:
     """It raised or could not start, which would stop TLC from playing the others."""
 
 
+@dataclass(frozen=True)
+class Breach:
+    """The end of `trace`, which the scenario had reached at `line`, breaks the claim."""
+
+    claim: ir.Claim
+    trace: Trace
+    line: int
+    problem: str
+
+
 def play(spec: ir.Spec, scenario: ir.Scenario) -> str | None:
     """Why the scenario fails in CPython, if it does."""
-    return _play(spec, scenario).problem or None
+    playback, breaches = _play(spec, scenario)
+    return playback.problem or next((breach.problem for breach in breaches), None)
 
 
-def _play(spec: ir.Spec, scenario: ir.Scenario) -> Playback:
+def _play(spec: ir.Spec, scenario: ir.Scenario) -> tuple[Playback, list[Breach]]:
+    """Every try is a run of the spec, so each is held to the claims, wherever it ends."""
     machine = Machine(spec, scenario.instance)
     try:
-        starts = machine.initial_states()
+        starts = dict.fromkeys(machine.each_initial_state())
     except Fault as fault:
-        return Playback(0, Trace((), ()), f"at line {fault.location.line}, {fault.message}", True)
-    tries = [_play_from(machine, scenario, Trace((it,), ())) for it in starts]
+        problem = f"at line {fault.location.line}, {fault.message}"
+        return Playback(0, Trace((), ()), problem, True), []
+    tries = [_play_from(machine, scenario, Trace((state,), ())) for state in starts]
     nothing = Playback(0, Trace((), ()), "there is no initial state", True)
-    return max(tries, key=lambda it: (it.broke_off, it.lines), default=nothing)
+    breaches: dict[ir.Claim, Breach] = {}
+    for playback in tries:
+        processes.raise_if_stopping()
+        for claim in spec.claims:
+            if claim not in breaches and (
+                breach := _breach(machine, scenario, claim, playback.trace)
+            ):
+                breaches[claim] = breach
+    best = max(tries, key=lambda it: (it.broke_off, it.lines), default=nothing)
+    return best, sorted(breaches.values(), key=lambda it: it.line)
+
+
+def _breach(
+    machine: Machine, scenario: ir.Scenario, claim: ir.Claim, trace: Trace
+) -> Breach | None:
+    moves = [it.location.line for it in scenario.script if isinstance(it, ir.Move) and it.enabled]
+    for position, line in zip(
+        range(len(trace.states)), [scenario.location.line, *moves], strict=False
+    ):
+        reached = Trace(trace.states[: position + 1], trace.steps[:position])
+        try:
+            problem = _problem_at_end(machine, claim, reached)
+        except Fault as fault:
+            problem = fault.message
+        if problem:
+            return Breach(claim, reached, line, f"at line {line}, {problem}")
+    return None
+
+
+def _problem_at_end(machine: Machine, claim: ir.Claim, trace: Trace) -> str:
+    spec, state = machine.spec, trace.states[-1]
+    if isinstance(claim, ir.Invariant):
+        for args in machine.choices(claim, state):
+            moves = zip(trace.states, trace.steps if claim.restrictions else (), strict=False)
+            is_about_this_run = all(machine.allows(claim, args, *move) for move in moves)
+            if is_about_this_run and not machine.evaluate(claim, state, args):
+                return trace_view.mark_text(spec, Step(claim.name, args))
+    elif isinstance(claim, ir.StepProperty) and trace.steps:
+        before = trace.states[-2]
+        if before != state and not machine.holds_across(claim, before, state):
+            return trace_view.mark_text(spec, Step(claim.name, (trace.steps[-1],)))
+    return ""
 
 
 def _play_from(machine: Machine, scenario: ir.Scenario, trace: Trace) -> Playback:
@@ -61,7 +115,8 @@ def _play_line(
         step = Step(line.action.name, line.args)
         after = machine.take(state, step)
         if (after is not None) != line.enabled:
-            return trace, f"{trace_view.label(spec, step)} is {'not ' * line.enabled}enabled"
+            status = "not enabled" if line.enabled else "enabled"
+            return trace, f"{trace_view.label(spec, step)} is {status}"
         if after is not None:
             return Trace((*trace.states, after), (*trace.steps, step)), ""
     elif isinstance(line, ir.Stuck):
@@ -74,16 +129,24 @@ def _play_line(
 
 
 def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
-    playbacks = {it: _play(spec, it) for it in spec.claims if isinstance(it, ir.Scenario)}
-    playable = [scenario for scenario, it in playbacks.items() if not it.broke_off]
-    claims, findings, unplayed = {}, [], ""
+    played = {it: _play(spec, it) for it in spec.claims if isinstance(it, ir.Scenario)}
+    playable = [scenario for scenario, (playback, _) in played.items() if not playback.broke_off]
+    claims: dict[str, ClaimResult] = {}
+    findings, unplayed = [], ""
     try:
         reached = _play_in_tlc(spec, playable, context) if playable else {}
     except Incomplete as error:
         processes.raise_if_stopping()
         reached, unplayed = {}, str(error)
         findings.append(context.finding("incomplete", unplayed, spec.location))
-    for scenario, playback in playbacks.items():
+    for scenario, (playback, breaches) in played.items():
+        for breach in breaches:
+            where = f"on {describe(spec, scenario.instance)}, in the scenario {scenario.name}"
+            reason = f"{where} {breach.problem}"
+            trace = trace_view.view(spec, scenario.instance, breach.trace)
+            claims.setdefault(
+                breach.claim.name, ClaimResult(verdict="fail", reason=reason, trace=trace)
+            )
         result = ClaimResult(verdict="pass", reason=describe(spec, scenario.instance))
         if scenario in playable and not unplayed and reached.get(scenario.name) != playback.lines:
             message = (
@@ -96,6 +159,8 @@ def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
             result = ClaimResult(verdict="fail", reason=playback.problem)
             if playback.trace.states:
                 result["trace"] = trace_view.view(spec, scenario.instance, playback.trace)
+        elif breaches:
+            result = ClaimResult(verdict="fail", reason=breaches[0].problem)
         elif unplayed:
             result = ClaimResult(verdict="incomplete", reason=unplayed)
         claims[scenario.name] = result

@@ -12,6 +12,7 @@ from translator.frontend.compiler import compile_spec
 from translator.ir.instances import describe, suggestion
 from xval.checks.context import Context, Tlc
 from xval.checks.instance import check_instance
+from xval.checks.omissions import left_out_of_check
 from xval.cli import options
 from xval.cli.output import finish
 from xval.engines.selection import instance_claims, is_temporal
@@ -82,8 +83,10 @@ def command(
             )
         engine, runner = "distributed", DistributedRunner(listen, port)
         click.echo(f"Waiting for `xval worker {listen} --port {port}`.", err=True)
-    progress = Progress(err=True)
-    context = Context(project, Tlc(project, runner), engine, cores(), progress.found)
+    progress = Progress(err=as_json)
+    context = Context(
+        project, Tlc(project, runner), engine, cores(), progress.found, progress.failed
+    )
     shown = describe(spec, instance)
 
     def inputs() -> list[object]:
@@ -104,8 +107,12 @@ def command(
     if any(result["claims"][name]["verdict"] == "not checked" for name in wanted):
         result["verdict"] = worst([result["verdict"], "incomplete"])
     examples = wanted or [it.name for it in spec.claims if isinstance(it, ir.Witness)]
+    result["notes"] = [*result.get("notes", ()), *left_out_of_check(spec, instance, names)]
+    shown_early = [name for _, name in progress.failures]
     click.echo(
-        json.dumps(result, indent=2) if as_json else terminal.render_instance(result, examples)
+        json.dumps(result, indent=2)
+        if as_json
+        else terminal.render_instance(result, examples, shown_early)
     )
     finish(result["verdict"])
 

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 from typing import Any
@@ -18,7 +19,7 @@ COMMANDS = {
     "generate": "Write the TLA+ and Lean files.",
     "snapshot": "Regenerate, run every stage, and record the result.",
     "audit": "Compare sources with the snapshot, running nothing.",
-    "prove": "Show a claim's Lean statement and where its proof goes.",
+    "prove": "Find proofs for every size, and have Lean check them.",
     "lean": "Build and audit any Lake package.",
     "mutate": "List small changes to a spec that no claim catches.",
     "conform": "Check an implementation's log against a spec.",
@@ -30,6 +31,12 @@ COMMANDS = {
 
 
 class Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # As on standard error: what the encoding cannot spell is escaped.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

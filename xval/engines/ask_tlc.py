@@ -1,11 +1,12 @@
 """Asking TLC about claims, in the spec's own terms."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from translator import ir, tla
+from translator.ir.transforms import restrict
 from translator.tla.data import decode
-from xval.engines.cpython import Fault, Machine
+from xval.engines.cpython import Fault, Machine, machine_for
 from xval.engines.graph.findings import Survey
 from xval.engines.replay import Disagreement, fault_at, label_steps
 from xval.engines.selection import is_restricted
@@ -32,9 +33,8 @@ class Broken:
 
 
 def ask(
-    spec: ir.Spec,
-    instance: ir.Instance,
-    names: Collection[str],
+    machine: Machine,
+    claims: Sequence[ir.Claim],
     runner: TlcRunner,
     limits: Limits,
     *,
@@ -42,17 +42,21 @@ def ask(
     workers: int = 1,
     on_progress: Callable[[int], None] | None = None,
 ) -> Held | Broken:
-    """One run of TLC. A witness or need "breaks" when it is shown; a need or a restricted
-    invariant must be asked about alone. Temporal claims need the instance's survey.
+    """One run of TLC. A witness or need "breaks" when it is shown, and a need must be asked about
+    alone. Temporal claims need the instance's survey.
 
     Raises `Incomplete` if TLC gives no verdict, and `Disagreement` if Python has no such run.
     Without a survey, TLC may be the first to meet a `Fault` of the spec.
     """
-    only = spec.claim(next(iter(names))) if len(names) == 1 else None
-    restricted = only if isinstance(only, ir.Invariant) and is_restricted(only) else None
-    instance = replace(instance, reduce=False) if restricted else instance
-    module = tla.machine_of(spec, instance.reduce, restricted)
-    asked = [only.claim.name] if isinstance(only, ir.Needs) else names
+    spec, instance = machine.spec, machine.instance
+    if spec.origin:
+        module = tla.machine_of(spec.origin.spec, restricted_by=spec.origin.claim)
+    else:
+        module = tla.machine_of(spec, instance.reduce)
+    # Whatever TLC is asked, it fails to evaluate a step that raises.
+    stated = [claim for claim in claims if not isinstance(claim, ir.NoStepRaises)]
+    only = stated[0] if len(stated) == 1 else None
+    asked = [only.claim.name] if isinstance(only, ir.Needs) else [claim.name for claim in stated]
     model = tla.model(
         module,
         instance,
@@ -73,7 +77,6 @@ def ask(
         temporal=model.temporal,
         on_progress=on_progress,
     )
-    machine = Machine(spec, instance)
 
     def decoded(trace: list[values.State]) -> list[State]:
         names_of, variables = module.names, module.spec.variables
@@ -90,13 +93,11 @@ def ask(
         case EvaluationFailed(message=message) if survey is not None:
             raise Disagreement(f"TLC cannot evaluate the spec: {message}")
         case EvaluationFailed(message=message, trace=reached):
-            last = tuple(it[: len(spec.variables)] for it in decoded(reached[-1:]))
-            raise fault_at(machine, list(names), Trace(last, ()), {}) or Fault(
+            raise fault_at(machine, claims, Trace(decoded(reached[-1:]), ()), {}) or Fault(
                 spec.location, f"TLC cannot evaluate the spec: {message}"
             )
         case Passed(states=states, generated=generated):
-            starts = len(machine.initial_states())
-            starts *= len(machine.choices(restricted, ())) if restricted else 1
+            starts = sum(1 for _ in machine.each_initial_state())
             return Held(states, None if generated is None else generated - starts)
     if outcome.kind != "temporal" and outcome.name not in model.claims:
         raise Disagreement(f"TLC finds {outcome.name} false, so a contract or claim misses a value")
@@ -112,7 +113,8 @@ def find_trace(
 ) -> Trace:
     """TLC's shortest trace to a witness, or to the violation of a safety claim."""
     try:
-        answer = ask(spec, instance, [claim.name], runner, limits)
+        machine = machine_for(restrict(spec, claim) if is_restricted(claim) else spec, instance)
+        answer = ask(machine, [machine.spec.claim(claim.name)], runner, limits)
     except Fault as fault:
         raise Disagreement(f"on TLC's way to it, {fault.message}") from None
     if isinstance(answer, Held):

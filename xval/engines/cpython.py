@@ -5,13 +5,13 @@ Only the declared types are taken from the translator, to freeze states; no tran
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, combinations, product, starmap
 from pathlib import Path
 from typing import Any, TypeAlias, get_type_hints
 
 from translator import ir
 from translator.errors import Location
-from translator.frontend.domains import chosen_members
 from translator.frontend.language import Disabled
 from translator.ir.datatypes import (
     BOOL,
@@ -25,26 +25,34 @@ from translator.ir.datatypes import (
 )
 from translator.ir.instances import live_parameters
 from translator.ir.values import Value, freezer, sort_key, thawer
-from xval.engines.traces import Arguments, State, Step
+from xval.engines.traces import Arguments, State, Step, Trace, looked_up
+from xval.system.processes import raise_if_stopping
 
 Keep: TypeAlias = Callable[[int, Value], bool]
+
+MANY_TRIES = 2000
 
 
 class Fault(Exception):
     """The spec's code raised an exception."""
 
-    def __init__(self, location: Location, message: str) -> None:
+    def __init__(self, location: Location, message: str, *, in_step: bool = False) -> None:
         super().__init__(f"{location}: {message}")
         self.location = location
         self.message = message
+        self.in_step = in_step
 
 
 class Machine:
-    """One instance of a spec. If the instance is reduced, so is every state that it returns."""
+    """One instance of a spec. If the instance is reduced, so is every state that it returns.
+
+    While it tries very many arguments of one step, it calls `on_many_tries`, which may raise.
+    """
 
     def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
         self.spec = spec
         self.instance = instance
+        self.on_many_tries: Callable[[], None] = raise_if_stopping
         self.actions = {action.name: action for action in spec.actions}
         self._values = dict(instance.values)
         self._positions = {variable.name: k for k, variable in enumerate(spec.variables)}
@@ -63,14 +71,14 @@ class Machine:
     def each_initial_state(self) -> Iterator[State]:
         start = self.spec.initial
         blank = (None,) * len(self.spec.variables)
-        for args in self._each_choice(start, blank):
+        for args in self._tries(self._each_choice(start, blank)):
             if (state := self._run(start, blank, args)) is not None:
                 yield self._settle(state)
 
     def each_successor(self, state: State) -> Iterator[tuple[Step, State]]:
         """One by one, so that a caller can keep to its limits where there are millions."""
         for action in self.spec.actions:
-            for args in self._each_choice(action, state):
+            for args in self._tries(self._each_choice(action, state)):
                 if (after := self._run(action, state, args)) is not None:
                     yield Step(action.name, args), self._settle(after)
 
@@ -130,6 +138,12 @@ class Machine:
         With `keep`, only those in which it accepts each position and value.
         """
         return list(self._each_choice(declaration, state, keep))
+
+    def _tries(self, choices: Iterable[Arguments]) -> Iterator[Arguments]:
+        for count, args in enumerate(choices, start=1):
+            if not count % MANY_TRIES:
+                self.on_many_tries()
+            yield args
 
     def _each_choice(
         self, declaration: ir.Declaration, state: State, keep: Keep | None = None
@@ -207,6 +221,8 @@ class Machine:
     def _members(self, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
         """By position, the classes of the arguments that are annotated with part of a union."""
         if declaration not in self._annotated:
+            from translator.frontend.domains import chosen_members
+
             hints = get_type_hints(declaration.method) if declaration.domains else {}
             found = (chosen_members(hints.get(it.name), it.type) for it in declaration.args)
             self._annotated[declaration] = {k: it for k, it in enumerate(found) if it}
@@ -223,16 +239,16 @@ class Machine:
 
     def _run(self, declaration: ir.Declaration, state: State, args: Arguments) -> State | None:
         view = self._view(state)
+        after = list(state)
         try:
             declaration.method(view, *args)
+            for name, value in vars(view).items():
+                position = self._positions[name]
+                after[position] = self._freezers[position](value)
         except Disabled:
             return None
         except Exception as error:
             raise self._fault(error, declaration) from error
-        after = list(state)
-        for name, value in vars(view).items():
-            position = self._positions[name]
-            after[position] = self._freezers[position](value)
         return tuple(after)
 
     def _call(self, owner: ir.Declaration, function: Callable[..., Any], *args: Any) -> Any:
@@ -245,7 +261,8 @@ class Machine:
 
     def _fault(self, error: Exception, owner: ir.Declaration) -> Fault:
         summary = traceback.format_exception_only(error)[-1].strip()
-        return Fault(self._locate(error, owner), f"{owner.name} raises {summary}")
+        message = f"{owner.name} raises {summary}"
+        return Fault(self._locate(error, owner), message, in_step=isinstance(owner, ir.Action))
 
     def _locate(self, error: Exception, owner: ir.Declaration) -> Location:
         """The innermost line of the spec's own code that the exception passed through."""
@@ -298,7 +315,7 @@ class RestrictedMachine(Machine):
 
     def each_successor(self, state: State) -> Iterator[tuple[Step, State]]:
         for action in self.original.spec.actions:
-            for args in self.original.choices(action, self.own_part(state)):
+            for args in self._tries(self.original._each_choice(action, self.own_part(state))):
                 if (after := self.apply(action, state, args)) is not None:
                     yield Step(action.name, args), after
 
@@ -308,6 +325,11 @@ class RestrictedMachine(Machine):
         if after is None or not self.allows(self._claim, fixed, before, Step(action.name, args)):
             return None
         return after + fixed
+
+    def original_trace(self, trace: Trace) -> Trace:
+        states = trace.states
+        own = looked_up(lambda position: self.own_part(states[position]), range(len(states)))
+        return replace(trace, states=own)
 
     def evaluate(self, declaration: ir.Declaration, state: State, args: Arguments = ()) -> Any:
         return self.original.evaluate(self._claim, self.own_part(state), self.arguments(state))

@@ -1,8 +1,11 @@
 """The Python engine: a graph built by running the spec's own methods."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
+from random import Random
 from sys import getsizeof
 from typing import Any, Self
 
@@ -11,7 +14,7 @@ from translator.ir.values import Value
 from xval.engines.cpython import Fault, Machine, machine_for
 from xval.engines.graph import kernels
 from xval.engines.graph.allowance import OVERFLOW, Allowance, Stop
-from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
+from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
 from xval.engines.graph.growth import atoms
 from xval.engines.graph.plan import Plan
 from xval.engines.traces import Arguments, State, Step
@@ -19,6 +22,8 @@ from xval.engines.traces import Arguments, State, Step
 ENTRY_BYTES = 100
 """Roughly what CPython spends on a key of a dict, and the engine on filing it."""
 EDGE_BYTES = 12
+MOST_OFFERS = 1000
+"""A walk chooses among this many of a state's successors."""
 LARGEST_INTERPRETED_ANALYSIS = 100_000
 """Beyond this many states one kernel would keep CPython from noticing an interrupt."""
 
@@ -29,22 +34,55 @@ class InterpretedGraph(Graph):
     ) -> None:
         super().__init__(spec, instance, plan, allowance)
         self._machine = machine_for(spec, instance)
+        self._machine.on_many_tries = partial(allowance.check, 0)
         self._states: list[State] = []
         self._numbers: dict[State, int] = {}
         self._values: list[dict[Value, Value]] = [{} for _ in spec.variables]
         self._labels: list[Step] = []
         self._label_numbers: dict[Step, int] = {}
         self._bytes = 0
+        self._current = INITIAL_STEP
         self.parent = self._parent = array("i")
         self.via = self._via = array("i")
         self._edge_start, self._mark_start = array("i", [0]), array("i", [0])
         self._edge_target, self._edge_label, self._mark_label = array("i"), array("i"), array("i")
         self.size = self.initial = self.expanded = self.transitions = 0
-        self.stopped = self.fault = None
         self.sightings = {}
 
-    def search(self) -> Self:
-        self._explore(self._initial_states(), None)
+    def search(self, on_news: Callable[[], bool] | None = None) -> Self:
+        most, notable = self.allowance.limits.states, self.plan.notable
+        with self._exploring():
+            for state in self._machine.each_initial_state():
+                self._add(state, INITIAL_STEP, 0)
+                self.initial = self.size
+                self._check_limits(most)
+            while self.expanded < self.size:
+                seen = len(self.sightings)
+                self._expand(most)
+                news = notable.intersection(islice(self.sightings, seen, None))
+                if news and on_news and not on_news():
+                    break
+        return self
+
+    def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
+        with self._exploring():
+            while self.expanded < min(count, self.size):
+                self._expand(most_states)
+        return self
+
+    def walk(self, seed: int, length: int) -> Self:
+        random, starts = Random(seed), self.size
+        number = random.randrange(starts)
+        # Whoever expands the last state meets what it raises.
+        with suppress(Fault):
+            for _ in range(length):
+                self._check_limits(MOST_STATES)
+                offered = islice(self._machine.each_successor(self._states[number]), MOST_OFFERS)
+                if successors := list(offered):
+                    step, after = random.choice(successors)
+                    number = self._add(after, number, self._number_of(step))
+                else:
+                    number = random.randrange(starts)
         return self
 
     def state(self, number: int) -> State:
@@ -75,36 +113,37 @@ class InterpretedGraph(Graph):
                 raise Faulted(number) from None
         return holds
 
-    def quotient(self) -> tuple[Graph, Sequence[int]]:
-        reduced = replace(self.instance, reduce=True)
-        other = InterpretedGraph(self.spec, reduced, self.plan, self.allowance)
-        image = array("i")
-        for number, state in enumerate(self._states):
+    def has_choices(self, claim: ir.Invariant) -> bool:
+        for state in self._states:
             self.allowance.check(self.size)
             try:
-                image.append(other._add(self._machine.reduce(state), INITIAL_STEP, 0))
+                if self._machine.choices(claim, state):
+                    return True
+            except Fault:  # Whoever expands that state meets it.
+                return True
+        return False
+
+    def _copy(
+        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+    ) -> tuple[Graph, Sequence[int]]:
+        other = InterpretedGraph(self.spec, instance, plan, self.allowance)
+        image = array("i")
+        for number in numbers:
+            self.allowance.check(self.size)
+            state = self._states[number]
+            try:
+                state = self._machine.reduce(state) if reduce else state
             except Fault:
                 raise Faulted(number) from None
-        other._explore((), max(image[: self.expanded], default=-1) + 1)
+            image.append(other._add(state, INITIAL_STEP, 0))
         return other, image
 
-    def _explore(self, initial: Iterable[State], count: int | None) -> None:
-        """Expand `count` states, or else all that the limits allow."""
-        current = INITIAL_STEP
+    @contextmanager
+    def _exploring(self) -> Iterator[None]:
         try:
-            for state in initial:
-                self.initial = max(self.initial, self._add(state, INITIAL_STEP, 0) + 1)
-            while self.expanded < (self.size if count is None else count):
-                if count is None and self.size > self.allowance.limits.states:
-                    raise Stop(self.allowance.too_many_states)
-                self.allowance.check(self.size)
-                held = self._bytes + EDGE_BYTES * len(self._edge_target)
-                if held > self.allowance.limits.memory_mb << 20:
-                    raise Stop(self.allowance.too_much_memory)
-                current = self.expanded
-                self._expand(current)
+            yield
         except Fault:
-            self.fault = current
+            self.fault = self._current
         except Stop as stop:
             self.stopped = str(stop)
         self.rows = kernels.Rows(
@@ -116,57 +155,40 @@ class InterpretedGraph(Graph):
             self._mark_label,
         )
 
-    def _initial_states(self) -> Iterator[State]:
-        yield from self._machine.initial_states()
+    def _check_limits(self, most_states: int) -> None:
+        if self.size > most_states:
+            raise Stop(self.allowance.too_many_states)
+        self.allowance.check(self.size)
+        held = self._bytes + EDGE_BYTES * len(self._edge_target)
+        if held > self.allowance.limits.memory_mb << 20:
+            raise Stop(self.allowance.too_much_memory)
 
-    def _successors(self, state: State) -> list[tuple[Step, State]]:
-        return self._machine.successors(state)
-
-    def _marks(self, state: State) -> Iterator[Step]:
-        machine = self._machine
-        for it in self.plan.watched:
-            if isinstance(it, ir.StepProperty):
+    def _expand(self, most_states: int) -> None:
+        number = self._current = self.expanded
+        target = 0
+        self._check_limits(most_states)
+        for step, after in observe(self._machine, self.plan, self._states[number]):
+            label = self._number_of(step)
+            self.sightings.setdefault(step.action, Sighting(number, label, target))
+            if after is None:
+                self._mark(label)
                 continue
-            for args in machine.choices(it, state):
-                value = machine.evaluate(it, state, args)
-                holds = bool(value.premise if isinstance(it, ir.Progress) else value)
-                if holds != isinstance(it, ir.Invariant):
-                    yield Step(it.name, args)
-
-    def _expand(self, number: int) -> None:
-        plan, machine, state = self.plan, self._machine, self._states[number]
-        for mark in self._marks(state):
-            self._mark(self._sight(mark, number))
-        successors = self._successors(state)
-        broken = [
-            [it.name for it in plan.watched if _breaks(machine, it, state, after)]
-            for _, after in successors
-        ]
-        for (step, after), names in zip(successors, broken, strict=True):
-            label = self._sight(step, number)
             target = self._add(after, number, label)
             self.transitions += 1
-            if plan.keep:
+            if self.plan.keep:
                 self._edge_target.append(target)
                 self._edge_label.append(label)
-            if target != number and machine.actions[step.action] in plan.fair:
-                self._mark(label)
-            for name in names:
-                self._mark(self._sight(Step(name, (step,)), number, target))
-        end = self.spec.proper_end
-        if plan.stuck and not successors and not (end and machine.holds(end, state)):
-            self._mark(self._sight(Step(ir.NoStuckState.name, ()), number))
+            self._check_limits(most_states)
         self.expanded += 1
-        if plan.keep:
+        if self.plan.keep:
             self._edge_start.append(len(self._edge_target))
             self._mark_start.append(len(self._mark_label))
 
-    def _sight(self, step: Step, state: int, target: int = 0) -> int:
+    def _number_of(self, step: Step) -> int:
         label = self._label_numbers.setdefault(step, len(self._labels))
         if label == len(self._labels):
             self._labels.append(step)
             self._bytes += 2 * ENTRY_BYTES
-            self.sightings.setdefault(step.action, Sighting(state, label, target))
         return label
 
     def _mark(self, label: int) -> None:
@@ -176,7 +198,7 @@ class InterpretedGraph(Graph):
     def _add(self, state: State, parent: int, via: int) -> int:
         number = self._numbers.get(state)
         if number is None:
-            state = (*map(self._share, self._values, state), *state[len(self._values) :])
+            state = tuple(map(self._share, self._values, state))
             number = self._numbers[state] = self.size
             self._states.append(state)
             self._parent.append(parent)
@@ -197,9 +219,29 @@ class InterpretedGraph(Graph):
         return known.setdefault(value, value)
 
 
-def _breaks(machine: Machine, claim: ir.Declaration, state: State, after: State) -> bool:
-    return (
-        isinstance(claim, ir.StepProperty)
-        and after != state
-        and not machine.holds_across(claim, state, after)
-    )
+def observe(machine: Machine, plan: Plan, state: State) -> Iterator[tuple[Step, State | None]]:
+    """Each step with the state that it gives, and each mark with None, in the explorer's order."""
+    step_properties = []
+    for watched in plan.watched:
+        if isinstance(watched, ir.StepProperty):
+            step_properties.append(watched)
+            continue
+        for args in machine.choices(watched, state):
+            value = machine.evaluate(watched, state, args)
+            holds = bool(value.premise if isinstance(watched, ir.Progress) else value)
+            if holds != isinstance(watched, ir.Invariant):
+                yield Step(watched.name, args), None
+    is_stuck = True
+    for step, after in machine.each_successor(state):
+        is_stuck = False
+        yield step, after
+        if after == state:
+            continue
+        if machine.actions[step.action] in plan.fair:
+            yield step, None
+        for claim in step_properties:
+            if not machine.holds_across(claim, state, after):
+                yield Step(claim.name, (step,)), None
+    end = machine.spec.proper_end
+    if plan.stuck and is_stuck and not (end and machine.holds(end, state)):
+        yield Step(ir.NoStuckState.name, ()), None

@@ -1,11 +1,11 @@
 """Replaying another engine's trace on the Python spec, before anyone is shown it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from translator import ir
 from translator.ir.datatypes import TupleType
-from translator.ir.traversal import finite_part
+from translator.ir.traversal import finite_part, transient_conditions
 from xval.engines.cpython import Fault, Machine
 from xval.engines.traces import Arguments, State, Step, Trace
 
@@ -34,10 +34,9 @@ def label_steps(machine: Machine, states: Sequence[State], loop: int | None) -> 
     if loop is not None:
         states = [*states, states[loop]]
     kept, steps, returns_to = [states[0]], [], 0
-    width = len(machine.spec.variables)
     for position, (before, after) in enumerate(pairwise(states), start=1):
         if after != before:
-            ways = (step for step, it in machine.successors(before[:width]) if it == after[:width])
+            ways = (step for step, it in machine.each_successor(before) if it == after)
             if (step := next(ways, None)) is None:
                 raise Disagreement(f"no action of the Python spec takes its step {len(kept)}")
             kept.append(after)
@@ -47,47 +46,43 @@ def label_steps(machine: Machine, states: Sequence[State], loop: int | None) -> 
     return Trace(tuple(kept), tuple(steps), None if loop is None else returns_to)
 
 
-def replay(machine: Machine, trace: Trace) -> None:
-    if trace.states[0] not in machine.initial_states():
+def replay(machine: Machine, trace: Trace, check_limits: Callable[[], None]) -> None:
+    states = iter(trace.states)
+    state = next(states)
+    if state not in machine.each_initial_state():
         raise Disagreement("its first state is not an initial state of the Python spec")
-    for position, step in enumerate(trace.steps):
-        if machine.take(trace.states[position], step) != trace.states[position + 1]:
-            raise Disagreement(f"its step {position + 1} gives another state in the Python spec")
-    if trace.loop is not None and trace.states[trace.loop] != trace.states[-1]:
+    for position, (step, after) in enumerate(zip(trace.steps, states, strict=True), start=1):
+        check_limits()
+        if machine.take(state, step) != after:
+            raise Disagreement(f"its step {position} gives another state in the Python spec")
+        state = after
+    if trace.loop is not None and trace.states[trace.loop] != state:
         raise Disagreement("its loop does not close")
 
 
-def confirm(machine: Machine, name: str, trace: Trace) -> tuple[Trace, Arguments]:
-    """Check that the trace shows what it is said to show about this claim.
-
-    Returns it without a restricted claim's extra variables, and the arguments that it is about.
-    """
-    width = len(machine.spec.variables)
-    fixed = trace.states[0][width:]
-    trace = Trace(tuple(state[:width] for state in trace.states), trace.steps, trace.loop)
+def confirm(
+    machine: Machine, claim: ir.Claim, trace: Trace, check_limits: Callable[[], None] = lambda: None
+) -> Arguments:
+    """Check that the trace shows what it is said to. Returns the arguments that it is about."""
     try:
-        replay(machine, trace)
-        args = next(_shown_for(machine, name, trace, fixed), None)
+        replay(machine, trace, check_limits)
+        args = next(_shown_for(machine, claim, trace), None)
     except OutsideDomain:
         raise
     except Fault as fault:
         raise Disagreement(fault.message) from None
     if args is None:
         raise Disagreement("in the Python spec it does not show what it should")
-    return trace, args
+    return args
 
 
-def _shown_for(machine: Machine, name: str, trace: Trace, fixed: Arguments) -> Iterator[Arguments]:
+def _shown_for(machine: Machine, claim: ir.Claim, trace: Trace) -> Iterator[Arguments]:
     spec, last = machine.spec, trace.states[-1]
-    match claim := spec.claim(name):
-        case ir.Invariant(restrictions=()):
+    match claim:
+        case ir.Invariant():
             choices = machine.choices(claim, last)
             yield from (args for args in choices if not machine.evaluate(claim, last, args))
             return
-        case ir.Invariant():
-            moves = zip(trace.states, trace.steps, strict=False)
-            allowed = all(machine.allows(claim, fixed, *move) for move in moves)
-            shown = allowed and not machine.evaluate(claim, last, fixed)
         case ir.StepProperty():
             shown = bool(trace.steps) and not machine.holds_across(claim, trace.states[-2], last)
         case ir.Witness():
@@ -99,23 +94,31 @@ def _shown_for(machine: Machine, name: str, trace: Trace, fixed: Arguments) -> I
                     machine, claim.claim if isinstance(claim, ir.Needs) else claim, trace
                 )
             return
-        case _ if name == ir.NoStuckState.name:
+        case ir.NoStuckState():
             proper = spec.proper_end is not None and machine.holds(spec.proper_end, last)
             shown = not proper and not machine.successors(last)
         case _:
             # That no fair run starts in a state is a fact about the whole graph.
             shown = True
     if shown:
-        yield fixed
+        yield ()
 
 
 def _starved(machine: Machine, claim: ir.Progress, trace: Trace) -> Iterator[Arguments]:
-    for position, state in enumerate(trace.states if trace.loop is not None else ()):
-        later = trace.states[min(position, trace.loop or 0) :]
+    """The arguments whose premise holds in a state from which the goal never does."""
+    if trace.loop is None:
+        return
+    states, last_goal = trace.states, dict[Arguments, int]()
+    for position, state in enumerate(states):
         for args in machine.choices(claim, state):
-            if machine.evaluate(claim, state, args).premise and not any(
-                _goal(machine, claim, it, args) for it in later
-            ):
+            start = min(position, trace.loop)
+            if last_goal.get(args, -1) >= start or not machine.evaluate(claim, state, args).premise:
+                continue
+            backwards = range(len(states) - 1, start - 1, -1)
+            last_goal[args] = next(
+                (k for k in backwards if _goal(machine, claim, states[k], args)), -1
+            )
+            if last_goal[args] < 0:
                 yield args
 
 
@@ -160,27 +163,39 @@ def _meets(machine: Machine, contract: ir.Contract, trace: Trace) -> bool:
 
 
 def fault_at(
-    machine: Machine, names: Sequence[str], trace: Trace, live: Mapping[str, Collection[Arguments]]
+    machine: Machine,
+    claims: Sequence[ir.Claim],
+    trace: Trace,
+    live: Mapping[str, Collection[Arguments]],
 ) -> Fault | None:
     """What CPython raises in the trace's last state, or at the start if it has no state."""
-    spec = machine.spec
     try:
-        machine.initial_states()
-        for state in trace.states[-1:]:
-            successors = machine.successors(state)
-            conditions = [it for contract in spec.contracts for it in contract.transient]
-            conditions += [spec.proper_end] if spec.proper_end and not successors else []
-            for it in [*conditions, *(it for it in spec.claims if it.name in names)]:
-                if isinstance(it, ir.StepProperty):
-                    for _, after in successors:
-                        machine.holds_across(it, state, after)
-                    continue
-                subject = it.claim if isinstance(it, ir.Needs) else it
-                for args in machine.choices(subject, state):
-                    machine.evaluate(subject, state, args)
-                if isinstance(subject, ir.Progress):
-                    for args in live.get(subject.name, ()):
-                        _goal(machine, subject, state, args)
+        if trace.states:
+            _evaluate_everything(machine, claims, trace.states[-1], live)
+        else:
+            machine.initial_states()
     except Fault as fault:
         return fault
     return None
+
+
+def _evaluate_everything(
+    machine: Machine,
+    claims: Sequence[ir.Claim],
+    state: State,
+    live: Mapping[str, Collection[Arguments]],
+) -> None:
+    spec, successors = machine.spec, machine.successors(state)
+    if spec.proper_end and not successors:
+        machine.holds(spec.proper_end, state)
+    for declaration in (*transient_conditions(spec), *claims):
+        subject = declaration.claim if isinstance(declaration, ir.Needs) else declaration
+        if isinstance(subject, ir.StepProperty):
+            for _, after in successors:
+                machine.holds_across(subject, state, after)
+            continue
+        for args in machine.choices(subject, state):
+            machine.evaluate(subject, state, args)
+        if isinstance(subject, ir.Progress):
+            for args in live.get(subject.name, ()):
+                _goal(machine, subject, state, args)

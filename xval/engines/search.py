@@ -4,16 +4,23 @@ Every function here may be called from several threads at once, and raises `Inco
 interrupted. `on_progress` gets the number of states found so far, a few times a second.
 """
 
+import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from translator import ir
-from xval.engines.graph.allowance import Allowance
-from xval.engines.graph.analysis import analyze
+from xval.engines.graph.allowance import Allowance, Stop
+from xval.engines.graph.analysis import analyze, trace_of
 from xval.engines.graph.findings import Engine, LabelledGraph, Survey, Validation
 from xval.engines.graph.graph import Graph
 from xval.engines.graph.plan import Plan, plan_for
+from xval.engines.traces import Trace
 from xval.system.limits import Limits
+
+GUARD_SECONDS = 0.05
+GUARD_SHARE = 0.04
+"""The guard may take those seconds, and this share of the time that the search took."""
+MOST_TESTED_OF_A_PART = 10_000
 
 
 def survey(
@@ -27,8 +34,66 @@ def survey(
     on_progress: Callable[[int], None] | None = None,
 ) -> Survey:
     allowance = Allowance(limits, on_progress)
-    graph = _search(spec, instance, plan_for(spec, claims), engine, allowance, threads)
-    return analyze(graph, claims)
+    graph = _graph(spec, instance, plan_for(spec, claims), engine, allowance, threads)
+    return analyze(graph.search(), claims)
+
+
+def guarded_survey(
+    spec: ir.Spec,
+    instance: ir.Instance,
+    claims: Collection[str],
+    *,
+    engine: Engine,
+    limits: Limits,
+    threads: int = 2,
+    on_progress: Callable[[int], None] | None = None,
+    on_trace: Callable[[ir.Claim, Trace], None] = lambda claim, trace: None,
+    guard_seconds: float = GUARD_SECONDS,
+) -> Survey:
+    """A survey that a pass may rest on. It ends early once every claim has a trace.
+
+    The compiled machine is held to CPython, a reduction is tried one step beyond each reduced
+    state, and claims that were never judged are named. `on_trace` hears of each trace to a state
+    or step as soon as it is found.
+    """
+    started = time.monotonic()
+    allowance = Allowance(limits, on_progress)
+    graph = _graph(spec, instance, plan_for(spec, claims), engine, allowance, threads)
+    open_claims = [spec.claim(name) for name in claims]
+
+    def hear_news() -> bool:
+        decided = graph.plan.notable.intersection(graph.sightings)
+        for claim in [it for it in open_claims if it.name in decided]:
+            open_claims.remove(claim)
+            on_trace(claim, trace_of(graph, claim))
+        return bool(open_claims)
+
+    found = analyze(graph.search(hear_news), claims)
+    was_cut = found.stopped and graph.stopped != allowance.too_many_states
+    if was_cut or found.fault or (claims and not open_claims):
+        return found
+    try:
+        return _guard(
+            graph, found, engine, guard_seconds + GUARD_SHARE * (time.monotonic() - started)
+        )
+    except Stop as stop:
+        return replace(found, stopped=found.stopped or f"{stop} while its result was tested")
+
+
+def _guard(graph: Graph, found: Survey, engine: Engine, seconds: float) -> Survey:
+    empty = [claim.name for claim in graph.plan.quantified if not graph.has_choices(claim)]
+    found = replace(found, guarded=True, never_judged=frozenset(empty))
+    if engine != "python":
+        from xval.engines.guard import find_mismatch
+
+        found = replace(found, mismatch=find_mismatch(graph, seconds))
+    if graph.instance.reduce and not found.mismatch:
+        from xval.engines.graph.reduction import problem_one_step_beyond
+
+        # A search that hit its limit passes nothing, so it need not be tested all the way.
+        count = graph.expanded if found.complete else min(graph.expanded, MOST_TESTED_OF_A_PART)
+        found = replace(found, reduction_problem=problem_one_step_beyond(graph, count))
+    return found
 
 
 def validate_reduction(
@@ -39,7 +104,6 @@ def validate_reduction(
     engine: Engine,
     limits: Limits,
     threads: int = 2,
-    on_progress: Callable[[int], None] | None = None,
 ) -> Validation:
     """Try the reduction on an unreduced instance, or on as much of it as `limits.states` allows.
 
@@ -49,7 +113,28 @@ def validate_reduction(
 
     assert spec.reduction is not None and not instance.reduce
     plan = replace(plan_for(spec, claims), keep=True, validates=True)
-    return validate(_search(spec, instance, plan, engine, Allowance(limits, on_progress), threads))
+    return validate(_graph(spec, instance, plan, engine, Allowance(limits), threads).search())
+
+
+def sample_unreduced(
+    spec: ir.Spec,
+    instance: ir.Instance,
+    kept: Collection[str],
+    others: Collection[str],
+    *,
+    engine: Engine,
+    limits: Limits,
+    threads: int = 2,
+) -> Validation:
+    """Try the reduction, and the claims, on the nearest states and long walks of an instance.
+
+    The reduction is to keep the claims in `kept`. The `others` are only looked at.
+    """
+    from xval.engines.graph.reduction import validate_sample
+
+    plan = replace(plan_for(spec, [*kept, *others]), keep=False, validates=True)
+    nearest = _graph(spec, instance, plan, engine, Allowance(limits), threads).search()
+    return validate_sample(nearest, replace(plan_for(spec, kept), validates=True))
 
 
 def labelled_graph(
@@ -65,10 +150,10 @@ def labelled_graph(
     from xval.engines.graph.labelled import export
 
     plan = replace(plan_for(spec, predicates), keep=True)
-    return export(_search(spec, instance, plan, engine, Allowance(limits), threads))
+    return export(_graph(spec, instance, plan, engine, Allowance(limits), threads).search())
 
 
-def _search(
+def _graph(
     spec: ir.Spec,
     instance: ir.Instance,
     plan: Plan,
@@ -79,7 +164,7 @@ def _search(
     if engine == "python":
         from xval.engines.interpreted import InterpretedGraph
 
-        return InterpretedGraph(spec, instance, plan, allowance).search()
+        return InterpretedGraph(spec, instance, plan, allowance)
     from xval.engines.explorer.driver import CompiledGraph
 
-    return CompiledGraph(spec, instance, plan, allowance, threads).search()
+    return CompiledGraph(spec, instance, plan, allowance, threads)

@@ -18,14 +18,41 @@ from translator.ir.datatypes import (
     Type,
 )
 from translator.ir.instances import describe
+from translator.ir.traversal import transient_conditions
 from translator.ir.values import Value, members, show, to_json
 from xval.engines.traces import State, Step, Trace
 from xval.reports.results import Change, TraceData, TraceStep
+from xval.reports.wording import ends_of
+
+MOST_STEPS = 10_000
+MOST_CHARACTERS = 20_000_000
+"""A longer trace, or one with more text, loses its middle."""
+
+
+def _declaration(spec: ir.Spec, name: str) -> ir.Declaration:
+    known = (*spec.actions, *spec.all_claims, *transient_conditions(spec))
+    return next(it for it in known if it.name == name)
 
 
 def label(spec: ir.Spec, step: Step) -> str:
-    action = next(it for it in spec.actions if it.name == step.action)
-    return f"{step.action}({arguments(action, step.args)})"
+    """A step, or a claim or condition with its arguments."""
+    return f"{step.action}({arguments(_declaration(spec, step.action), step.args)})"
+
+
+def mark_text(spec: ir.Spec, mark: Step) -> str:
+    """What a mark of a graph says of its state."""
+    match _declaration(spec, mark.action):
+        case ir.StepProperty():
+            return f"{label(spec, mark.args[0])} breaks {mark.action}"
+        case ir.Action():
+            return f"{label(spec, mark)} counts as enabled"
+        case ir.Progress():
+            return f"the premise of {label(spec, mark)} holds"
+        case ir.Invariant():
+            return f"{label(spec, mark)} is false"
+        case ir.NoStuckState():
+            return f"{mark.action} is false"
+    return f"{label(spec, mark)} holds"
 
 
 def arguments(declaration: ir.Declaration, values: Sequence[Value]) -> str:
@@ -37,6 +64,10 @@ def state_text(spec: ir.Spec, state: State) -> dict[str, str]:
     return {it.name: show(value, it.type) for it, value in zip(spec.variables, state, strict=True)}
 
 
+def state_line(spec: ir.Spec, state: State) -> str:
+    return ", ".join(f"{name} = {text}" for name, text in state_text(spec, state).items())
+
+
 def changes(spec: ir.Spec, before: State, after: State) -> list[Change]:
     found = zip(spec.variables, before, after, strict=True)
     return [it for var, old, new in found for it in _differences(var.name, old, new, var.type)]
@@ -44,9 +75,11 @@ def changes(spec: ir.Spec, before: State, after: State) -> list[Change]:
 
 def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
     actions = {action.name: action for action in spec.actions}
-    causes = _causes(spec, trace)
+    kept = _kept_positions(spec, trace)
+    made: dict[Value, int] = {}
     steps = []
-    for position, state in enumerate(trace.states):
+    for index, position in enumerate(kept):
+        state = trace.states[position]
         text = state_text(spec, state)
         entry = TraceStep(
             action=None,
@@ -67,12 +100,22 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
             entry["changes"] = changes(spec, before, state)
             entry["nodes"] = [node for arg, value in given for node in _nodes(value, arg.type)]
             entry["touched"] = sorted(set(_touched(spec, before, state)))
-            entry["follows"] = next(causes)
+            entry["follows"] = _causes(spec, before, step, state, index, made)
+        if len(kept) < len(trace.states):
+            entry["position"] = position
         steps.append(entry)
     values = dict(instance.values)
     kinds = [it.counts for it in spec.parameters if it.counts]
     nodes = [f"{kind} {number}" for kind in kinds for number in range(values[kind.count])]
-    return TraceData(instance=describe(spec, instance), nodes=nodes, steps=steps, loop=trace.loop)
+    loop = None if trace.loop is None else kept.index(trace.loop)
+    return TraceData(instance=describe(spec, instance), nodes=nodes, steps=steps, loop=loop)
+
+
+def _kept_positions(spec: ir.Spec, trace: Trace) -> Sequence[int]:
+    count = len(trace.states)
+    characters = len(state_line(spec, trace.states[-1])) if count else 0
+    most = max(100, min(MOST_STEPS, MOST_CHARACTERS // (1 + characters)))
+    return range(count) if count <= most + 1 else ends_of(count, trace.loop, most // 20)
 
 
 def _differences(path: str, old: Value, new: Value, kind: Type) -> Iterator[Change]:
@@ -102,18 +145,22 @@ def _touched(spec: ir.Spec, before: State, after: State) -> Iterator[str]:
             yield from (f"{kind.key} {k}" for k, it in enumerate(new) if it != old[k])
 
 
-def _causes(spec: ir.Spec, trace: Trace) -> Iterator[list[int]]:
-    """For each step, the steps that last put into the state a message that it names or removes."""
-    made: dict[Value, int] = {}
-    held = [
-        [set(_messages(value, it.type)) for it, value in zip(spec.variables, state, strict=True)]
-        for state in trace.states
-    ]
-    for position, step in enumerate(trace.steps, 1):
-        pairs = list(zip(held[position - 1], held[position], strict=True))
-        used = {step.args, *step.args}.union(*(old - new for old, new in pairs))
-        yield sorted({made[it] for it in used if it in made})
-        made |= {it: position for old, new in pairs for it in new - old}
+def _causes(
+    spec: ir.Spec, before: State, step: Step, after: State, index: int, made: dict[Value, int]
+) -> list[int]:
+    """The steps that last put into the state a message that this one names or removes.
+
+    `made` has that step for each message so far, and gets those of this step.
+    """
+    used, added = {step.args, *step.args}, set()
+    for variable, old, new in zip(spec.variables, before, after, strict=True):
+        if old != new:
+            held, holds = set(_messages(old, variable.type)), set(_messages(new, variable.type))
+            used |= held - holds
+            added |= holds - held
+    causes = sorted({made[message] for message in used if message in made})
+    made.update(dict.fromkeys(added, index))
+    return causes
 
 
 def _messages(value: Value, kind: Type) -> Iterator[Value]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
 from xval.reports.results import ClaimResult, Evidence, Stage
+from xval.reports.wording import STATUS_ON_AN_INSTANCE
 from xval.system.plurals import counted
 
 
@@ -39,7 +40,10 @@ class Cells:
         if claim["source"] == "none":
             return _not_checked("no instance can judge a claim that is stated in Lean")
         if claim["source"] == "instances":
-            return self._over_instances(claim["name"])
+            evidence = self._over_instances(claim["name"])
+            scenarios = self.results.get(job_name(self.spec["name"], "scenarios"), {})
+            breach = scenarios.get("claims", {}).get(claim["name"])
+            return _unpassed(breach) if breach and evidence["status"] != "failed" else evidence
         result, absent = self._own(claim["source"], "tlc")
         if absent:
             return absent
@@ -55,10 +59,10 @@ class Cells:
         jobs = [self._own(instance, "tlc") for instance in self.spec["instances"]]
         judged = [(result, result["claims"][name]) for result, _ in jobs if result]
         if failed := [(result, it) for result, it in judged if it["verdict"] == "fail"]:
-            result, found = min(failed, key=lambda it: len(it[1]["trace"]["steps"]))
+            result, found = min(failed, key=lambda it: len(it[1].get("trace", {}).get("steps", ())))
             evidence = _unpassed(found)
-            evidence["detail"] = (
-                f"on {result['instance']}{', ' * bool(evidence['detail'])}{evidence['detail']}"
+            evidence["detail"] = ", ".join(
+                filter(None, [f"on {result['instance']}", evidence["detail"]])
             )
             evidence["instances"] = [result["instance"] for result, _ in failed]
             return evidence
@@ -75,7 +79,9 @@ class Cells:
         states = sum(it.get("states", result["states"]) for result, it in passed)
         # A restricted invariant has states of its own, which are never reduced.
         reduced = sum(result["reduced"] and "states" not in it for result, it in passed)
-        detail = f"on {counted(len(passed), 'instance')}" + f" ({reduced} reduced)" * bool(reduced)
+        detail = f"on {counted(len(passed), 'instance')}"
+        if reduced:
+            detail += f" ({reduced} reduced)"
         detail += f", {counted(states, 'state')}"
         detail += "".join(
             f"; {it}" for it in sorted({it.get("reason", "") for _, it in passed} - {""})
@@ -108,5 +114,5 @@ def _with_trace(evidence: Evidence, found: ClaimResult) -> Evidence:
 
 
 def _unpassed(found: ClaimResult) -> Evidence:
-    status: Any = "failed" if found["verdict"] == "fail" else found["verdict"]
+    status = STATUS_ON_AN_INSTANCE[found["verdict"]]
     return _with_trace(Evidence(status=status, detail=found.get("reason", "")), found)

@@ -18,7 +18,7 @@ from xval.project import audit, cache, generated
 from xval.project.project import Project
 from xval.project.snapshot import Snapshot
 from xval.project.upstream import Upstream
-from xval.proofs import judge
+from xval.proofs import found, judge
 from xval.reports.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
 
 QUICK = 0
@@ -116,12 +116,14 @@ class Jobs:
             yield job("existence", "tlc", work, 8, options.deep)
         if any(isinstance(claim, ir.Scenario) for claim in spec.claims):
             yield job("scenarios", "tlc", partial(check_scenarios, spec, context), 2)
+        found_claims = found.found_claims(project, spec)
+        is_set_aside = spec.key in settings.set_aside
         if settings.lean:
-            own = judge.own_files(project, spec)
-            work = partial(judge.check_proofs, project, spec, own, fresh=options.fresh)
-            yield job("lean", "lean", work, 40 + 20 * len(own), own, spec.key in settings.set_aside)
+            own = judge.own_files(project, spec) | found.found_files(project, spec)
+            work = partial(found.check_saved, project, spec, own, found_claims, fresh=options.fresh)
+            yield job("lean", "lean", work, 40 + 20 * len(own), own, found_claims, is_set_aside)
         elif marked := [
-            it for it in spec.claims if it.proved and spec.key not in settings.set_aside
+            it for it in spec.claims if it.name in found_claims or (it.proved and not is_set_aside)
         ]:
             message = f"{marked[0].name} is marked as proved, but the setting lean is false"
             finding = context.finding("fail", message, marked[0].location)
@@ -181,16 +183,16 @@ class Jobs:
     def _verify_upstream(self, upstream: Upstream, checkout: Path) -> UpstreamResult:
         from xval.proofs.upstream import verify_upstream
 
-        found = verify_upstream(
+        built = verify_upstream(
             upstream, checkout, self.project.settings.limits, fresh=self.options.fresh
         )
         folder = self.project.relative(checkout)
-        findings = judge.findings_of(found.verification, folder)
+        findings = judge.findings_of(built.verification, folder)
         claims = {}
-        for spec, theorems in found.claims.items():
+        for spec, theorems in built.claims.items():
             for claim, theorem in theorems.items():
                 evidence = claims[job_name(spec, claim)] = judge.evidence_of(
-                    theorem, found.verification, folder
+                    theorem, built.verification, folder
                 )
                 if theorem.proved:
                     evidence["detail"] = "as upstream states it, about its own definitions"

@@ -4,6 +4,7 @@ from typing import Any, Literal, TypedDict
 
 from translator import ir
 from translator.ir.instances import describe
+from xval.checks.omissions import left_out_of_run
 from xval.engines.selection import is_existential
 from xval.project.project import Project
 from xval.project.snapshot import Results
@@ -33,6 +34,7 @@ class SpecOutline(TypedDict):
     actions: dict[str, tuple[str, int]]
     claims: list[ClaimOutline]
     instances: list[str]
+    notes: list[str]
 
 
 class Plan(TypedDict):
@@ -99,4 +101,5 @@ def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
         },
         claims=claims,
         instances=[describe(spec, it) for it in instances_of(spec, deep)],
+        notes=list(left_out_of_run(spec, deep=deep)),
     )

@@ -143,6 +143,7 @@ def _spec_report(plan: Plan, outline: SpecOutline, results: JobResults) -> SpecR
         instances=[found for it in outline["instances"] if (found := finished(it, "instance"))],
         lean=finished("lean", "claims"),
         cross=finished("cross", "comparisons"),
+        notes=outline["notes"],
     )
 
 

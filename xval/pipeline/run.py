@@ -40,7 +40,7 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
     specs = project.load_specs(options.paths)
     all_specs = functools.cache(project.load_specs) if options.paths else lambda: specs
     _require_checkable(project, specs, options)
-    context = Context(project, Tlc(project))
+    context = Context(project, Tlc(project), on_failure=progress.failed)
     jobs = Jobs(context, options, snapshot, sources, all_specs).for_specs(specs)
     if not jobs:
         raise UsageError("the setting lean is false, so the lean stage has nothing to run")

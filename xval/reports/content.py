@@ -1,8 +1,8 @@
-"""What every format says alike: the names of things, the traces of a report, and safe text."""
+"""What the files of a report list: its problems and its traces."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from click import unstyle
 
@@ -11,30 +11,10 @@ from xval.reports.results import (
     Finding,
     Report,
     SpecReport,
-    Stage,
-    Status,
     TraceData,
-    TraceStep,
 )
 from xval.reports.terminal import trace_lines
-
-Column: TypeAlias = Literal["tlc", "lean", "upstream"]
-
-COLUMNS: dict[Column, str] = {"tlc": "Bounded check", "lean": "Lean", "upstream": "Upstream"}
-STAGE_NAMES: dict[Stage, str] = {
-    "hashes": "Hashes",
-    "tlc": "Bounded checks",
-    "lean": "Lean",
-    "cross": "Cross-validation",
-}
-MEANINGS: dict[Status, str] = {
-    "proved": "a theorem, under the hypotheses and from the axioms listed",
-    "checked": "holds on the instances listed, and says nothing of any other",
-    "failed": "the claim does not hold",
-    "proof broken": "Lean does not accept the proof; the claim may still be true",
-    "incomplete": "a limit was hit, or a tool is missing or crashed",
-    "not checked": "did not run",
-}
+from xval.reports.wording import COLUMNS
 
 
 @dataclass(frozen=True)
@@ -46,38 +26,6 @@ class Exhibit:
     kind: Literal["counterexample", "witness", "trace"]
     trace: TraceData
     of_claim: bool
-
-
-def columns_of(report: Report) -> dict[Column, str]:
-    """Upstream is left out for a project that has none."""
-    statuses = {row["upstream"]["status"] for spec in report["specs"] for row in spec["claims"]}
-    has_upstream = report["upstream"] or statuses - {"not checked"}
-    return {key: name for key, name in COLUMNS.items() if key != "upstream" or has_upstream}
-
-
-def place(item: Finding | Evidence) -> str:
-    file = item.get("file", "")
-    return f"{file}:{item['line']}" if file and "line" in item else file
-
-
-def detail_of(evidence: Evidence) -> str:
-    """With all that a proof rests on."""
-    parts = [evidence["detail"]]
-    if hypotheses := evidence.get("hypotheses"):
-        parts.append(f"assuming {', '.join(hypotheses)}")
-    if "axioms" in evidence:
-        parts.append(f"axioms: {', '.join(evidence['axioms']) or 'none'}")
-    return "; ".join(filter(None, parts))
-
-
-def number(count: int | None) -> str:
-    return "not counted" if count is None else f"{count:,}"
-
-
-def scope(report: Report) -> str:
-    """What to add to the verdict of a report that covers only a part of the work."""
-    shard = report.get("shard")
-    return f"shard {shard['index']}/{shard['count']} only" if shard else ""
 
 
 def problems(report: Report) -> list[Finding]:
@@ -122,22 +70,6 @@ def _claim_exhibits(spec: SpecReport) -> Iterator[Exhibit]:
                 yield Exhibit(spec["name"], row["name"], "counterexample", trace, True)
             else:
                 yield Exhibit(spec["name"], row["name"], "trace", trace, True)
-
-
-def changes_of(step: TraceStep) -> list[str]:
-    return [f"{it['path']} {it['operator']} {it['value']}" for it in step["changes"]]
-
-
-def ending(trace: TraceData) -> str:
-    """How an endless run goes on, or nothing for a finite one."""
-    loop, last = trace["loop"], len(trace["steps"]) - 1
-    if loop is None:
-        return ""
-    if loop == last:
-        return "Then the run idles forever."
-    if loop + 1 == last:
-        return f"Step {last} repeats forever."
-    return f"Steps {loop + 1} to {last} repeat forever."
 
 
 def trace_text(trace: TraceData) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from xval.reports import content
+from xval.reports import content, wording
 from xval.reports.diagram import ROW_HEIGHT, lay_out
 from xval.reports.results import Report, TraceData
 from xval.reports.terminal import printable
+from xval.system.plurals import counted
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -25,7 +26,7 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"number": content.number, "tally": Counter}
+    environment.filters |= {"number": wording.number, "tally": Counter}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     exhibits = content.exhibits(report)
 
@@ -35,10 +36,10 @@ def render(report: Report) -> str:
 
     style = f":root {{ --row: {ROW_HEIGHT}px; }}\n{_asset('report.css')}"
     script = _asset("report.js")
-    environment.globals |= {"content": content, "anchor": anchor}
+    environment.globals |= {"wording": wording, "anchor": anchor, "counted": counted}
     page = environment.get_template("report.html.j2").render(
         report=report,
-        columns=content.columns_of(report),
+        columns=wording.columns_of(report),
         problems=content.problems(report),
         exhibits=exhibits,
         diagrams=[lay_out(it.trace) for it in exhibits],

@@ -7,6 +7,7 @@ from typing import Any
 
 from xval.reports.content import Exhibit, exhibits
 from xval.reports.results import Report
+from xval.reports.wording import positions
 
 # In characters, of up to four bytes each, in a name of at most 255 bytes.
 LONGEST_STEM = 55
@@ -31,7 +32,7 @@ def _document(exhibit: Exhibit) -> dict[str, Any]:
     trace = exhibit.trace
     states = [
         {"#meta": {"index": index, "action": it["action"], "label": it["label"]}, **it["itf"]}
-        for index, it in enumerate(trace["steps"])
+        for index, it in zip(positions(trace), trace["steps"], strict=True)
     ]
     return {
         "#meta": {

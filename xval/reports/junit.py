@@ -2,16 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from xval.reports.content import (
-    columns_of,
-    detail_of,
-    place,
-    problems,
-    scope,
-    with_trace,
-)
+from xval.reports.content import problems, with_trace
 from xval.reports.results import STAGES, Finding, Report, SpecReport
 from xval.reports.terminal import printable
+from xval.reports.wording import EVIDENCE, columns_of, detail_of, located, scope
 
 # A case with none of these has passed, so an outcome that is not listed must raise.
 _TAGS = {
@@ -25,7 +19,6 @@ _TAGS = {
     "not checked": "skipped",
 }
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
-_EVIDENCE = {"tlc": "bounded check", "lean": "Lean proof", "upstream": "upstream proof"}
 
 
 def render(report: Report) -> str:
@@ -56,18 +49,18 @@ def _claims(report: Report, spec: SpecReport) -> Element:
     suite = Element("testsuite", name=spec["name"], file=spec["file"])
     for row in spec["claims"]:
         for column in columns_of(report):
-            evidence, name = row[column], f"{row['name']} ({_EVIDENCE[column]})"
+            evidence, name = row[column], f"{row['name']} ({EVIDENCE[column]})"
             case = SubElement(suite, "testcase", classname=spec["name"], name=name)
             case.attrib |= {"file": row["file"], "line": str(row["line"])}
-            text = ": ".join(
-                filter(None, [place(evidence), evidence["status"], detail_of(evidence)])
+            text = located(
+                evidence, ": ".join(filter(None, [evidence["status"], detail_of(evidence)]))
             )
             _conclude(case, evidence["status"], evidence["detail"], with_trace(text, evidence))
     return suite
 
 
 def _describe(finding: Finding) -> str:
-    return with_trace(": ".join(filter(None, [place(finding), finding["message"]])), finding)
+    return with_trace(located(finding, finding["message"]), finding)
 
 
 def _conclude(case: Element, outcome: str, summary: str, text: str) -> None:

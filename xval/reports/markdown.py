@@ -4,7 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from xval.reports.content import (
+from xval.reports import wording
+from xval.reports.content import problems, trace_text
+from xval.reports.results import Evidence, Finding, Report, SpecReport
+from xval.reports.terminal import printable
+from xval.reports.wording import (
     MEANINGS,
     STAGE_NAMES,
     Column,
@@ -12,12 +16,8 @@ from xval.reports.content import (
     detail_of,
     number,
     place,
-    problems,
     scope,
-    trace_text,
 )
-from xval.reports.results import Evidence, Finding, Report, SpecReport
-from xval.reports.terminal import printable
 
 # GitHub drops a job summary of over 1 MiB.
 MOST_FINDINGS = 25
@@ -83,31 +83,31 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
     if claims:
         yield "\n".join(tallies)
         yield _table(["Claim", *columns.values()], claims)
+    yield from (f"Note: {_text(note)}" for note in wording.spec_notes(spec))
     instances = [
         [
             _text(it["instance"]),
             _marked(it["verdict"]),
             *(number(it["states"]), number(it["transitions"])),
-            _text(it.get("reduction", "")),
+            _text(" ".join(wording.instance_notes(it))),
         ]
         for it in spec["instances"]
     ]
     if instances:
-        titles = ["Instance", "Verdict", "States", "Transitions", "Reduction"]
+        titles = ["Instance", "Verdict", "States", "Transitions", "Notes"]
         yield _folded("Instances", _table(titles, instances))
     if cross := spec["cross"]:
         compared = [
             [
-                *(_text(it["instance"]), it["evaluator"]),
+                *(_text(it["instance"]), wording.EVALUATORS[it["evaluator"]]),
                 *(number(it["states"]), number(it["transitions"])),
-                "a sample" if it["sampled"] else "the whole graph",
+                wording.extent(it),
             ]
             for it in cross["comparisons"]
         ]
-        titles = ["Instance", "CPython against", "States", "Transitions", "Compared"]
         notes = [f"Note: {_text(note)}" for note in cross["notes"]]
         title = f"Cross-validation: {cross['verdict']}"
-        yield _folded(title, "\n\n".join([_table(titles, compared), *notes]))
+        yield _folded(title, "\n\n".join([_table(wording.COMPARISON_TITLES, compared), *notes]))
 
 
 def _cell(evidence: Evidence) -> str:

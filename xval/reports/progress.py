@@ -10,7 +10,9 @@ from typing import Any
 
 import click
 
-from xval.reports.terminal import counts, plain, word
+from xval.reports.results import ClaimResult
+from xval.reports.terminal import counterexample_lines, plain, word
+from xval.reports.wording import counts
 
 _REDRAW_SECONDS = 0.2
 _LOG_SECONDS = 60
@@ -28,6 +30,8 @@ class Progress:
         self._running: list[str] = []
         self._done = self._total = self._states = 0
         self._drawn = False
+        self.failures: set[tuple[str, str]] = set()
+        """The specs and claims whose counterexamples have been printed."""
 
     @contextmanager
     def shown(self, total: int) -> Iterator[None]:
@@ -53,33 +57,37 @@ class Progress:
     def found(self, states: int) -> None:
         self._states = states
 
+    def say(self, text: str) -> None:
+        self._print(plain(text))
+
+    def failed(self, spec: str, name: str, claim: ClaimResult) -> None:
+        """Once for each claim: what breaks it on one instance tends to on all."""
+        if (spec, name) not in self.failures:
+            self.failures.add((spec, name))
+            self._print("\n".join(counterexample_lines(name, claim)))
+
+    def _print(self, text: str, *, err: bool = False) -> None:
+        with self._lock:
+            self._erase()
+            click.echo(text, err=err or self._err)
+
     def finished(self, stage: str, name: str, result: Mapping[str, Any]) -> None:
         facts = [counts(result["states"], result["transitions"])] if "states" in result else []
         if "seconds" in result:
             facts.append("cached" if result["cached"] else f"{result['seconds']:.1f} s")
         padding = " " * (10 - len(result["verdict"]))
         details = f" ({'; '.join(facts)})" if facts else ""
-        with self._lock:
-            self._done += 1
-            self._erase()
-            click.echo(
-                f"{word(result['verdict'])}{padding} {stage:<6} {plain(name)}{details}",
-                err=self._err,
-            )
+        self._done += 1
+        self._print(f"{word(result['verdict'])}{padding} {stage:<6} {plain(name)}{details}")
 
     def broken_off(self) -> None:
-        with self._lock:
-            self._erase()
-            click.echo(
-                f"Stopped after {self._done} of {self._total} jobs. "
-                "The next run reuses those that passed or failed.",
-                err=True,
-            )
+        stopped = f"Stopped after {self._done} of {self._total} jobs."
+        self._print(f"{stopped} The next run reuses those that passed or failed.", err=True)
 
     def _tick(self, over: threading.Event, started: float) -> None:
         while not over.wait(_REDRAW_SECONDS if self._live else _LOG_SECONDS):
-            done = f"{self._done}/{self._total} done, " * (self._total > 1)
-            states = f"{self._states:,} states, " * bool(self._states)
+            done = f"{self._done}/{self._total} done, " if self._total > 1 else ""
+            states = f"{self._states:,} states, " if self._states else ""
             busy = plain("; ".join(self._running))
             line = f"{done}{states}{time.monotonic() - started:.0f} s: {busy}"
             with self._lock:

@@ -47,6 +47,8 @@ class TraceStep(TypedDict):
     """The nodes whose entry in some per-node variable changed."""
     follows: list[int]
     """The earlier steps that made a message which this step names or takes away."""
+    position: NotRequired[int]
+    """Its number in the whole run, if the trace is so long that its middle is left out."""
 
 
 class TraceData(TypedDict):
@@ -104,10 +106,15 @@ class InstanceResult(Work):
     premises_never_reached: list[str]
     reduction: NotRequired[str]
     """How far the reduction was validated."""
+    notes: NotRequired[list[str]]
+    """What was left out."""
 
 
 class ClaimResults(Work):
-    """Of a spec's scenarios, or of its witnesses and needs. `reason` names the instance."""
+    """Of a spec's scenarios, or of its witnesses and needs. `reason` names the instance.
+
+    An invariant or step property that a scenario breaks is among the scenarios' claims.
+    """
 
     claims: dict[str, ClaimResult]
 
@@ -179,6 +186,8 @@ class SpecReport(TypedDict):
     instances: list[InstanceResult]
     lean: LeanResult | None
     cross: CrossResult | None
+    notes: list[str]
+    """What was left out."""
 
 
 class UpstreamHash(TypedDict):

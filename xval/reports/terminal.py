@@ -6,7 +6,9 @@ from textwrap import indent
 
 from click import style, unstyle
 
+from xval.reports import wording
 from xval.reports.results import (
+    ClaimResult,
     CrossResult,
     Evidence,
     Finding,
@@ -16,7 +18,7 @@ from xval.reports.results import (
     TraceData,
     UpstreamHash,
 )
-from xval.system.plurals import counted
+from xval.reports.wording import Column
 
 _COLOURS = {
     **dict.fromkeys(("pass", "proved", "checked"), "green"),
@@ -25,7 +27,8 @@ _COLOURS = {
 }
 # Control characters but tab and newline, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_COLUMNS = {"tlc": "TLC", "lean": "Lean", "upstream": "Upstream"}
+MOST_STEPS_ON_SCREEN = 200
+STEPS_AT_EACH_END = 25
 
 
 def word(status: str) -> str:
@@ -42,12 +45,7 @@ def plain(text: str) -> str:
     return printable(text).replace("\n::", "\n: :").replace("##[", "## [")
 
 
-def counts(states: int, transitions: int | None) -> str:
-    steps = "" if transitions is None else f", {counted(transitions, 'transition')}"
-    return counted(states, "state") + steps
-
-
-def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(len(unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (
@@ -59,26 +57,30 @@ def _table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def trace_lines(trace: TraceData) -> Iterator[str]:
     steps, loop = trace["steps"], trace["loop"]
-    for position, step in enumerate(steps):
-        yield f"{position:>5}  {style(plain(step['label']), bold=True)}"
-        for change in step["changes"]:
-            yield plain(f"         {change['path']} {change['operator']} {change['value']}")
-        if position == loop:
-            mark = "nothing happens from here on" if step is steps[-1] else "the loop starts here"
-            yield style(f"       -- {mark} --", fg="cyan")
-    if loop is not None and loop < len(steps) - 1:
-        yield style(f"       -- back to the state after step {loop}, forever --", fg="cyan")
+    shown: Sequence[int] = range(len(steps))
+    if len(steps) > MOST_STEPS_ON_SCREEN:
+        shown = wording.ends_of(len(steps), loop, STEPS_AT_EACH_END)
+    in_run = wording.positions(trace)
+    numbers = [in_run[index] for index in shown]
+    for place, index in enumerate(shown):
+        if gap := wording.gap(numbers, place):
+            yield _aside(gap)
+        yield f"{numbers[place]:>5}  {style(plain(steps[index]['label']), bold=True)}"
+        for change in steps[index]["changes"]:
+            yield plain(f"         {wording.change_text(change)}")
+        if index == loop and index < len(steps) - 1:
+            yield _aside("the loop starts here")
+    if ending := wording.ending(trace):
+        yield _aside(ending)
 
 
-def _place(file: str | None, line: int | None) -> str:
-    return f"{file}:{line}: " if file and line else f"{file}: " if file else ""
+def _aside(text: str) -> str:
+    return style(f"       -- {text} --", fg="cyan")
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
     stage = f" [{finding['stage']}]" if "stage" in finding else ""
-    message = indent(
-        plain(_place(finding.get("file"), finding.get("line")) + finding["message"]), "    "
-    )
+    message = indent(plain(wording.located(finding, finding["message"])), "    ")
     yield f"{word(finding['verdict'])}{stage} {message.lstrip()}"
     if "trace" in finding:
         yield f"    on {plain(finding['trace']['instance'])}"
@@ -87,64 +89,66 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 def upstream_lines(hashes: Sequence[UpstreamHash]) -> Iterator[str]:
     for it in hashes:
-        why = " (no checkout was compared)" * (it["status"] == "not checked")
+        why = " (no checkout was compared)" if it["status"] == "not checked" else ""
         module = plain(f"{it['module']} {it['sha256'][:12]}")
         yield f"upstream {module}: {word(it['status'])}{why}"
 
 
-def render_instance(result: InstanceResult, examples: Collection[str]) -> str:
-    """Shows each counterexample, and the traces of the passing claims named in `examples`."""
-    lines = [f"{style(plain(result['spec']), bold=True)} on {plain(result['instance'])}"]
-    rows = []
+def counterexample_lines(name: str, claim: ClaimResult) -> list[str]:
+    trace = claim["trace"]
+    subject = f"{name} on {trace['instance']}"
+    return [f"{word('failed')} {plain(subject)}", *trace_lines(trace), ""]
+
+
+def render_instance(
+    result: InstanceResult, examples: Collection[str] = (), already_shown: Collection[str] = ()
+) -> str:
+    """The counterexamples, the traces of the passing claims in `examples`, and each verdict."""
+    lines, rows = [], []
     for name, claim in result["claims"].items():
-        status = {"pass": "checked", "fail": "failed"}.get(claim["verdict"], claim["verdict"])
-        reason = "" if claim["verdict"] == "incomplete" else claim.get("reason", "")
-        rows.append([plain(name), word(status), plain(reason)])
-    lines += _table(rows)
-    for name, claim in result["claims"].items():
-        if "trace" in claim and (claim["verdict"] == "fail" or name in examples):
-            shown = (
-                f"{word('failed')} {plain(name)}"
-                if claim["verdict"] == "fail"
-                else f"{plain(name)} is shown by"
-            )
-            lines += ["", shown, *trace_lines(claim["trace"])]
+        reason = claim.get("reason", "")
+        if claim["verdict"] == "incomplete" and any(
+            reason in it["message"] for it in result["findings"]
+        ):
+            reason = ""
+        rows.append(
+            [plain(name), word(wording.STATUS_ON_AN_INSTANCE[claim["verdict"]]), plain(reason)]
+        )
+        if "trace" not in claim or name in already_shown:
+            continue
+        if claim["verdict"] == "fail":
+            lines += counterexample_lines(name, claim)
+        elif name in examples:
+            lines += [f"{plain(name)} is shown by", *trace_lines(claim["trace"]), ""]
+    lines += [f"{style(plain(result['spec']), bold=True)} on {plain(result['instance'])}"]
+    lines += table(rows)
     lines += (line for finding in result["findings"] for line in ("", *finding_lines(finding)))
-    lines.append("")
-    if "reduction" in result:
-        lines.append(f"The reduction was {plain(result['reduction'])}.")
-    if result["never_fired"]:
-        lines.append(f"Never enabled here: {plain(', '.join(result['never_fired']))}.")
-    if result["premises_never_reached"]:
-        unreached = plain(", ".join(result["premises_never_reached"]))
-        lines.append(f"The premise never holds here: {unreached}.")
-    cached = ", cached" * result.get("cached", False)
-    size = counts(result["states"], result["transitions"])
+    lines += ["", *map(plain, wording.instance_notes(result))]
+    cached = ", cached" if result.get("cached") else ""
+    size = wording.counts(result["states"], result["transitions"])
     return "\n".join([*lines, f"{word(result['verdict'])}: {size}; {result['engine']}{cached}"])
 
 
 def _note(evidence: Evidence) -> str:
-    if evidence["status"] == "proved":
-        assuming = ", ".join(" ".join(it.split()) for it in evidence.get("hypotheses", ()))
-        return f"proved {evidence['detail']}" + f", assuming {assuming}" * bool(assuming)
-    if evidence["status"] == "checked":
-        return f"checked {evidence['detail']}"
-    place = _place(evidence.get("file"), evidence.get("line"))
-    return f"{evidence['status']}: {place}{evidence['detail']}"
+    if evidence["status"] not in ("proved", "checked"):
+        return f"{evidence['status']}: {wording.located(evidence, evidence['detail'])}"
+    note = f"{evidence['status']} {evidence['detail']}"
+    if assuming := ", ".join(" ".join(it.split()) for it in evidence.get("hypotheses", ())):
+        return f"{note}, assuming {assuming}"
+    return note
 
 
-def _claims_table(spec: SpecReport, columns: Sequence[str]) -> Iterator[str]:
+def _claims_table(spec: SpecReport, columns: Sequence[Column]) -> Iterator[str]:
     """Cells that say the same share one numbered note."""
     notes: dict[str, int] = {}
-    rows = [[style(it, dim=True) for it in ("claim", *(_COLUMNS[it] for it in columns))]]
+    rows = [[style(it, dim=True) for it in ("claim", *(wording.COLUMNS[it] for it in columns))]]
     for claim in spec["claims"]:
         cells = []
         for column in columns:
-            evidence: Evidence = claim[column]  # type: ignore[literal-required]
-            note = _note(evidence)
-            cells.append(f"{word(evidence['status'])} [{notes.setdefault(note, len(notes) + 1)}]")
+            number = notes.setdefault(_note(claim[column]), len(notes) + 1)
+            cells.append(f"{word(claim[column]['status'])} [{number}]")
         rows.append([plain(claim["name"]), *cells])
-    yield from _table(rows)
+    yield from table(rows)
     yield ""
     yield from (
         f"  [{number}] {indent(plain(note), '      ').lstrip()}" for note, number in notes.items()
@@ -153,10 +157,13 @@ def _claims_table(spec: SpecReport, columns: Sequence[str]) -> Iterator[str]:
 
 def _cross_lines(cross: CrossResult) -> Iterator[str]:
     grouped: dict[tuple[str, str], list[str]] = {}
-    for it in cross["comparisons"]:
-        size = counts(it["states"], it["transitions"]) + " (a seeded sample)" * it["sampled"]
-        name = {"tlc": "TLC", "lean": "Lean"}.get(it["evaluator"], it["evaluator"])
-        grouped.setdefault((it["instance"], size), []).append(name)
+    for compared in cross["comparisons"]:
+        size = wording.counts(compared["states"], compared["transitions"])
+        key = (
+            compared["instance"],
+            f"{size} ({wording.extent(compared)})" if compared["sampled"] else size,
+        )
+        grouped.setdefault(key, []).append(wording.EVALUATORS[compared["evaluator"]])
     for (instance, size), names in grouped.items():
         yield plain(f"  compared CPython with {', '.join(names)} on {instance}: {size}")
     for trace in cross["traces"]:
@@ -165,7 +172,7 @@ def _cross_lines(cross: CrossResult) -> Iterator[str]:
     yield from (f"  {plain(note)}" for note in cross["notes"])
 
 
-def _spec_lines(spec: SpecReport, columns: Sequence[str]) -> Iterator[str]:
+def _spec_lines(spec: SpecReport, columns: Sequence[Column]) -> Iterator[str]:
     yield f"{style(plain(spec['name']), bold=True)} ({plain(spec['file'])})"
     yield from _claims_table(spec, columns)
     reductions: dict[str, list[str]] = {}
@@ -175,19 +182,16 @@ def _spec_lines(spec: SpecReport, columns: Sequence[str]) -> Iterator[str]:
     for extent, instances in reductions.items():
         yield plain(f"  On {'; '.join(it.removesuffix(' reduced') for it in instances)}:")
         yield plain(f"    the reduction was {extent}")
-    if lean := spec["lean"]:
-        replayed = " and replayed in the kernel" * lean["replayed"]
-        axioms = ", ".join(lean["axioms"]) or "none"
-        yield plain(
-            f"  {lean['declarations']:,} Lean declarations audited{replayed}; axioms: {axioms}"
-        )
+    if spec["lean"]:
+        yield plain(f"  {wording.audit_text(spec['lean'])}")
     if spec["cross"]:
         yield from _cross_lines(spec["cross"])
+    yield from (f"  {plain(note)}" for note in wording.spec_notes(spec))
     for claim in spec["claims"]:
         if claim["tlc"]["status"] == "failed":
             yield ""
-            place = _place(claim["file"], claim["line"])
-            yield f"{word('failed')} " + plain(f"{place}{claim['name']} {claim['tlc']['detail']}")
+            subject = wording.located(claim, f"{claim['name']} {claim['tlc']['detail']}")
+            yield f"{word('failed')} {plain(subject)}"
             yield from trace_lines(claim["tlc"]["trace"]) if "trace" in claim["tlc"] else ()
 
 
@@ -197,12 +201,11 @@ def render(report: Report) -> str:
         for spec in report["specs"]
         for row in spec["claims"]
     )
-    columns = ["tlc", "lean", *["upstream"] * upstream_ran]
+    columns = [it for it in wording.COLUMNS if it != "upstream" or upstream_ran]
     lines = [line for spec in report["specs"] for line in ("", *_spec_lines(spec, columns))]
     lines += ["", *(line for finding in report["findings"] for line in finding_lines(finding))]
     lines += upstream_lines(report["upstream"])
     lines += (f"ran {it}" for it in report["tools"].values())
     lines.append(", ".join(f"{stage}: {word(it)}" for stage, it in report["stages"].items()))
-    shard = report.get("shard")
-    scope = f" (shard {shard['index']}/{shard['count']} only)" if shard else ""
+    scope = f" ({wording.scope(report)})" if "shard" in report else ""
     return "\n".join([*lines, f"{word(report['verdict'])} in {report['seconds']:.1f} s{scope}"])

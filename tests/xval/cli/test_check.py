@@ -89,28 +89,34 @@ def test_a_mistaken_setting_is_explained(folder, settings, message):
     assert message in folder.xval("run", expect=2).err
 
 
-def served(folder, expect):
+def served(folder, *flags, expect):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server = folder.start("check", SPEC, "--set", "nodes=3", "--serve", "--port", port, "--json")
+    server = folder.start("check", SPEC, "--set", "nodes=3", "--serve", "--port", port, "--json", *flags)
     worker = folder.start("worker", "127.0.0.1", "--port", port)
     ran = finished(server, expect)
     finished(worker)
     return ran
 
 
-def test_a_worker_checks_the_invariants_and_nothing_else_is_shown_as_passed(folder):
-    result = served(folder, expect=0).json
+def test_claims_that_workers_cannot_judge_leave_the_check_incomplete(folder):
+    result = served(folder, expect=3).json
     assert (result["states"], result["transitions"]) == (4, None)
-    assert [result["claims"][it]["verdict"] for it in ("counted", "freed")] == [
-        "pass",
-        "not checked",
-    ]
+    verdicts = [result["claims"][it]["verdict"] for it in ("counted", "freed")]
+    assert verdicts == ["pass", "incomplete"]
+    served(folder, "--claim", "counted", expect=0)
 
 
 def test_an_exception_that_a_worker_meets_is_named_as_python_names_it(folder):
-    folder.edit(SPEC, {"self.count -= 1": "self.count -= 1 // (self.count - 1)"})
-    (finding,) = served(folder, expect=1).json["findings"]
+    """With this many initial states, the explorer's look ahead does not reach it."""
+    changes = {
+        "@initial": "@initial(spare=lambda self: range(30_010))",
+        "def start(self)": "def start(self, spare: int)",
+        "self.count = 0": "self.count = -spare",
+        "self.count -= 1": "self.count -= 1 // (self.count - 1)",
+    }
+    folder.edit(SPEC, changes)
+    (finding,) = served(folder, "--claim", "no_step_raises", expect=1).json["findings"]
     assert (finding["file"], finding["line"]) == (SPEC, 30)
     assert "ZeroDivisionError" in finding["message"]
 

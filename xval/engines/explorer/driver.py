@@ -2,8 +2,7 @@
 
 import ctypes
 from array import array
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,12 +11,12 @@ from translator.native.entries import Entry
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
 from xval.engines.explorer.expansion import Rules
 from xval.engines.explorer.library import word_for
-from xval.engines.explorer.search import LARGEST_INDEX, TOO_MANY_STATES, Search
+from xval.engines.explorer.search import PAUSED, TOO_MANY_STATES, Search
 from xval.engines.explorer.session import Session, view
 from xval.engines.explorer.store import NONE, Store
 from xval.engines.graph import allowance as reasons
 from xval.engines.graph.allowance import Allowance, Stop
-from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
+from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
 from xval.engines.graph.kernels import Rows
 from xval.engines.graph.plan import Plan
 from xval.engines.traces import Arguments, State, Step
@@ -36,28 +35,50 @@ class CompiledGraph(Graph):
     ) -> None:
         super().__init__(spec, instance, plan, allowance)
         self._threads = threads
-        self._session = session = session or Session(spec, instance, self._entries(), allowance)
+        self._session = session = session or Session(
+            spec, instance, _entries(spec, instance, plan), allowance
+        )
         self._native = session.native
         self._store = session.struct(Store)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
+        self._notable = bytearray(len(session.names))
         fair = {it.name for it in plan.fair}
         self._search = session.struct(
             Search,
-            state_limit=min(allowance.limits.states, LARGEST_INDEX),
-            horizon=LARGEST_INDEX,
             store=word_for(self._store),
             labels=session.labels,
             sightings=session.keep(self._sightings),
             is_fair=session.array((it in fair for it in session.names), "b"),
+            is_notable=session.keep(self._notable),
             keep=plan.keep,
         )
         self._worker = self._new_worker()
         self._native.open_store(self._worker, self._store, len(spec.variables), session.pools)
         self._native.open_search(self._worker, self._search)
 
-    def search(self) -> Self:
+    def search(self, on_news: Callable[[], bool] | None = None) -> Self:
+        search = self._search
+        search.state_limit = min(self.allowance.limits.states, MOST_STATES)
+        search.horizon = MOST_STATES
+        if on_news:
+            notable = self.plan.notable
+            self._notable[:] = (name in notable for name in self._session.names)
         self._explore(from_start=True)
+        while search.outcome == PAUSED and not self.stopped and on_news and on_news():
+            self._explore(from_start=False)
+        return self
+
+    def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
+        self._search.state_limit, self._search.horizon = most_states, count
+        self._explore(from_start=False)
+        return self
+
+    def walk(self, seed: int, length: int) -> Self:
+        worker = self._new_worker()
+        worker.random = seed << 32
+        self._run(lambda: self._native.walk(worker, self._search, length), worker)
+        self._read_results()
         return self
 
     @property
@@ -79,51 +100,51 @@ class CompiledGraph(Graph):
         return [self.label(number) for number in range(self._label_count)]
 
     def goal(self, claim: ir.Progress, args: Arguments) -> bytearray:
-        holds, reached = bytearray(self.expanded), [0]
+        holds, worker = bytearray(self.expanded), self._worker
         function = self._session.addresses[Entry("goal", claim)]
         label = self._session.encode_label(claim, args)
-
-        def evaluate(worker: Any) -> None:
-            reached[0] = self._native.evaluate_all(worker, len(holds), function, label, holds)
-
-        self._worker.status = RUNNING
-        self._session.run(evaluate, [self._worker], lambda: self.size)
-        self._raise_for(self._worker.status, reached[0])
+        reached = self._run(
+            lambda: self._native.evaluate_all(worker, len(holds), function, label, holds), worker
+        )
+        self._raise_for(worker.status, reached)
         return holds
 
-    def quotient(self) -> tuple[Graph, Sequence[int]]:
-        reduced = replace(self.instance, reduce=True)
-        other = CompiledGraph(
-            self.spec, reduced, self.plan, self.allowance, self._threads, self._session
+    def has_choices(self, claim: ir.Invariant) -> bool:
+        function, worker = self._session.addresses[Entry("chooses", claim)], self._worker
+        found = self._run(
+            lambda: self._native.holds_anywhere(worker, self.size, function), worker
         )
-        numbers = self._native.new_vector(other._worker, 1)
-        source = self._store
-        self._session.run(
-            lambda worker: self._native.project(worker, source, numbers),
-            [other._worker],
-            lambda: self.size,
+        if worker.status != FAULT:  # Whoever expands that state meets the fault.
+            self._raise_for(worker.status, 0)
+        return bool(found)
+
+    def _copy(
+        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+    ) -> tuple[Graph, Sequence[int]]:
+        session = self._session
+        other = CompiledGraph(self.spec, instance, plan, self.allowance, self._threads, session)
+        worker, chosen = other._worker, array("i", [*numbers, 0])
+        worker.reduction = worker.reduction if reduce else 0
+        copies = self._native.new_vector(worker, 1)
+        self._run(
+            lambda: self._native.copy_states(worker, self._store, chosen, len(numbers), copies),
+            worker,
         )
-        image = array("i", bytes(view(numbers)))
-        self._raise_for(other._worker.status, len(image))
-        other._search.horizon = max(image[: self.expanded], default=-1) + 1
-        other._search.state_limit = LARGEST_INDEX
-        other._explore(from_start=False)
+        image = array("i", bytes(view(copies)))
+        self._raise_for(worker.status, len(image))
+        other._read_results()
         return other, image
 
-    def _entries(self) -> list[Entry]:
-        spec, plan = self.spec, self.plan
-        entries = [Entry("steps", it) for it in (spec.initial, *spec.actions)]
-        for it in plan.watched:
-            entries.append(Entry("breach" if isinstance(it, ir.StepProperty) else "marks", it))
-        entries += [Entry("goal", it) for it in plan.progress]
-        if plan.stuck and spec.proper_end:
-            entries.append(Entry("holds", spec.proper_end))
-        if spec.reduction and (self.instance.reduce or plan.validates):
-            entries.append(Entry("reduce", spec.reduction))
-        return entries
+    def _run(self, job: Callable[[], int], worker: Any) -> int:
+        """Native work for one worker, within the limits."""
+        results = []
+        worker.status = RUNNING
+        self._session.run(lambda _: results.append(job()), [worker], lambda: self.size)
+        return results[0]
 
     def _functions(self, role: str) -> list[int]:
-        return [address for it, address in self._session.addresses.items() if it.role == role]
+        entries = _entries(self.spec, self.instance, self.plan)
+        return [self._session.addresses[it] for it in entries if it.role == role]
 
     def _make_rules(self) -> Any:
         session = self._session
@@ -142,26 +163,29 @@ class CompiledGraph(Graph):
         return self._session.new_worker(
             rules=word_for(self._rules),
             store=word_for(self._store),
+            search=word_for(self._search),
+            flush=self._native.addresses["flush"],
             reduction=self._functions("reduce")[0] if self.instance.reduce else 0,
         )
 
     def _explore(self, *, from_start: bool) -> None:
-        native, search, store, first = self._native, self._search, self._store, self._worker
-        workers = [first, *(self._new_worker() for _ in range(self._threads - 1))]
-        for worker, successor in zip(workers, [*workers[1:], first], strict=True):
+        native, search, store = self._native, self._search, self._store
+        # A pause drops the batches that were under way.
+        search.drawn = search.expanded
+        search.outcome = search.has_news = 0
+        first, *others = workers = [self._new_worker() for _ in range(self._threads)]
+        for worker, successor in zip(workers, [*others, first], strict=True):
             worker.next_turn = successor.turn
+        first.has_turn = 1
 
         def work(worker: Any) -> None:
-            if worker is first:
-                if from_start:
-                    native.start_search(first, search)
-                native.give_turn(first)
+            if worker is first and from_start:
+                native.start_search(first, search)
             native.work(worker, search)
 
-        self.stopped = self.fault = None
         try:
             self._session.run(work, workers, lambda: int(store.count))
-            where = INITIAL_STEP if from_start and not store.count else search.expanded
+            where = INITIAL_STEP if from_start and not search.initial else search.expanded
             self._raise_for(search.outcome, where)
         except Stop as stop:
             self.stopped = str(stop)
@@ -193,3 +217,18 @@ class CompiledGraph(Graph):
         }
         _, *columns = Rows.__annotations__
         self.rows = Rows(self.expanded, *(view(getattr(search, it)) for it in columns))
+
+
+def _entries(spec: ir.Spec, instance: ir.Instance, plan: Plan) -> list[Entry]:
+    entries = [Entry("steps", action) for action in (spec.initial, *spec.actions)]
+    for watched in plan.watched:
+        entries.append(
+            Entry("breach" if isinstance(watched, ir.StepProperty) else "marks", watched)
+        )
+    entries += [Entry("goal", claim) for claim in plan.progress]
+    entries += [Entry("chooses", claim) for claim in plan.quantified]
+    if plan.stuck and spec.proper_end:
+        entries.append(Entry("holds", spec.proper_end))
+    if spec.reduction and (instance.reduce or plan.validates):
+        entries.append(Entry("reduce", spec.reduction))
+    return entries

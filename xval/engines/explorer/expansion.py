@@ -31,6 +31,8 @@ from xval.engines.explorer.store import Store, expect_state
 
 END = 0
 MARK = -1
+LONGEST_LOG = 1 << 18
+"""In words. A longer log is committed at once, so that limits hold within one state."""
 
 
 class Rules:
@@ -45,7 +47,11 @@ class Rules:
 
 
 class Worker(Context):
-    """Its batch is `count` states, unpacked. `before` is 0 in the initial step."""
+    """Its batch is `count` states, unpacked. `before` is 0 in the initial step.
+
+    `flush` commits the log to `search` and empties it. `steps` counts those of the current state,
+    whose marks end at `marks_end` in the log. `random` is the state of a walk's generator.
+    """
 
     rules: Rules
     store: Store
@@ -56,6 +62,12 @@ class Worker(Context):
     after: int
     turn: int
     next_turn: int
+    has_turn: int
+    search: int
+    flush: int
+    steps: int
+    marks_end: int
+    random: int
 
 
 def open_worker(worker: Worker, width: int) -> None:
@@ -86,6 +98,9 @@ def log_mark(worker: Worker, label: int) -> None:
 
 
 def log_step(worker: Worker, label: int) -> None:
+    if worker.log.size > LONGEST_LOG:
+        call(worker.flush, worker, worker.search, 0, 0, 0)
+    worker.steps += 1
     if worker.reduction:
         call(worker.reduction, worker, worker.after, worker.after, 0, 0)
     width = worker.store.width
@@ -114,7 +129,6 @@ def expand_initial(worker: Worker) -> None:
     call(worker.rules.initial, worker, 0, worker.after, 0, log_step)
     if worker.status:
         worker.log.size = 0
-    push(worker, worker.log, END)
 
 
 def expand_batch(worker: Worker) -> None:
@@ -125,13 +139,14 @@ def expand_batch(worker: Worker) -> None:
     for k in range(worker.count):
         worker.before = worker.batch.data + k * worker.store.width * WORD
         run_each(worker, rules.watchers, 0, log_mark)
-        marks_end = log.size
+        worker.marks_end = log.size
+        worker.steps = 0
         run_each(worker, rules.actions, 0, log_step)
-        if log.size == marks_end and rules.stuck_label and not worker.status:
+        if not worker.steps and rules.stuck_label and not worker.status:
             end = rules.proper_end
             if not (end and call(end, worker, worker.before, 0, 0, 0)):
                 log_mark(worker, rules.stuck_label)
         if worker.status:
-            log.size = marks_end
+            log.size = worker.marks_end
             return
         push(worker, log, END)

@@ -9,13 +9,14 @@ from translator.native.lowlevel import (
     Bytes,
     Words,
     acquire_lock,
-    call,
     release_lock,
     words,
 )
 from translator.native.runtime.heap import items
 from translator.native.runtime.memory import (
     EXHAUSTED,
+    FAULT,
+    HALTED,
     Vector,
     fail,
     make_room,
@@ -28,24 +29,25 @@ from xval.engines.explorer.expansion import (
     Worker,
     expand_batch,
     expand_initial,
-    log_step,
 )
 from xval.engines.explorer.store import NONE, Store, add_draft, draft, serial_in, unpack
+from xval.engines.graph.graph import MOST_STATES
 
 FINISHED = 10
 TOO_MANY_STATES = 11
+PAUSED = 12
 """Outcomes, beside the statuses of a worker."""
 
 BATCH_STEPS = 4096
 """About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
-LARGEST_INDEX = 2**31 - 2**24
 
 
 class Search:
     """`sightings` has a state, a label and a target for each name; its label is NONE at first.
 
     States from `expanded` up to `drawn` are with the workers. None past `horizon` is expanded.
+    The search pauses after a state in which a name that `is_notable` is first seen.
     """
 
     outcome: int
@@ -59,6 +61,8 @@ class Search:
     labels: Vector
     sightings: Words
     is_fair: Bytes
+    is_notable: Bytes
+    has_news: int
     keep: int
     edge_start: Vector
     edge_target: Vector
@@ -89,14 +93,24 @@ def add_logged(worker: Worker, entry: int, parent: int, via: int) -> int:
     return add_draft(worker, worker.store, words(entry)[2], parent, via)
 
 
-def start_search(worker: Worker, search: Search) -> None:
-    expand_initial(worker)
+def commit_initial(worker: Worker, search: Search) -> None:
     entry = worker.log.data
-    while words(entry)[0] != END and not worker.status:
+    end = entry + worker.log.size * WORD
+    while entry < end and not search.outcome:
         add_logged(worker, entry, NONE, 0)
         entry += (3 + 2 * words(entry)[1]) * WORD
-    search.initial = search.store.count
-    search.outcome = worker.status
+        is_full = search.store.count > search.state_limit
+        search.outcome = TOO_MANY_STATES if is_full else worker.status
+    worker.log.size = 0
+
+
+def start_search(worker: Worker, search: Search) -> None:
+    """If the initial step raises, `initial` stays 0."""
+    expand_initial(worker)
+    commit_initial(worker, search)
+    search.outcome = search.outcome if search.outcome else worker.status
+    if search.outcome != FAULT:
+        search.initial = search.store.count
 
 
 def sight(worker: Worker, search: Search, label: int, target: int) -> int:
@@ -107,6 +121,7 @@ def sight(worker: Worker, search: Search, label: int, target: int) -> int:
         search.sightings[place] = search.expanded
         search.sightings[place + 1] = number
         search.sightings[place + 2] = target
+        search.has_news |= search.is_notable[items(label)[0]]
     return number
 
 
@@ -127,6 +142,9 @@ def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
                 push_int(worker, search.edge_label, label)
                 is_mark = target != state and search.is_fair[items(words(entry)[0])[0]] != 0
             entry += (3 + 2 * words(entry)[1]) * WORD
+            if search.store.count > search.state_limit:
+                search.outcome = TOO_MANY_STATES
+                return end
         if is_mark and search.keep:
             push_int(worker, search.mark_label, label)
     return entry
@@ -135,20 +153,37 @@ def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
 def commit(worker: Worker, search: Search) -> None:
     entry = worker.log.data
     end = entry + worker.log.size * WORD
-    for _ in range(worker.count):
-        if search.store.count > search.state_limit:
-            search.outcome = TOO_MANY_STATES
-            return
+    while entry < end and not search.outcome:
         entry = commit_state(worker, search, entry, end)
-        if entry == end:
-            break
-        entry += WORD
-        search.expanded += 1
-        if search.keep:
-            end_row(worker, search)
-    if max(search.store.count, search.edge_target.size + search.mark_label.size) > LARGEST_INDEX:
+        if entry < end:
+            entry += WORD
+            search.expanded += 1
+            if search.keep:
+                end_row(worker, search)
+            if search.has_news:
+                search.outcome = PAUSED
+    worker.log.size = 0
+    if max(search.store.count, search.edge_target.size + search.mark_label.size) > MOST_STATES:
         fail(worker, EXHAUSTED)
-    search.outcome = worker.status
+    search.outcome = search.outcome if search.outcome else worker.status
+
+
+def wait_for_turn(worker: Worker) -> None:
+    if not worker.has_turn:
+        acquire_lock(worker.turn, 1)
+        worker.has_turn = 1
+
+
+def flush(worker: Worker, search: Search) -> None:
+    """Commit in the middle of a batch. The worker keeps its turn until the batch is done."""
+    wait_for_turn(worker)
+    if worker.before:
+        commit(worker, search)
+    else:
+        commit_initial(worker, search)
+    worker.marks_end = 0
+    if search.outcome:
+        fail(worker, HALTED)
 
 
 def draw(worker: Worker, search: Search, count: int) -> None:
@@ -180,36 +215,11 @@ def take_turn(worker: Worker, search: Search) -> None:
 
 def work(worker: Worker, search: Search) -> None:
     while True:
-        acquire_lock(worker.turn, 1)
+        wait_for_turn(worker)
         take_turn(worker, search)
         is_over = search.outcome
+        worker.has_turn = 0
         release_lock(worker.next_turn)
         if is_over:
             return
         expand_batch(worker)
-
-
-def give_turn(worker: Worker) -> None:
-    release_lock(worker.turn)
-
-
-def evaluate_all(worker: Worker, count: int, function: int, label: int, results: Bytes) -> int:
-    """Call the function on the first `count` states. Gives the state at which it stopped."""
-    for state in range(count):
-        unpack(worker.store, state, words(worker.after))
-        results[state] = call(function, worker, worker.after, 0, label, 0)
-        if worker.status:
-            return state
-    return count
-
-
-def project(worker: Worker, source: Store, image: Vector) -> None:
-    """Add the representative of each state of `source`, and list their numbers."""
-    worker.before = 0
-    for state in range(source.count):
-        unpack(source, state, words(worker.after))
-        worker.log.size = 0
-        log_step(worker, 0)
-        if worker.status:
-            return
-        push_int(worker, image, add_logged(worker, worker.log.data, NONE, 0))

@@ -29,6 +29,6 @@ class Allowance:
         now = time.monotonic()
         if now >= self._deadline:
             raise Stop(f"hit the time limit of {self.limits.seconds:g} s")
-        if self._on_progress is not None and now >= self._reported + PROGRESS_SECONDS:
+        if self._on_progress is not None and states and now >= self._reported + PROGRESS_SECONDS:
             self._reported = now
             self._on_progress(states)

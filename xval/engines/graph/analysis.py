@@ -12,12 +12,13 @@ from xval.engines.traces import Arguments, Trace
 
 
 def analyze(graph: Graph, claims: Collection[str]) -> Survey:
-    traces = dict(_safety_traces(graph))
+    traces = dict(safety_traces(graph))
     survey = Survey(
         graph.size,
         graph.initial,
         graph.transitions,
         stopped=graph.stopped and describe_stop(graph, graph.stopped),
+        settled=graph.expanded < graph.size and not graph.stopped and graph.fault is None,
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
         fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
@@ -50,19 +51,21 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
     return survey
 
 
-def _safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
-    sightings = graph.sightings
-    if ir.NoStuckState.name in sightings:
-        yield ir.NoStuckState.name, graph.trace_to(sightings[ir.NoStuckState.name].state)
-    for claim in graph.plan.watched:
-        if (sighting := sightings.get(claim.name)) is None:
-            continue
-        if isinstance(claim, ir.Invariant | ir.Witness):
-            yield claim.name, graph.trace_to(sighting.state)
-        elif isinstance(claim, ir.StepProperty):
-            before = graph.trace_to(sighting.state)
-            states = (*before.states, graph.state(sighting.target))
-            yield claim.name, Trace(states, (*before.steps, *graph.label(sighting.label).args))
+def safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
+    """A shortest trace for each claim that a mark has decided."""
+    notable = graph.plan.notable
+    for claim in graph.spec.all_claims:
+        if claim.name in notable and claim.name in graph.sightings:
+            yield claim.name, trace_of(graph, claim)
+
+
+def trace_of(graph: Graph, claim: ir.Claim) -> Trace:
+    sighting = graph.sightings[claim.name]
+    trace = graph.trace_to(sighting.state)
+    if not isinstance(claim, ir.StepProperty):
+        return trace
+    states = (trace.states[-1], graph.state(sighting.target))
+    return trace.then(Trace(states, graph.label(sighting.label).args))
 
 
 def _ranges(graph: Graph) -> dict[str, frozenset[Arguments]]:

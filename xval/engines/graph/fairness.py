@@ -1,4 +1,4 @@
-"""Contracts as duties: groups of labels that a run may not leave live forever."""
+"""Which steps and conditions the contracts wait for, in the form that the kernels read."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass

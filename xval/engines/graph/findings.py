@@ -18,6 +18,8 @@ class Survey:
     transitions: int
     stopped: str | None = None
     """Which limit ended the work, how far it got, and what kept growing."""
+    settled: bool = False
+    """The search ended early, as it had a trace for every claim."""
     fault: Trace | None = None
     """Leads to the nearest state in which the spec's code raises. The search ends there."""
     traces: Mapping[str, Trace] = field(default_factory=dict)
@@ -29,10 +31,24 @@ class Survey:
     """No cycle but self-loops. Only a complete survey of a temporal claim finds this out."""
     ranges: Mapping[str, frozenset[Arguments]] = field(default_factory=dict)
     """The arguments that are ever live, by progress claim, transient condition and fair action."""
+    guarded: bool = False
+    """Whether the three below were looked for."""
+    never_judged: frozenset[str] = frozenset()
+    """The invariants whose arguments have no values in any expanded state."""
+    mismatch: "Mismatch | None" = None
+    reduction_problem: "ReductionProblem | None" = None
 
     @property
     def complete(self) -> bool:
-        return self.stopped is None and self.fault is None
+        return self.stopped is None and self.fault is None and not self.settled
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """How CPython and the compiled machine differ in the trace's last state."""
+
+    message: str
+    trace: Trace
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,8 @@ class Validation:
     problem: ReductionProblem | None = None
     fault: Trace | None = None
     """As in a survey: the unreduced machine itself raises."""
+    traces: Mapping[str, Trace] = field(default_factory=dict)
+    """For each claim that the unreduced machine was seen to break."""
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
 from translator import ir
 from xval.engines.graph import kernels
 from xval.engines.graph.allowance import Allowance
 from xval.engines.graph.plan import Plan
-from xval.engines.traces import Arguments, State, Step, Trace
+from xval.engines.traces import Arguments, State, Step, Trace, looked_up
 
 INITIAL_STEP = -1
 """In place of a state's number: the parent of an initial state, or where a fault happened."""
+MOST_STATES = 2**31 - 2**24
+"""States and edges are numbered in 32 bits."""
 
 
 class Sighting(NamedTuple):
@@ -35,7 +38,8 @@ class Graph(ABC):
 
     The first `expanded` states have all their edges and marks. `parent` and `via` give the state
     and label by which each was first reached. `stopped` names the limit that ended the search,
-    and `fault` is the state in which the spec's code raised.
+    and `fault` is the state in which the spec's code raised. A graph that `around` made starts
+    from states of another, its `source`.
     """
 
     size: int
@@ -48,6 +52,7 @@ class Graph(ABC):
     via: Sequence[int]
     sightings: dict[str, Sighting]
     rows: kernels.Rows
+    source: "tuple[Graph, Sequence[int]] | None" = None
 
     def __init__(
         self, spec: ir.Spec, instance: ir.Instance, plan: Plan, allowance: Allowance
@@ -56,6 +61,28 @@ class Graph(ABC):
         self.instance = instance
         self.plan = plan
         self.allowance = allowance
+        self.stopped = self.fault = None
+
+    @abstractmethod
+    def search(self, on_news: Callable[[], bool] | None = None) -> Self:
+        """Expand every reachable state, or all that the limits allow.
+
+        `on_news` is called as soon as a notable name is first seen, and says whether to go on.
+        """
+
+    @abstractmethod
+    def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
+        """Expand states until `count` are. `most_states` stands in for the limit on states."""
+
+    @abstractmethod
+    def walk(self, seed: int, length: int) -> Self:
+        """Add the states of a random walk, unexpanded. It starts in one that is there already."""
+
+    @abstractmethod
+    def _copy(
+        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+    ) -> tuple["Graph", Sequence[int]]:
+        """A graph of these states or their representatives, unexpanded, and the number of each."""
 
     @abstractmethod
     def state(self, number: int) -> State: ...
@@ -72,30 +99,53 @@ class Graph(ABC):
         """For each expanded state, whether the goal holds. Raises `Faulted` or `Stop`."""
 
     @abstractmethod
-    def quotient(self) -> tuple["Graph", Sequence[int]]:
-        """The reduced machine's graph around this one's representatives, and the number of each.
-
-        Only the representatives of expanded states are expanded. Raises `Faulted` or `Stop`.
-        """
+    def has_choices(self, claim: ir.Invariant) -> bool:
+        """Whether the claim's arguments have values in some state. Raises `Stop`."""
 
     @property
     @abstractmethod
     def kernels(self) -> Any:
         """The module `kernels`, as it is or compiled."""
 
+    def around(
+        self, numbers: Sequence[int], *, plan: Plan | None = None, unreduced: bool = False
+    ) -> "Graph":
+        """A graph that starts from these distinct states, and keeps all edges. Raises `Stop`.
+
+        `plan` may watch less than this graph's does.
+        """
+        instance = replace(self.instance, reduce=False) if unreduced else self.instance
+        plan = replace(plan or self.plan, keep=True)
+        other, _ = self._copy(numbers, instance, plan, reduce=False)
+        other.source = self, numbers
+        return other
+
+    def quotient(self) -> tuple["Graph", Sequence[int]]:
+        """The reduced machine's graph around this one's representatives, and the number of each.
+
+        Only the representatives of expanded states are expanded. Raises `Faulted` or `Stop`.
+        """
+        reduced = replace(self.instance, reduce=True)
+        other, image = self._copy(range(self.size), reduced, self.plan, reduce=True)
+        return other.expand(max(image[: self.expanded], default=-1) + 1), image
+
     def trace_to(self, number: int) -> Trace:
-        path = []
+        path = ints(0)
         while number != INITIAL_STEP:
             path.append(number)
             number = self.parent[number]
         path.reverse()
-        steps = tuple(self.label(self.via[it]) for it in path[1:])
-        return Trace(tuple(map(self.state, path)), steps)
+        steps = looked_up(lambda state: self.label(self.via[state]), path[1:])
+        trace = Trace(looked_up(self.state, path), steps)
+        if self.source is None or not path:
+            return trace
+        graph, numbers = self.source
+        return graph.trace_to(numbers[path[0]]).then(trace)
 
-    def extended(self, trace: Trace, edges: Sequence[int], loop: int | None = None) -> Trace:
-        states = (self.state(self.rows.edge_target[edge]) for edge in edges)
-        steps = (self.label(self.rows.edge_label[edge]) for edge in edges)
-        return Trace((*trace.states, *states), (*trace.steps, *steps), loop)
+    def along(self, start: int, edges: Sequence[int], loop: int | None = None) -> Trace:
+        targets, labels = self.rows.edge_target, self.rows.edge_label
+        states = looked_up(self.state, [start, *(targets[edge] for edge in edges)])
+        return Trace(states, looked_up(lambda edge: self.label(labels[edge]), edges), loop)
 
     def edges(self, state: int) -> range:
         return range(self.rows.edge_start[state], self.rows.edge_start[state + 1])

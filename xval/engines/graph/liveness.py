@@ -45,9 +45,8 @@ class Liveness:
             entry = self._kernels.first_fair(queue, count, fair)
             if entry != NONE:
                 start, stem = self._retrace(entry, came_from)
-                trace = graph.trace_to(start)
                 loop = _Loop(graph, groups, fair, entry).close()
-                return graph.extended(trace, stem + loop, len(trace.steps) + len(stem))
+                return graph.trace_to(start).then(graph.along(start, stem + loop, len(stem)))
         return None
 
     @cached_property

@@ -29,6 +29,18 @@ class Plan:
     def progress(self) -> list[ir.Progress]:
         return [it for it in self.watched if isinstance(it, ir.Progress)]
 
+    @property
+    def quantified(self) -> list[ir.Invariant]:
+        """The invariants that say nothing in a state where their arguments have no values."""
+        return [it for it in self.watched if isinstance(it, ir.Invariant) and it.choices]
+
+    @property
+    def notable(self) -> set[str]:
+        """The claims that one mark decides."""
+        decided = ir.Invariant | ir.StepProperty | ir.Witness
+        names = {it.name for it in self.watched if isinstance(it, decided)}
+        return names | {ir.NoStuckState.name} if self.stuck else names
+
 
 def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
     """`names` are of claims, built-in claims, transient conditions or the proper end."""

@@ -7,16 +7,23 @@ A budget and its counter are thus on both sides, and steps must match in both di
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from random import Random
 
 from translator import ir
-from translator.ir.values import show
+from xval.engines import trace_view
 from xval.engines.graph.allowance import Stop
+from xval.engines.graph.analysis import safety_traces
 from xval.engines.graph.fairness import Groups, finite_arguments, group_terms
 from xval.engines.graph.findings import ReductionProblem, Validation
 from xval.engines.graph.graph import Faulted, Graph, ints
 from xval.engines.graph.growth import describe_stop
 from xval.engines.graph.kernels import NONE, Side
+from xval.engines.graph.plan import Plan
 from xval.engines.traces import Step
+
+WALKS = 4
+WALK_LENGTH = 250
 
 
 def validate(graph: Graph) -> Validation:
@@ -30,6 +37,50 @@ def validate(graph: Graph) -> Validation:
         return Validation(0, False, fault=graph.trace_to(faulted.state))
     stopped = graph.stopped and describe_stop(graph, graph.stopped)
     return Validation(graph.expanded, stopped is None, stopped, problem)
+
+
+def validate_sample(nearest: Graph, kept: Plan) -> Validation:
+    """On the states that a search expanded, and on walks that go much further than it did."""
+    samples = [nearest]
+    try:
+        if nearest.stopped == nearest.allowance.too_many_states and nearest.initial:
+            starts = Random(0).sample(range(nearest.initial), min(WALKS, nearest.initial))
+            for seed in range(WALKS):
+                walked = nearest.around(starts).walk(seed, WALK_LENGTH)
+                samples.append(walked.expand(walked.size))
+        traces = {name: trace for it in reversed(samples) for name, trace in safety_traces(it)}
+        states = 0
+        for sample in samples:
+            if sample.fault is not None:
+                return Validation(0, False, fault=sample.trace_to(sample.fault), traces=traces)
+            count = sample.expanded
+            found = validate(sample.around(range(count), plan=kept).expand(count))
+            if found.problem or found.fault or found.stopped:
+                return replace(found, states=0, traces=traces)
+            states += count
+    except Stop as stop:
+        return Validation(0, False, str(stop), traces=dict(safety_traces(nearest)))
+    return Validation(states, nearest.stopped is None, nearest.stopped, traces=traces)
+
+
+def problem_one_step_beyond(reduced: Graph, count: int) -> ReductionProblem | None:
+    """Compare the unreduced successors of the first states of a reduced graph. Raises `Stop`.
+
+    These are the very states that the reduced search replaced, so no budget can hide them.
+    """
+    plan = replace(reduced.plan, validates=True)
+    beyond = reduced.around(range(count), plan=plan, unreduced=True).expand(count)
+    if not beyond.stopped and beyond.fault is None:
+        beyond.expand(beyond.size)
+    if beyond.stopped:
+        raise Stop(beyond.stopped)
+    found = validate(beyond)
+    if found.stopped:
+        raise Stop(found.stopped)
+    if found.fault:
+        message = "the spec raises an exception in the state, but not in its representative"
+        return ReductionProblem(message, found.fault, None)
+    return found.problem
 
 
 class _Comparison:
@@ -99,28 +150,14 @@ class _Comparison:
         return label.action
 
     def _show(self, label: Step) -> str:
-        types = (var.type for var in self.declarations[label.action].args)
-        return f"{label.action}({', '.join(map(show, label.args, types))})"
+        return trace_view.label(self.graph.spec, label)
 
     def _lost_step(self, label: Step, here: str, there: str) -> str:
         step = self._show(label)
         return f"{step} is a step of {here}, but {there} has no such step with the same result"
 
     def _lost_mark(self, label: Step, here: str, there: str) -> str:
-        match self.declarations.get(label.action):
-            case ir.StepProperty():
-                fact = f"{self._show(label.args[0])} breaks {label.action}"
-            case ir.Action():
-                fact = f"{self._show(label)} counts as enabled"
-            case ir.Progress():
-                fact = f"the premise of {self._show(label)} holds"
-            case ir.Invariant():
-                fact = f"{self._show(label)} is false"
-            case None:
-                fact = f"{ir.NoStuckState.name} is false"
-            case _:
-                fact = f"{self._show(label)} holds"
-        return f"{fact} in {here}, but not in {there}"
+        return f"{trace_view.mark_text(self.graph.spec, label)} in {here}, but not in {there}"
 
     def _compare_goals(self) -> ReductionProblem | None:
         image = self.image[: self.graph.expanded]

@@ -24,7 +24,8 @@ function setUpStepper(trace) {
     find(".forward").disabled = step === last && !cycles;
     find(".forward").textContent = step === last && cycles ? "↻" : "→";
     const label = rows[step].querySelector(".label").textContent;
-    find(".caption").replaceChildren(`Step ${step} of ${last}: `, element("code", label));
+    const [here, end] = [step, last].map((k) => rows[k].querySelector(".index").textContent);
+    find(".caption").replaceChildren(`Step ${here} of ${end}: `, element("code", label));
     const changes = step ? [...rows[step].querySelectorAll(".changes span")] : [];
     find(".changed").replaceChildren(...changes.map((it) => element("li", it.textContent)));
     find(".state tbody").replaceChildren(
