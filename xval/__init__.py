@@ -1,4 +1,6 @@
-"""The names that a spec uses."""
+"""The names that a spec uses, and the library: `check` and `Machine`."""
+
+from typing import TYPE_CHECKING
 
 from translator.frontend.language import (
     LeadsTo,
@@ -28,6 +30,18 @@ from translator.frontend.language import (
     witness,
 )
 
+if TYPE_CHECKING:
+    from xval.api import ClaimOutcome as ClaimOutcome
+    from xval.api import Machine as Machine
+    from xval.api import NotEnabled as NotEnabled
+    from xval.api import Problem as Problem
+    from xval.api import Result as Result
+    from xval.api import SpecError as SpecError
+    from xval.api import Step as Step
+    from xval.api import Trace as Trace
+    from xval.api import check as check
+
+# Only the spec language, so that `from xval import *` hides none of a spec's own names.
 __all__ = [
     "LeadsTo",
     "Node",
@@ -55,3 +69,28 @@ __all__ = [
     "weakly_fair",
     "witness",
 ]
+
+_LIBRARY = (
+    "ClaimOutcome",
+    "Machine",
+    "NotEnabled",
+    "Problem",
+    "Result",
+    "SpecError",
+    "Step",
+    "Trace",
+    "check",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        """The library is loaded when it is first used, so that commands start quickly."""
+        if name not in _LIBRARY:
+            raise AttributeError(f"module 'xval' has no attribute {name!r}")
+        from xval import api
+
+        return getattr(api, name)
+
+    def __dir__():
+        return [*__all__, *_LIBRARY]

@@ -96,7 +96,7 @@ def restrict(spec: ir.Spec, claim: ir.Invariant) -> ir.Spec:
         variables=(*spec.variables, *fixed),
         initial=initial,
         actions=tuple(map(guarded, spec.actions)),
-        claims=(replace(claim, args=(), choices=(), body=body, restrictions=()),),
+        claims=(replace(claim, args=(), choices=(), domains={}, body=body, restrictions=()),),
         contracts=(),
         proper_end=None,
         reduction=None,

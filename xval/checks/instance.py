@@ -228,6 +228,7 @@ class InstanceCheck:
             runner,
             self._limits,
             survey=None if self._is_distributed else survey,
+            eager=self._is_distributed,
             workers=workers,
             on_progress=self._context.on_progress,
         )

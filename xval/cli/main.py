@@ -51,13 +51,14 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        from translator.ir.depth import deep_recursion
         from xval.system.processes import handle_signals
 
         # Python's last collection frees nothing that the end of the process would not.
         atexit.register(gc.freeze)
         ctx.color = False if os.environ.get("NO_COLOR") else None
         try:
-            with handle_signals():
+            with handle_signals(), deep_recursion():
                 return super().invoke(ctx)
         except (XvalError, SpecError) as error:
             click.echo(f"error: {error}", err=True)

@@ -65,21 +65,13 @@ def chosen_instance(
     spec: "ir.Spec", assignments: Sequence[str], reduce: bool = False
 ) -> "ir.Instance":
     """With no assignments, this is the first instance that the spec lists."""
-    from translator.ir.instances import bind
-    from xval.checks.assumptions import require_assumptions
+    from xval.api.choosing import choose_instance
 
-    if reduce and spec.reduction is None:
-        raise UsageError(f"--reduce needs a method marked @reduction, and {spec.name} has none")
-    listed = [it for it in spec.instances if it.reduce or not reduce]
-    if listed and not assignments:
-        instance = listed[0]
-    else:
-        try:
-            instance = bind(spec.parameters, dict(map(_assignment, assignments)), reduce=reduce)
-        except ValueError as error:
-            raise UsageError(f"--set: {error}") from None
-    require_assumptions(spec, instance)
-    return instance
+    try:
+        return choose_instance(spec, dict(map(_assignment, assignments)) or None, reduce=reduce)
+    except ValueError as error:
+        flag = "--reduce" if reduce and spec.reduction is None else "--set"
+        raise UsageError(f"{flag}: {error}") from None
 
 
 def _assignment(text: str) -> tuple[str, object]:

@@ -39,6 +39,7 @@ def ask(
     limits: Limits,
     *,
     survey: Survey | None = None,
+    eager: bool = False,
     workers: int = 1,
     on_progress: Callable[[int], None] | None = None,
 ) -> Held | Broken:
@@ -46,13 +47,14 @@ def ask(
     alone. Temporal claims need the instance's survey.
 
     Raises `Incomplete` if TLC gives no verdict, and `Disagreement` if Python has no such run.
-    Without a survey, TLC may be the first to meet a `Fault` of the spec.
+    Without a survey, TLC may be the first to meet a `Fault` of the spec; with `eager` it works
+    out the values that are never used too, as Python does.
     """
     spec, instance = machine.spec, machine.instance
     if spec.origin:
-        module = tla.machine_of(spec.origin.spec, restricted_by=spec.origin.claim)
+        module = tla.machine_of(spec.origin.spec, restricted_by=spec.origin.claim, eager=eager)
     else:
-        module = tla.machine_of(spec, instance.reduce)
+        module = tla.machine_of(spec, instance.reduce, eager=eager)
     # Whatever TLC is asked, it fails to evaluate a step that raises.
     stated = [claim for claim in claims if not isinstance(claim, ir.NoStepRaises)]
     only = stated[0] if len(stated) == 1 else None

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, combinations, product, starmap
 from pathlib import Path
-from typing import Any, TypeAlias, get_type_hints
+from typing import Any, TypeAlias
 
 from translator import ir
 from translator.errors import Location
+from translator.frontend.domains import annotated_members
 from translator.frontend.language import Disabled
 from translator.ir.datatypes import (
     BOOL,
@@ -221,11 +222,8 @@ class Machine:
     def _members(self, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
         """By position, the classes of the arguments that are annotated with part of a union."""
         if declaration not in self._annotated:
-            from translator.frontend.domains import chosen_members
-
-            hints = get_type_hints(declaration.method) if declaration.domains else {}
-            found = (chosen_members(hints.get(it.name), it.type) for it in declaration.args)
-            self._annotated[declaration] = {k: it for k, it in enumerate(found) if it}
+            members = annotated_members(self.spec, declaration) if declaration.domains else {}
+            self._annotated[declaration] = members
         return self._annotated[declaration]
 
     def _offers(self, state: State, step: Step) -> bool:
@@ -260,7 +258,7 @@ class Machine:
             raise self._fault(error, owner) from error
 
     def _fault(self, error: Exception, owner: ir.Declaration) -> Fault:
-        summary = traceback.format_exception_only(error)[-1].strip()
+        summary = f"{type(error).__name__}: {error}".removesuffix(": ")
         message = f"{owner.name} raises {summary}"
         return Fault(self._locate(error, owner), message, in_step=isinstance(owner, ir.Action))
 

@@ -121,7 +121,8 @@ class Jobs:
         if settings.lean:
             own = judge.own_files(project, spec) | found.found_files(project, spec)
             work = partial(found.check_saved, project, spec, own, found_claims, fresh=options.fresh)
-            yield job("lean", "lean", work, 40 + 20 * len(own), own, found_claims, is_set_aside)
+            inputs = (own, found_claims, is_set_aside, settings.accept_kernel)
+            yield job("lean", "lean", work, 40 + 20 * len(own), *inputs)
         elif marked := [
             it for it in spec.claims if it.name in found_claims or (it.proved and not is_set_aside)
         ]:
@@ -135,9 +136,8 @@ class Jobs:
     def _recorded_size(self, spec: ir.Spec, instance: str, default: float) -> float:
         """From 0 to 1, by the instance's states in the snapshot."""
         recorded = self.snapshot.results.get(spec.key) if self.snapshot else None
-        facts = recorded["instances"].get(instance, {}) if recorded else {}
-        if isinstance(states := facts.get("states"), int):
-            return min(max(states, 0), MANY_STATES) / MANY_STATES
+        if recorded and (facts := recorded["instances"].get(instance)):
+            return min(max(facts["states"], 0), MANY_STATES) / MANY_STATES
         return default
 
     def _cross(self, spec: ir.Spec) -> Work:
@@ -183,8 +183,13 @@ class Jobs:
     def _verify_upstream(self, upstream: Upstream, checkout: Path) -> UpstreamResult:
         from xval.proofs.upstream import verify_upstream
 
+        settings = self.project.settings
         built = verify_upstream(
-            upstream, checkout, self.project.settings.limits, fresh=self.options.fresh
+            upstream,
+            checkout,
+            settings.limits,
+            fresh=self.options.fresh,
+            accepted_kernel=settings.accept_kernel,
         )
         folder = self.project.relative(checkout)
         findings = judge.findings_of(built.verification, folder)
@@ -196,6 +201,7 @@ class Jobs:
                 )
                 if theorem.proved:
                     evidence["detail"] = "as upstream states it, about its own definitions"
+                    evidence["detail"] += "".join(f". {it}" for it in built.verification.notes)
                 elif evidence["status"] == "proof broken":
                     findings.append(
                         Finding(

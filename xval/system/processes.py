@@ -284,7 +284,8 @@ def handle_signals() -> Iterator[None]:
             with suppress(KeyboardInterrupt), _uninterrupted():
                 stop_all()
                 _undo_all(_folders)
-        else:
+        # A second signal may have cut short the wait for threads, which must still stop.
+        if len(received) < 2:
             _stopping.clear()
         for number, handler in previous.items():
             signal.signal(number, handler)

@@ -25,7 +25,7 @@ def test_claims_can_be_chosen(folder):
             ]
         )
 
-    assert chosen("--safety") == ["at_most_one", "counted", "no_stuck_state"]
+    assert chosen("--safety") == ["at_most_one", "counted", "no_stuck_state", "no_step_raises"]
     assert chosen("--claim", "counted") == ["counted"]
     assert chosen("--claim", "freed") == ["freed", "contracts_can_be_met"]
 
@@ -36,7 +36,7 @@ def test_the_loop_of_a_liveness_trace_is_marked(folder):
         {"LeadsTo(i in self.holders, i not in self.holders)": "LeadsTo(True, i in self.holders)"},
     )
     assert (
-        "-- nothing happens from here on --"
+        "-- Then the run idles forever. --"
         in folder.xval("check", SPEC, "--engine", "python", expect=1).out
     )
 
@@ -92,7 +92,9 @@ def test_a_mistaken_setting_is_explained(folder, settings, message):
 def served(folder, *flags, expect):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    server = folder.start("check", SPEC, "--set", "nodes=3", "--serve", "--port", port, "--json", *flags)
+    server = folder.start(
+        "check", SPEC, "--set", "nodes=3", "--serve", "--port", port, "--json", *flags
+    )
     worker = folder.start("worker", "127.0.0.1", "--port", port)
     ran = finished(server, expect)
     finished(worker)
@@ -110,14 +112,15 @@ def test_claims_that_workers_cannot_judge_leave_the_check_incomplete(folder):
 def test_an_exception_that_a_worker_meets_is_named_as_python_names_it(folder):
     """With this many initial states, the explorer's look ahead does not reach it."""
     changes = {
+        "    count: int\n": "    count: int\n    spare: int\n",
         "@initial": "@initial(spare=lambda self: range(30_010))",
         "def start(self)": "def start(self, spare: int)",
-        "self.count = 0": "self.count = -spare",
+        "self.count = 0": "self.count, self.spare = 0, spare",
         "self.count -= 1": "self.count -= 1 // (self.count - 1)",
     }
     folder.edit(SPEC, changes)
     (finding,) = served(folder, "--claim", "no_step_raises", expect=1).json["findings"]
-    assert (finding["file"], finding["line"]) == (SPEC, 30)
+    assert (finding["file"], finding["line"]) == (SPEC, 31)
     assert "ZeroDivisionError" in finding["message"]
 
 

@@ -230,7 +230,7 @@ def test_ci_gets_plain_lines_annotations_and_each_format(folder):
     }
     files = ("--html", "r.html", "--junit", "r.xml", "--markdown", "r.md", "--itf", "traces")
     ran = folder.xval("run", "--only", "tlc", *files, expect=1, **github)
-    assert ran.out.startswith("fail       tlc    lock: nodes=2") and "\x1b" not in ran.out + ran.err
+    assert "\nfail       tlc    lock: nodes=2" in ran.out and "\x1b" not in ran.out + ran.err
     assert "::error file=specs/lock.py,line=32" in ran.out
     assert all(
         "at_most_one" in folder.read(it).replace("\\", "")
