@@ -19,7 +19,7 @@ from tests.translator.batches import (
 from tests.translator.generator.specs import SLOTS, RandomSpec, random_specs
 from translator import ir
 from translator.errors import SpecError
-from translator.frontend.compiler import compile_spec
+from tests.translator.passes import compile_checked
 from translator.ir.instances import bind
 from translator.ir.questions import Question, restricted_claims
 from translator.ir.transforms import restrict
@@ -97,7 +97,7 @@ class Campaign:
         self.counts["drawn"] += 1
         with self._blaming("front end", drawn.source):
             try:
-                spec = compile_spec(Path("random_spec.py"), drawn.source.encode())
+                spec = compile_checked(Path("random_spec.py"), drawn.source.encode(), check_slips=False)
             except SpecError as error:
                 if "failed to translate" in error.problem:
                     raise
