@@ -17,7 +17,6 @@ from xval.cross.baseline import Baseline
 from xval.cross.rows import Observed
 from xval.engines.lean import lean_workspace
 from xval.engines.tlc import Passed, Stopped, TlcRunner
-from xval.engines.tlc.runner import Exit, Job
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 
@@ -37,7 +36,7 @@ class _Watched(TlcRunner):
         self._runner = runner
         self.latest: int | None = None
 
-    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+    def _execute(self, job, on_line):
         def watch(line: str) -> None:
             if marker := MARKER.fullmatch(line):
                 self.latest = int(marker[1])

@@ -17,9 +17,9 @@ from tests.translator.batches import (
     ask_tlc_together,
 )
 from tests.translator.generator.specs import SLOTS, RandomSpec, random_specs
+from tests.translator.passes import compile_checked
 from translator import ir
 from translator.errors import SpecError
-from tests.translator.passes import compile_checked
 from translator.ir.instances import bind
 from translator.ir.questions import Question, restricted_claims
 from translator.ir.transforms import restrict
@@ -97,7 +97,9 @@ class Campaign:
         self.counts["drawn"] += 1
         with self._blaming("front end", drawn.source):
             try:
-                spec = compile_checked(Path("random_spec.py"), drawn.source.encode(), check_slips=False)
+                spec = compile_checked(
+                    Path("random_spec.py"), drawn.source.encode(), check_slips=False
+                )
             except SpecError as error:
                 if "failed to translate" in error.problem:
                     raise

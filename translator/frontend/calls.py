@@ -162,7 +162,7 @@ def call_method(
     result = scope.program.state_passing.call(function, args, changed)
     if function in scope.program.returns_new:
         scope.program.returns_new.add(result.function)
-    return result
+    return dataclasses.replace(result, type=function.body.type)
 
 
 def call_on_record(

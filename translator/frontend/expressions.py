@@ -46,6 +46,7 @@ _INSTEAD: dict[type[ast.expr], tuple[str, str]] = {
     ast.GeneratorExp: ("a generator here", "Wrap it in all(...), any(...), set(...) or list(...)."),
     ast.Slice: ("a slice here", "Build the new list with + from slices, and assign it whole."),
 }
+_COMPARE_IT = "Compare it with something: x == a or x == b, or x in (a, b)."
 
 
 def lower_as(node: ast.expr, kind: Type, scope: Scope) -> ir.Expr:
@@ -78,9 +79,8 @@ def _why_always_true(node: ast.expr, value: ir.Expr) -> str:
             return "Remove the comma, or join the parts with `and`."
         case ast.List(elts=[_, *_]) | ast.Set():
             return "Wrap it in all(...) or any(...), or use round brackets."
-    is_fixed = isinstance(node, ast.Constant) or value.type == STR
-    if isinstance(value, ir.Const) and is_fixed and value.type != BOOL and value.value:
-        return "Compare it with something: x == a or x == b, or x in (a, b)."
+        case ast.Constant(value=literal) if literal and value.type != BOOL:
+            return _COMPARE_IT
     return ""
 
 
@@ -281,6 +281,9 @@ def _connect(node: ast.BoolOp, scope: Scope, *, strict: bool) -> ir.Expr:
     terms = []
     for operand in node.values:
         term = lower(operand, scope) if strict else condition(operand, scope)
+        if not is_and and terms and _is_fixed_name(operand, scope):
+            problem = f"{ast.unparse(operand)} is true whatever the state"
+            raise scope.error(operand, problem, _COMPARE_IT)
         if term.type != BOOL:
             raise scope.error(
                 operand,
@@ -290,6 +293,12 @@ def _connect(node: ast.BoolOp, scope: Scope, *, strict: bool) -> ir.Expr:
         terms.append(term)
         scope = scope.assuming(term, holds=is_and)
     return build.all_of(terms) if is_and else build.any_of(terms)
+
+
+def _is_fixed_name(node: ast.expr, scope: Scope) -> bool:
+    """Whether it names a string or a number, as BUSY does in `phase == IDLE or BUSY`."""
+    value = scope.static(node)
+    return type(value) in (str, int) and bool(value)
 
 
 def _tuple(items: list[ast.expr], scope: Scope, hint: Type | None) -> ir.Expr:

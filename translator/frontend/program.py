@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from types import FunctionType, NoneType
 from typing import Any, Self
 
@@ -237,7 +238,8 @@ class Program:
             body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()
-        body = simplify(body, scope.at(syntax))
+        # Simplifying drops conversions such as frozenset(...), which callers must still see.
+        body = replace(simplify(body, scope.at(syntax)), type=kind)
         function = ir.Function(original.__name__, doc_of(original), args, body, role)
         if all_new:
             self.returns_new.add(function)

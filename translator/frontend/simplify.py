@@ -12,7 +12,8 @@ from translator.ir.traversal import can_fault, children, rebuild, substitute
 def simplify(expr: ir.Expr, around: Location) -> ir.Expr:
     """A part that has no line of its own gets that of the expression around it."""
     at = expr.location or around
-    result = _simplest(rebuild(expr, lambda child: simplify(child, at)))
+    located = expr if expr.location else replace(expr, location=at)
+    result = _simplest(rebuild(located, lambda child: simplify(child, at)))
     return result if result.location else replace(result, location=at)
 
 

@@ -105,7 +105,11 @@ class Checker:
                 ranges = _item(self._type(source, names)) == var.type
                 return ranges and _binder_fits(node, self._type(body, names, var))
             case ir.Fold(var=var, source=source, carried=carried, start=start, body=body):
-                parts = (carried.type, self._type(start, names), self._type(body, names, var, carried))
+                parts = (
+                    carried.type,
+                    self._type(start, names),
+                    self._type(body, names, var, carried),
+                )
                 return self._type(source, names) == ListType(var.type) and {*parts} == {kind}
             case ir.Let(var=var, value=value, body=body):
                 return self._type(value, names) == var.type and self._type(body, names, var) == kind

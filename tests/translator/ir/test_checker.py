@@ -1,5 +1,6 @@
 """Every spec in the repository is well formed after each pass, and the checker can say no."""
 
+import ast
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,14 +14,18 @@ from translator.ir.datatypes import BOOL, INT, STEP, ListType, SetType
 from translator.ir.traversal import functions_called
 from xval.project.found import is_found
 
+
+def _defines_a_spec(path):
+    classes = [it for it in ast.parse(path.read_bytes()).body if isinstance(it, ast.ClassDef)]
+    return any(ast.unparse(base) == "Spec" for cls in classes for base in cls.bases)
+
+
 ROOT = Path(__file__).parents[3]
 FILES = [
     path
     for folder in ("specs", "examples", "tests", "tools")
     for path in sorted((ROOT / folder).rglob("*.py"))
-    if not (path.name.startswith(("test_", "conftest")) or is_found(path))
-    and any(line == "    @initial" for line in path.read_text("utf-8").splitlines())
-    and '"""\\\n' not in path.read_text("utf-8").replace("'''", '"""')
+    if not path.name.startswith("test_") and _defines_a_spec(path)
 ]
 ONE, X, COUNT = build.integer(1), ir.Var(INT, "x"), ir.Field(INT, "count")
 NUMBERS = build.op(SetType(INT), "set", ONE)
