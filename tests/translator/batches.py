@@ -1,7 +1,7 @@
 """Many specs in one JVM, or in one Lean process."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

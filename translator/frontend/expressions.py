@@ -22,7 +22,6 @@ from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
-    STR,
     DictType,
     EnumType,
     ListType,
@@ -278,7 +277,7 @@ def slice_of(items: ir.Expr, bounds: ast.Slice, scope: Scope) -> ir.Expr:
 
 def _connect(node: ast.BoolOp, scope: Scope, *, strict: bool) -> ir.Expr:
     is_and = isinstance(node.op, ast.And)
-    terms = []
+    terms: list[ir.Expr] = []
     for operand in node.values:
         term = lower(operand, scope) if strict else condition(operand, scope)
         if not is_and and terms and _is_fixed_name(operand, scope):

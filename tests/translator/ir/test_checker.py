@@ -12,7 +12,6 @@ from translator.ir import build
 from translator.ir.checker import Checker, MalformedIR, check_spec
 from translator.ir.datatypes import BOOL, INT, STEP, ListType, SetType
 from translator.ir.traversal import functions_called
-from xval.project.found import is_found
 
 
 def _defines_a_spec(path):
