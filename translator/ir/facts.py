@@ -8,7 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from translator.ir.datatypes import BOOL, INT, EnumType, ListType, NodeType, SetType, TupleType
+from translator.ir.datatypes import (
+    INT,
+    EnumType,
+    ListType,
+    NodeType,
+    RecordType,
+    SetType,
+    TupleType,
+)
 from translator.ir.terms import Term, Terms
 
 _Case: TypeAlias = Sequence[tuple[Term, bool]]
@@ -75,10 +83,8 @@ class Facts:
             case "in", (element, collection) if truth:
                 self._assume_member(element, collection)
             case "is_variant", (record,) if truth:
-                for variant in getattr(record.type, "variants", ()):
-                    if variant.cls is not condition.detail:
-                        other = self.terms.test("is_variant", record, detail=variant.cls)
-                        self.assume(other, False)
+                for other in self._other_variants(record, condition.detail):
+                    self.assume(other, False)
             case "any" | "all", (source, _) if truth == (condition.op == "any"):
                 self._assume_filled(source)
 
@@ -126,12 +132,14 @@ class Facts:
             case "is_variant", (record,) if variant := _variant(record):
                 return (variant is condition.detail) == truth
             case "is_variant", (record,) if truth:
-                return all(
-                    self._is(self.terms.test("is_variant", record, detail=variant.cls), False)
-                    for variant in getattr(record.type, "variants", ())
-                    if variant.cls is not condition.detail
-                )
+                others = self._other_variants(record, condition.detail)
+                return all(self._is(other, False, depth - 1) for other in others)
         return False
+
+    def _other_variants(self, record: Term, cls: type) -> list[Term]:
+        assert isinstance(record.type, RecordType)
+        others = (variant.cls for variant in record.type.variants if variant.cls is not cls)
+        return [self.terms.test("is_variant", record, detail=other) for other in others]
 
     def _assume_equal(self, left: Term, right: Term, truth: bool) -> None:
         if _is_number(left) and (truth or self._at_most(left, right, 0)):
@@ -179,12 +187,11 @@ class Facts:
                 return True
         match collection.op, collection.args:
             case "nodes", _:
-                return True
+                return isinstance(element.type, NodeType)
             case "set" | "list", listed:
-                values = {False, True} if element.type == BOOL else None
-                values = set(element.type.cls) if isinstance(element.type, EnumType) else values
                 named = {it.detail for it in listed if it.op == "constant"}
-                return element in listed or (values is not None and values <= named)
+                is_whole = isinstance(element.type, EnumType) and set(element.type.cls) <= named
+                return is_whole or element in listed
             case "insert" | "append", (rest, added):
                 return element is added or within(rest)
             case "discard", (rest, dropped):
@@ -314,7 +321,7 @@ def _variant(record: Term) -> type | None:
     if record.op == "record":
         assert isinstance(record.detail, type)
         return record.detail
-    is_record = hasattr(record.type, "variants")
+    is_record = isinstance(record.type, RecordType)
     return type(record.detail) if record.op == "constant" and is_record else None
 
 

@@ -181,8 +181,17 @@ class _Judge:
         ):
             evidence["detail"] = "by an example"
         elif theorem.proved:
-            evidence["hypotheses"] = [*self.nonempty, *theorem.hypotheses]
+            evidence["hypotheses"] = self._hypotheses(claim, theorem)
         return evidence
+
+    def _hypotheses(self, claim: ir.Claim, theorem: "TheoremResult") -> list[str]:
+        found = [*self.nonempty, *theorem.hypotheses]
+        if isinstance(claim, ir.Progress):
+            # The audit lists only what a statement begins with, and this may begin otherwise.
+            names = lean.Names(self.spec)
+            for contract in self.spec.contracts:
+                found.append(f"{names.module}.{names.declaration(contract)} run")
+        return list(dict.fromkeys(found))
 
 
 def _given_quiet_steps(claim: ir.Progress, proof: Evidence, steps: Evidence) -> Evidence:

@@ -5,7 +5,7 @@ import pytest
 from lean_bridge.kernel import has_published_holes
 
 SPEC = """\
-from xval import LeadsTo, Spec, action, initial, invariant, progress
+from xval import LeadsTo, Spec, action, contract, initial, invariant, progress, transient
 
 
 class Gate(Spec, proved=True):
@@ -24,8 +24,14 @@ class Gate(Spec, proved=True):
     def is_open(self) -> bool:
         assert self.width > 0
         return True
-"""
-PROGRESS = """
+
+    @transient
+    def is_narrow(self) -> bool:
+        assert self.width > 0
+        return self.width == 1
+
+    Widening = contract("It does not stay narrow.", is_narrow)
+
     @progress
     def stays(self) -> LeadsTo:
         return LeadsTo(self.width > 1, self.width > 1)
@@ -43,7 +49,11 @@ theorem is_open : Claim.is_open := by
     simp only [Holds.is_open, decide_eq_true_eq] at *
     omega
 """
-STAYS = f"{HEAD}theorem stays : Claim.stays := fun _ _ k now => ⟨k, Nat.le_refl k, now⟩\n"
+STAYS = """\
+import Gate.IsOpen
+theorem Gate.stays : Gate.Claim.stays := fun p =>
+  ⟨fun s h => of_decide_eq_true (Gate.is_open p s h), fun _ _ k now => ⟨k, Nat.le_refl k, now⟩⟩
+"""
 NO_STEP_RAISES = """\
 import Gate.IsOpen
 theorem Gate.no_step_raises : Gate.Claim.no_step_raises := Gate.is_open
@@ -54,7 +64,7 @@ theorem Gate.no_step_raises : Gate.Claim.no_step_raises := Gate.is_open
 def gate(folder):
     (folder.root / "specs/lock.py").unlink()
     folder.settings("")
-    folder.write("specs/gate.py", SPEC + PROGRESS)
+    folder.write("specs/gate.py", SPEC)
     folder.write("specs/lean/Gate/IsOpen.lean", IS_OPEN)
     folder.write("specs/lean/Gate/Stays.lean", STAYS)
     return folder
@@ -80,6 +90,7 @@ def test_progress_needs_a_proof_that_no_step_raises_and_safety_does_not(gate):
     gate.write("specs/lean/Gate/Steps.lean", NO_STEP_RAISES)
     ran, statuses = lean(gate)
     assert (ran.code, statuses["stays"], statuses["no_step_raises"]) == (0, "proved", "proved")
+    assert ran.row("stays")["lean"]["hypotheses"] == ["Gate.Widening run"]
 
 
 def test_a_claim_that_asserts_is_not_proved_by_what_it_returns(gate):
