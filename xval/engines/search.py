@@ -17,7 +17,7 @@ from xval.engines.graph.plan import Plan, plan_for
 from xval.engines.traces import Trace
 from xval.system.limits import Limits
 
-GUARD_SECONDS = 0.05
+GUARD_SECONDS = 0.025
 GUARD_SHARE = 0.04
 """The guard may take those seconds, and this share of the time that the search took."""
 MOST_TESTED_OF_A_PART = 10_000

@@ -22,8 +22,10 @@ from xval.engines.graph.kernels import NONE, Side
 from xval.engines.graph.plan import Plan
 from xval.engines.traces import Step
 
-WALKS = 4
-WALK_LENGTH = 250
+WALKS = 3
+WALK_LENGTH = 200
+WALK_STRIDE = 4
+"""The claims are checked in every state of a walk, and the reduction in one of this many."""
 
 
 def validate(graph: Graph) -> Validation:
@@ -53,11 +55,11 @@ def validate_sample(nearest: Graph, kept: Plan) -> Validation:
         for sample in samples:
             if sample.fault is not None:
                 return Validation(0, False, fault=sample.trace_to(sample.fault), traces=traces)
-            count = sample.expanded
-            found = validate(sample.around(range(count), plan=kept).expand(count))
+            numbers = range(0, sample.expanded, 1 if sample is nearest else WALK_STRIDE)
+            found = validate(sample.around(numbers, plan=kept).expand(len(numbers)))
             if found.problem or found.fault or found.stopped:
                 return replace(found, states=0, traces=traces)
-            states += count
+            states += len(numbers)
     except Stop as stop:
         return Validation(0, False, str(stop), traces=dict(safety_traces(nearest)))
     return Validation(states, nearest.stopped is None, nearest.stopped, traces=traces)
