@@ -54,8 +54,10 @@ ROWS = [
 
 def check(row: Row, engine: str, *, reduce: bool = False) -> Command:
     values = {k: v for k, v in row.values.items() if not (reduce and k == "budget")}
-    flags = [it for name, value in values.items() for it in ("--set", f"{name}={value}")]
-    flags += [it for claim in row.claims for it in ("--claim", claim)] + ["--reduce"] * reduce
+    flags = [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+    flags += [word for claim in row.claims for word in ("--claim", claim)] + (
+        ["--reduce"] if reduce else []
+    )
     spec = ROOT / "specs" / f"{row.spec}.py"
     return [*XVAL, "check", spec, "--engine", engine, "--tlc", "local", "--no-cache", *flags]
 
@@ -111,7 +113,7 @@ def peers(scratch: Path, repeat: int) -> Iterator[str]:
             )
             yield f"  explorer against Spin: {spin.seconds / explorer.seconds:.1f} x"
             whole, net = (
-                it * (1 << 20) / row.states
-                for it in (explorer.megabytes, explorer.megabytes - fixed.megabytes)
+                megabytes * (1 << 20) / row.states
+                for megabytes in (explorer.megabytes, explorer.megabytes - fixed.megabytes)
             )
             yield f"  explorer, bytes a state: {whole:.0f} in all, {net:.0f} beyond a 7-state check"

@@ -37,9 +37,9 @@ def validate(
     assert spec.reduction is not None
     names = [claim.name for claim in claims]
     others = [
-        it
-        for it in left_out
-        if isinstance(it, ir.Invariant | ir.StepProperty) and not is_restricted(it)
+        claim
+        for claim in left_out
+        if isinstance(claim, ir.Invariant | ir.StepProperty) and not is_restricted(claim)
     ]
     unreduced = Machine(spec, replace(reduced.instance, reduce=False))
     sampled = search.sample_unreduced(

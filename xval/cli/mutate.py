@@ -67,10 +67,11 @@ def _describe(result: "MutationResult") -> Iterator[str]:
     for fate, heading in _HEADINGS.items():
         if result["counts"][fate]:
             yield heading
-            for it in (it for it in result["mutants"] if it["fate"] == fate):
-                yield f"  {it['file']}:{it['line']}: in {it['function']}, {it['change']}"
+            for mutant in (it for it in result["mutants"] if it["fate"] == fate):
+                place = f"{mutant['file']}:{mutant['line']}"
+                yield f"  {place}: in {mutant['function']}, {mutant['change']}"
                 if fate != "unchanged":
-                    yield f"      {it['detail']}"
+                    yield f"      {mutant['detail']}"
             yield ""
     counts = ", ".join(f"{count} {fate}" for fate, count in result["counts"].items())
     yield f"{result['verdict']}: {result['spec']}, {len(result['mutants'])} mutants: {counts}\n"

@@ -126,8 +126,10 @@ class _Guard:
         """Where each goal holds, for some of the arguments whose premise holds in the sample."""
         found = []
         marks = (label for state in range(sample.expanded) for label in sample.marks(state))
-        labels = [sample.label(it) for it in dict.fromkeys(marks)] if sample.plan.progress else []
-        for claim in sample.plan.progress:
+        labels = (
+            [sample.label(it) for it in dict.fromkeys(marks)] if sample.watchlist.progress else []
+        )
+        for claim in sample.watchlist.progress:
             for args in [it.args for it in labels if it.action == claim.name][:MOST_GOALS]:
                 try:
                     found.append((claim, args, sample.goal(claim, args)))
@@ -142,7 +144,7 @@ class _Guard:
         expected: list[_Event] = []
         is_whole = False
         with suppress(_TooManyTries):
-            expected += islice(observe(self._machine, sample.plan, state), WIDEST)
+            expected += islice(observe(self._machine, sample.watchlist, state), WIDEST)
             is_whole = len(expected) < WIDEST
         compiled = _events(sample, number)
         given = set(compiled)

@@ -16,7 +16,7 @@ from xval.engines.graph import kernels
 from xval.engines.graph.allowance import OVERFLOW, Allowance, Stop
 from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
 from xval.engines.graph.growth import atoms
-from xval.engines.graph.plan import Plan
+from xval.engines.graph.watchlist import Watchlist
 from xval.engines.traces import Arguments, State, Step
 
 ENTRY_BYTES = 100
@@ -30,9 +30,9 @@ LARGEST_INTERPRETED_ANALYSIS = 100_000
 
 class InterpretedGraph(Graph):
     def __init__(
-        self, spec: ir.Spec, instance: ir.Instance, plan: Plan, allowance: Allowance
+        self, spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist, allowance: Allowance
     ) -> None:
-        super().__init__(spec, instance, plan, allowance)
+        super().__init__(spec, instance, watchlist, allowance)
         self._machine = machine_for(spec, instance)
         self._machine.on_many_tries = partial(allowance.check, 0)
         self._states: list[State] = []
@@ -50,7 +50,7 @@ class InterpretedGraph(Graph):
         self.sightings = {}
 
     def search(self, on_news: Callable[[], bool] | None = None) -> Self:
-        most, notable = self.allowance.limits.states, self.plan.notable
+        most, notable = self.allowance.limits.states, self.watchlist.notable
         with self._exploring():
             for state in self._machine.each_initial_state():
                 self._add(state, INITIAL_STEP, 0)
@@ -124,9 +124,9 @@ class InterpretedGraph(Graph):
         return False
 
     def _copy(
-        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+        self, numbers: Sequence[int], instance: ir.Instance, watchlist: Watchlist, *, reduce: bool
     ) -> tuple[Graph, Sequence[int]]:
-        other = InterpretedGraph(self.spec, instance, plan, self.allowance)
+        other = InterpretedGraph(self.spec, instance, watchlist, self.allowance)
         image = array("i")
         for number in numbers:
             self.allowance.check(self.size)
@@ -167,7 +167,7 @@ class InterpretedGraph(Graph):
         number = self._current = self.expanded
         target = 0
         self._check_limits(most_states)
-        for step, after in observe(self._machine, self.plan, self._states[number]):
+        for step, after in observe(self._machine, self.watchlist, self._states[number]):
             label = self._number_of(step)
             self.sightings.setdefault(step.action, Sighting(number, label, target))
             if after is None:
@@ -175,12 +175,12 @@ class InterpretedGraph(Graph):
                 continue
             target = self._add(after, number, label)
             self.transitions += 1
-            if self.plan.keep:
+            if self.watchlist.keep:
                 self._edge_target.append(target)
                 self._edge_label.append(label)
             self._check_limits(most_states)
         self.expanded += 1
-        if self.plan.keep:
+        if self.watchlist.keep:
             self._edge_start.append(len(self._edge_target))
             self._mark_start.append(len(self._mark_label))
 
@@ -192,7 +192,7 @@ class InterpretedGraph(Graph):
         return label
 
     def _mark(self, label: int) -> None:
-        if self.plan.keep:
+        if self.watchlist.keep:
             self._mark_label.append(label)
 
     def _add(self, state: State, parent: int, via: int) -> int:
@@ -219,10 +219,12 @@ class InterpretedGraph(Graph):
         return known.setdefault(value, value)
 
 
-def observe(machine: Machine, plan: Plan, state: State) -> Iterator[tuple[Step, State | None]]:
+def observe(
+    machine: Machine, watchlist: Watchlist, state: State
+) -> Iterator[tuple[Step, State | None]]:
     """Each step with the state that it gives, and each mark with None, in the explorer's order."""
     step_properties = []
-    for watched in plan.watched:
+    for watched in watchlist.watched:
         if isinstance(watched, ir.StepProperty):
             step_properties.append(watched)
             continue
@@ -237,11 +239,11 @@ def observe(machine: Machine, plan: Plan, state: State) -> Iterator[tuple[Step, 
         yield step, after
         if after == state:
             continue
-        if machine.actions[step.action] in plan.fair:
+        if machine.actions[step.action] in watchlist.fair:
             yield step, None
         for claim in step_properties:
             if not machine.holds_across(claim, state, after):
                 yield Step(claim.name, (step,)), None
     end = machine.spec.proper_end
-    if plan.stuck and is_stuck and not (end and machine.holds(end, state)):
+    if watchlist.stuck and is_stuck and not (end and machine.holds(end, state)):
         yield Step(ir.NoStuckState.name, ()), None

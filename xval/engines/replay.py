@@ -133,9 +133,9 @@ def _meets(machine: Machine, contract: ir.Contract, trace: Trace) -> bool:
     for condition in contract.transient:
         pending = (
             {
-                group(condition, it)
-                for it in machine.choices(condition, s)
-                if machine.evaluate(condition, s, it)
+                group(condition, args)
+                for args in machine.choices(condition, s)
+                if machine.evaluate(condition, s, args)
             }
             for s in cycle
         )
@@ -153,8 +153,8 @@ def _meets(machine: Machine, contract: ir.Contract, trace: Trace) -> bool:
             ]
             taken = {
                 key
-                for it, then in zip(moves, cycle[1:], strict=False)
-                for key, after in it
+                for offered, then in zip(moves, cycle[1:], strict=False)
+                for key, after in offered
                 if after == then
             }
             if owed(*({key for key, _ in it} for it in moves)) - taken:

@@ -13,7 +13,7 @@ from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.analysis import analyze, trace_of
 from xval.engines.graph.findings import Engine, LabelledGraph, Survey, Validation
 from xval.engines.graph.graph import Graph
-from xval.engines.graph.plan import Plan, plan_for
+from xval.engines.graph.watchlist import Watchlist, watchlist_for
 from xval.engines.traces import Trace
 from xval.system.limits import Limits
 
@@ -34,7 +34,7 @@ def survey(
     on_progress: Callable[[int], None] | None = None,
 ) -> Survey:
     allowance = Allowance(limits, on_progress)
-    graph = _graph(spec, instance, plan_for(spec, claims), engine, allowance, threads)
+    graph = _graph(spec, instance, watchlist_for(spec, claims), engine, allowance, threads)
     return analyze(graph.search(), claims)
 
 
@@ -58,11 +58,11 @@ def guarded_survey(
     """
     started = time.monotonic()
     allowance = Allowance(limits, on_progress)
-    graph = _graph(spec, instance, plan_for(spec, claims), engine, allowance, threads)
+    graph = _graph(spec, instance, watchlist_for(spec, claims), engine, allowance, threads)
     open_claims = [spec.claim(name) for name in claims]
 
     def hear_news() -> bool:
-        decided = graph.plan.notable.intersection(graph.sightings)
+        decided = graph.watchlist.notable.intersection(graph.sightings)
         for claim in [it for it in open_claims if it.name in decided]:
             open_claims.remove(claim)
             on_trace(claim, trace_of(graph, claim))
@@ -81,7 +81,7 @@ def guarded_survey(
 
 
 def _guard(graph: Graph, found: Survey, engine: Engine, seconds: float) -> Survey:
-    empty = [claim.name for claim in graph.plan.quantified if not graph.has_choices(claim)]
+    empty = [claim.name for claim in graph.watchlist.quantified if not graph.has_choices(claim)]
     found = replace(found, guarded=True, never_judged=frozenset(empty))
     if engine != "python":
         from xval.engines.guard import find_mismatch
@@ -112,8 +112,8 @@ def validate_reduction(
     from xval.engines.graph.reduction import validate
 
     assert spec.reduction is not None and not instance.reduce
-    plan = replace(plan_for(spec, claims), keep=True, validates=True)
-    return validate(_graph(spec, instance, plan, engine, Allowance(limits), threads).search())
+    watchlist = replace(watchlist_for(spec, claims), keep=True, validates=True)
+    return validate(_graph(spec, instance, watchlist, engine, Allowance(limits), threads).search())
 
 
 def sample_unreduced(
@@ -132,9 +132,9 @@ def sample_unreduced(
     """
     from xval.engines.graph.reduction import validate_sample
 
-    plan = replace(plan_for(spec, [*kept, *others]), keep=False, validates=True)
-    nearest = _graph(spec, instance, plan, engine, Allowance(limits), threads).search()
-    return validate_sample(nearest, replace(plan_for(spec, kept), validates=True))
+    watchlist = replace(watchlist_for(spec, [*kept, *others]), keep=False, validates=True)
+    nearest = _graph(spec, instance, watchlist, engine, Allowance(limits), threads).search()
+    return validate_sample(nearest, replace(watchlist_for(spec, kept), validates=True))
 
 
 def labelled_graph(
@@ -149,14 +149,14 @@ def labelled_graph(
     """The graph, with the engine's own values of the named claims and conditions."""
     from xval.engines.graph.labelled import export
 
-    plan = replace(plan_for(spec, predicates), keep=True)
-    return export(_graph(spec, instance, plan, engine, Allowance(limits), threads).search())
+    watchlist = replace(watchlist_for(spec, predicates), keep=True)
+    return export(_graph(spec, instance, watchlist, engine, Allowance(limits), threads).search())
 
 
 def _graph(
     spec: ir.Spec,
     instance: ir.Instance,
-    plan: Plan,
+    watchlist: Watchlist,
     engine: Engine,
     allowance: Allowance,
     threads: int,
@@ -164,7 +164,7 @@ def _graph(
     if engine == "python":
         from xval.engines.interpreted import InterpretedGraph
 
-        return InterpretedGraph(spec, instance, plan, allowance)
+        return InterpretedGraph(spec, instance, watchlist, allowance)
     from xval.engines.explorer.driver import CompiledGraph
 
-    return CompiledGraph(spec, instance, plan, allowance, threads)
+    return CompiledGraph(spec, instance, watchlist, allowance, threads)

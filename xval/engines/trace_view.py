@@ -70,7 +70,9 @@ def state_line(spec: ir.Spec, state: State) -> str:
 
 def changes(spec: ir.Spec, before: State, after: State) -> list[Change]:
     found = zip(spec.variables, before, after, strict=True)
-    return [it for var, old, new in found for it in _differences(var.name, old, new, var.type)]
+    return [
+        change for var, old, new in found for change in _differences(var.name, old, new, var.type)
+    ]
 
 
 def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:

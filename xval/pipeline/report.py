@@ -32,13 +32,13 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
         findings += (
             Finding(
                 verdict="fail",
-                message=f"{it}; run `xval snapshot`",
+                message=f"{difference}; run `xval snapshot`",
                 file=SNAPSHOT,
                 stage="hashes",
                 spec=spec["name"],
             )
             for spec in specs
-            for it in snapshot.drift(plan["recorded"], spec, set(passed), plan["deep"])
+            for difference in snapshot.drift(plan["recorded"], spec, set(passed), plan["deep"])
         )
         stages["hashes"] = _stage("hashes", plan, results, findings)
     return Report(
@@ -148,7 +148,7 @@ def _spec_report(plan: Plan, outline: SpecOutline, results: JobResults) -> SpecR
 
 
 def _tools(specs: list[SpecReport]) -> dict[str, str]:
-    engines = {it["engine"] for spec in specs for it in spec["instances"]} - {"explorer"}
+    engines = {result["engine"] for spec in specs for result in spec["instances"]} - {"explorer"}
     versions = {f"Lean {spec['lean']['version']}" for spec in specs if spec["lean"]}
     return {
         name: ", ".join(sorted(it)) for name, it in (("tlc", engines), ("lean", versions)) if it

@@ -50,7 +50,7 @@ def problems(report: Report) -> list[Finding]:
 
 def exhibits(report: Report) -> list[Exhibit]:
     """The traces of claims, and those of findings that no claim has. Witnesses come last."""
-    found = [it for spec in report["specs"] for it in _claim_exhibits(spec)]
+    found = [exhibit for spec in report["specs"] for exhibit in _claim_exhibits(spec)]
     for finding in report["findings"]:
         if "trace" in finding and all(it.trace != finding["trace"] for it in found):
             spec = finding.get("spec", "")

@@ -31,8 +31,8 @@ def files(report: Report) -> dict[str, str]:
 def _document(exhibit: Exhibit) -> dict[str, Any]:
     trace = exhibit.trace
     states = [
-        {"#meta": {"index": index, "action": it["action"], "label": it["label"]}, **it["itf"]}
-        for index, it in zip(positions(trace), trace["steps"], strict=True)
+        {"#meta": {"index": index, "action": step["action"], "label": step["label"]}, **step["itf"]}
+        for index, step in zip(positions(trace), trace["steps"], strict=True)
     ]
     return {
         "#meta": {

@@ -46,8 +46,8 @@ def render(report: Report) -> str:
         blocks += _spec(spec, columns_of(report))
     if report["upstream"]:
         rows = [
-            [_text(it["module"]), _text(it["sha256"]), _marked(it["status"])]
-            for it in report["upstream"]
+            [_text(source["module"]), _text(source["sha256"]), _marked(source["status"])]
+            for source in report["upstream"]
         ]
         blocks += ["### Upstream", _table(["Module", "Recorded SHA-256", "Status"], rows)]
     blocks.append(" ".join(f"**{it}**: {MEANINGS[it]}." for it in ("proved", "checked")))
@@ -86,12 +86,12 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
     yield from (f"Note: {_text(note)}" for note in wording.spec_notes(spec))
     instances = [
         [
-            _text(it["instance"]),
-            _marked(it["verdict"]),
-            *(number(it["states"]), number(it["transitions"])),
-            _text(" ".join(wording.instance_notes(it))),
+            _text(result["instance"]),
+            _marked(result["verdict"]),
+            *(number(result["states"]), number(result["transitions"])),
+            _text(" ".join(wording.instance_notes(result))),
         ]
-        for it in spec["instances"]
+        for result in spec["instances"]
     ]
     if instances:
         titles = ["Instance", "Verdict", "States", "Transitions", "Notes"]
@@ -99,11 +99,11 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
     if cross := spec["cross"]:
         compared = [
             [
-                *(_text(it["instance"]), wording.EVALUATORS[it["evaluator"]]),
-                *(number(it["states"]), number(it["transitions"])),
-                wording.extent(it),
+                *(_text(comparison["instance"]), wording.EVALUATORS[comparison["evaluator"]]),
+                *(number(comparison["states"]), number(comparison["transitions"])),
+                wording.extent(comparison),
             ]
-            for it in cross["comparisons"]
+            for comparison in cross["comparisons"]
         ]
         notes = [f"Note: {_text(note)}" for note in cross["notes"]]
         title = f"Cross-validation: {cross['verdict']}"

@@ -88,10 +88,10 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def upstream_lines(hashes: Sequence[UpstreamHash]) -> Iterator[str]:
-    for it in hashes:
-        why = " (no checkout was compared)" if it["status"] == "not checked" else ""
-        module = plain(f"{it['module']} {it['sha256'][:12]}")
-        yield f"upstream {module}: {word(it['status'])}{why}"
+    for source in hashes:
+        why = " (no checkout was compared)" if source["status"] == "not checked" else ""
+        module = plain(f"{source['module']} {source['sha256'][:12]}")
+        yield f"upstream {module}: {word(source['status'])}{why}"
 
 
 def counterexample_lines(name: str, claim: ClaimResult) -> list[str]:

@@ -53,7 +53,7 @@ class Encoder:
                 variant = kind.variant(type(value))
                 tag = variants.index(variant)
                 fields = [getattr(value, name) for name, _ in variant.fields]
-                return self._compound(kind, [tag] * kind.is_union + fields, tag)
+                return self._compound(kind, [tag, *fields] if kind.is_union else fields, tag)
             case SetType() | DictType():
                 return self._compound(kind, members(value, kind))
             case _ if is_address(kind):

@@ -18,7 +18,7 @@ from xval.engines.graph import allowance as reasons
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
 from xval.engines.graph.kernels import Rows
-from xval.engines.graph.plan import Plan
+from xval.engines.graph.watchlist import Watchlist
 from xval.engines.traces import Arguments, State, Step
 from xval.system.processes import raise_if_stopping
 
@@ -28,22 +28,22 @@ class CompiledGraph(Graph):
         self,
         spec: ir.Spec,
         instance: ir.Instance,
-        plan: Plan,
+        watchlist: Watchlist,
         allowance: Allowance,
         threads: int,
         session: Session | None = None,
     ) -> None:
-        super().__init__(spec, instance, plan, allowance)
+        super().__init__(spec, instance, watchlist, allowance)
         self._threads = threads
         self._session = session = session or Session(
-            spec, instance, _entries(spec, instance, plan), allowance
+            spec, instance, _entries(spec, instance, watchlist), allowance
         )
         self._native = session.native
         self._store = session.struct(Store)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
         self._notable = bytearray(len(session.names))
-        fair = {it.name for it in plan.fair}
+        fair = {it.name for it in watchlist.fair}
         self._search = session.struct(
             Search,
             store=word_for(self._store),
@@ -51,7 +51,7 @@ class CompiledGraph(Graph):
             sightings=session.keep(self._sightings),
             is_fair=session.array((it in fair for it in session.names), "b"),
             is_notable=session.keep(self._notable),
-            keep=plan.keep,
+            keep=watchlist.keep,
         )
         self._worker = self._new_worker()
         self._native.open_store(self._worker, self._store, len(spec.variables), session.pools)
@@ -62,7 +62,7 @@ class CompiledGraph(Graph):
         search.state_limit = min(self.allowance.limits.states, MOST_STATES)
         search.horizon = MOST_STATES
         if on_news:
-            notable = self.plan.notable
+            notable = self.watchlist.notable
             self._notable[:] = (name in notable for name in self._session.names)
         self._explore(from_start=True)
         while search.outcome == PAUSED and not self.stopped and on_news and on_news():
@@ -111,18 +111,18 @@ class CompiledGraph(Graph):
 
     def has_choices(self, claim: ir.Invariant) -> bool:
         function, worker = self._session.addresses[Entry("chooses", claim)], self._worker
-        found = self._run(
-            lambda: self._native.holds_anywhere(worker, self.size, function), worker
-        )
+        found = self._run(lambda: self._native.holds_anywhere(worker, self.size, function), worker)
         if worker.status != FAULT:  # Whoever expands that state meets the fault.
             self._raise_for(worker.status, 0)
         return bool(found)
 
     def _copy(
-        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+        self, numbers: Sequence[int], instance: ir.Instance, watchlist: Watchlist, *, reduce: bool
     ) -> tuple[Graph, Sequence[int]]:
         session = self._session
-        other = CompiledGraph(self.spec, instance, plan, self.allowance, self._threads, session)
+        other = CompiledGraph(
+            self.spec, instance, watchlist, self.allowance, self._threads, session
+        )
         worker, chosen = other._worker, array("i", [*numbers, 0])
         worker.reduction = worker.reduction if reduce else 0
         copies = self._native.new_vector(worker, 1)
@@ -143,7 +143,7 @@ class CompiledGraph(Graph):
         return results[0]
 
     def _functions(self, role: str) -> list[int]:
-        entries = _entries(self.spec, self.instance, self.plan)
+        entries = _entries(self.spec, self.instance, self.watchlist)
         return [self._session.addresses[it] for it in entries if it.role == role]
 
     def _make_rules(self) -> Any:
@@ -156,7 +156,7 @@ class CompiledGraph(Graph):
             actions=session.array(actions),
             step_properties=session.array(self._functions("breach")),
             proper_end=next(iter(self._functions("holds")), 0),
-            stuck_label=session.stuck_label if self.plan.stuck else 0,
+            stuck_label=session.stuck_label if self.watchlist.stuck else 0,
         )
 
     def _new_worker(self) -> Any:
@@ -219,16 +219,16 @@ class CompiledGraph(Graph):
         self.rows = Rows(self.expanded, *(view(getattr(search, it)) for it in columns))
 
 
-def _entries(spec: ir.Spec, instance: ir.Instance, plan: Plan) -> list[Entry]:
+def _entries(spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist) -> list[Entry]:
     entries = [Entry("steps", action) for action in (spec.initial, *spec.actions)]
-    for watched in plan.watched:
+    for watched in watchlist.watched:
         entries.append(
             Entry("breach" if isinstance(watched, ir.StepProperty) else "marks", watched)
         )
-    entries += [Entry("goal", claim) for claim in plan.progress]
-    entries += [Entry("chooses", claim) for claim in plan.quantified]
-    if plan.stuck and spec.proper_end:
+    entries += [Entry("goal", claim) for claim in watchlist.progress]
+    entries += [Entry("chooses", claim) for claim in watchlist.quantified]
+    if watchlist.stuck and spec.proper_end:
         entries.append(Entry("holds", spec.proper_end))
-    if spec.reduction and (instance.reduce or plan.validates):
+    if spec.reduction and (instance.reduce or watchlist.validates):
         entries.append(Entry("reduce", spec.reduction))
     return entries

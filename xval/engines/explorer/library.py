@@ -30,8 +30,8 @@ class Library:
             name: function for module in MODULES for name, function in _functions_of(module).items()
         }
         imports = {
-            it.name: ctypes.cast(ctypes.pythonapi[it.name], ctypes.c_void_p).value or 0
-            for it in C_FUNCTIONS
+            function.name: ctypes.cast(ctypes.pythonapi[function.name], ctypes.c_void_p).value or 0
+            for function in C_FUNCTIONS
         }
         self.addresses: Mapping[str, int] = jit.link(_machine_code(), imports, self._functions)
 
@@ -76,9 +76,9 @@ def _as_struct(record: Any) -> Any:
 
 def _functions_of(module: ModuleType) -> dict[str, FunctionType]:
     return {
-        name: it
-        for name, it in vars(module).items()
-        if isinstance(it, FunctionType) and it.__module__ == module.__name__
+        name: member
+        for name, member in vars(module).items()
+        if isinstance(member, FunctionType) and member.__module__ == module.__name__
     }
 
 

@@ -18,7 +18,7 @@ from xval.engines.explorer import jit
 from xval.engines.explorer.codec import Encoder, decode_each, decoder, items_at
 from xval.engines.explorer.expansion import Worker
 from xval.engines.explorer.library import Library, library, struct_for, word_for
-from xval.engines.explorer.program import program_for
+from xval.engines.explorer.machine_code import machine_code_for
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.growth import atoms
 from xval.engines.traces import State, Step
@@ -48,9 +48,9 @@ class Session:
         self._owner = self.new_worker()
         self.native.open_heap(self._owner)
         with jit.lock:
-            self._program = program_for(spec)
-            self._program.compile(entries)
-            self.addresses = {it: self._program.addresses[it] for it in entries}
+            self._code = machine_code_for(spec)
+            self._code.compile(entries)
+            self.addresses = {it: self._code.addresses[it] for it in entries}
             self._load(instance)
         self.pools = self.array(self._new_pools())
         self.labels = self.native.new_pool(self._owner)
@@ -114,9 +114,11 @@ class Session:
             return self._label(declaration.name, *words)
 
     def _load(self, instance: ir.Instance) -> None:
-        layout, given = self._program.layout, dict(instance.values)
+        layout, given = self._code.layout, dict(instance.values)
         values = [_value_of(it, given) for it in layout.constants]
-        self._strings = sorted({it for value in values for it in atoms(value) if type(it) is str})
+        self._strings = sorted(
+            {atom for value in values for atom in atoms(value) if type(atom) is str}
+        )
         types = (it.type for it in layout.constants)
         self._constants = self.array(map(self._encoder().encode, values, types))
         self.stuck_label = self._label(ir.NoStuckState.name)
@@ -124,10 +126,10 @@ class Session:
         self._heap.shapes = self.array(layout.shapes)
 
     def _encoder(self) -> Encoder:
-        return Encoder(self._program.layout, self._strings, self._intern)
+        return Encoder(self._code.layout, self._strings, self._intern)
 
     def _label(self, name: str, *words: int) -> int:
-        layout = self._program.layout
+        layout = self._code.layout
         return self._intern(layout.label_shape, [layout.name(name), *words])
 
     def _intern(self, shape: int, words: list[int]) -> int:

@@ -22,11 +22,11 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
         fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
-        premises_reached=frozenset(it.name for it in graph.plan.progress).intersection(
+        premises_reached=frozenset(it.name for it in graph.watchlist.progress).intersection(
             graph.sightings
         ),
     )
-    if not (graph.plan.keep and survey.complete):
+    if not (graph.watchlist.keep and survey.complete):
         return survey
     from xval.engines.graph.liveness import Liveness
 
@@ -53,7 +53,7 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
 
 def safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
     """A shortest trace for each claim that a mark has decided."""
-    notable = graph.plan.notable
+    notable = graph.watchlist.notable
     for claim in graph.spec.all_claims:
         if claim.name in notable and claim.name in graph.sightings:
             yield claim.name, trace_of(graph, claim)
@@ -69,10 +69,10 @@ def trace_of(graph: Graph, claim: ir.Claim) -> Trace:
 
 
 def _ranges(graph: Graph) -> dict[str, frozenset[Arguments]]:
-    plan = graph.plan
-    conditions = [it for it in plan.watched if isinstance(it, ir.Condition)]
+    watchlist = graph.watchlist
+    conditions = [it for it in watchlist.watched if isinstance(it, ir.Condition)]
     live: dict[str, list[Arguments]] = {
-        it.name: [] for it in (*plan.progress, *conditions, *plan.fair)
+        it.name: [] for it in (*watchlist.progress, *conditions, *watchlist.fair)
     }
     for name, args in map(graph.label, graph.marking_labels()):
         if name in live:

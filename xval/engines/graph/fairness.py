@@ -12,7 +12,10 @@ from xval.engines.traces import Arguments
 
 @dataclass(frozen=True)
 class Groups:
-    """`of` has a group or NONE for each label, and `strong` a flag for each group."""
+    """A group is the steps or conditions that one term of a contract waits for.
+
+    `of` has a group or NONE for each label, and `strong` a flag for each group.
+    """
 
     of: list[int]
     strong: list[bool]

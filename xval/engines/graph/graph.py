@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from translator import ir
 from xval.engines.graph import kernels
 from xval.engines.graph.allowance import Allowance
-from xval.engines.graph.plan import Plan
+from xval.engines.graph.watchlist import Watchlist
 from xval.engines.traces import Arguments, State, Step, Trace, looked_up
 
 INITIAL_STEP = -1
@@ -55,11 +55,11 @@ class Graph(ABC):
     source: "tuple[Graph, Sequence[int]] | None" = None
 
     def __init__(
-        self, spec: ir.Spec, instance: ir.Instance, plan: Plan, allowance: Allowance
+        self, spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist, allowance: Allowance
     ) -> None:
         self.spec = spec
         self.instance = instance
-        self.plan = plan
+        self.watchlist = watchlist
         self.allowance = allowance
         self.stopped = self.fault = None
 
@@ -80,7 +80,7 @@ class Graph(ABC):
 
     @abstractmethod
     def _copy(
-        self, numbers: Sequence[int], instance: ir.Instance, plan: Plan, *, reduce: bool
+        self, numbers: Sequence[int], instance: ir.Instance, watchlist: Watchlist, *, reduce: bool
     ) -> tuple["Graph", Sequence[int]]:
         """A graph of these states or their representatives, unexpanded, and the number of each."""
 
@@ -108,15 +108,15 @@ class Graph(ABC):
         """The module `kernels`, as it is or compiled."""
 
     def around(
-        self, numbers: Sequence[int], *, plan: Plan | None = None, unreduced: bool = False
+        self, numbers: Sequence[int], *, watchlist: Watchlist | None = None, unreduced: bool = False
     ) -> "Graph":
         """A graph that starts from these distinct states, and keeps all edges. Raises `Stop`.
 
-        `plan` may watch less than this graph's does.
+        `watchlist` may watch less than this graph's does.
         """
         instance = replace(self.instance, reduce=False) if unreduced else self.instance
-        plan = replace(plan or self.plan, keep=True)
-        other, _ = self._copy(numbers, instance, plan, reduce=False)
+        watchlist = replace(watchlist or self.watchlist, keep=True)
+        other, _ = self._copy(numbers, instance, watchlist, reduce=False)
         other.source = self, numbers
         return other
 
@@ -126,7 +126,7 @@ class Graph(ABC):
         Only the representatives of expanded states are expanded. Raises `Faulted` or `Stop`.
         """
         reduced = replace(self.instance, reduce=True)
-        other, image = self._copy(range(self.size), reduced, self.plan, reduce=True)
+        other, image = self._copy(range(self.size), reduced, self.watchlist, reduce=True)
         return other.expand(max(image[: self.expanded], default=-1) + 1), image
 
     def trace_to(self, number: int) -> Trace:

@@ -32,20 +32,22 @@ def export(graph: Graph) -> LabelledGraph:
                 transitions.append((state, labels[rows.edge_label[edge]], rows.edge_target[edge]))
             for label in graph.marks(state):
                 marked[label].append(state)
-    values: dict[str, dict[Arguments, frozenset[int]]] = {it.name: {} for it in graph.plan.watched}
+    values: dict[str, dict[Arguments, frozenset[int]]] = {
+        it.name: {} for it in graph.watchlist.watched
+    }
     for label, where in marked.items():
         name, args = labels[label]
         values.setdefault(name, {})[args] = frozenset(where)
     broken = {
-        it.name: frozenset(
-            (s, step) for (step,), where in values.pop(it.name).items() for s in where
+        claim.name: frozenset(
+            (s, step) for (step,), where in values.pop(claim.name).items() for s in where
         )
-        for it in graph.plan.watched
-        if isinstance(it, ir.StepProperty)
+        for claim in graph.watchlist.watched
+        if isinstance(claim, ir.StepProperty)
     }
     goals: dict[str, dict[Arguments, frozenset[int]]] = {}
     try:
-        for claim in graph.plan.progress if survey.complete else ():
+        for claim in graph.watchlist.progress if survey.complete else ():
             goals[claim.name] = {
                 args: frozenset(k for k, holds in enumerate(graph.goal(claim, args)) if holds)
                 for args in values[claim.name]

@@ -19,7 +19,7 @@ from xval.engines.graph.findings import ReductionProblem, Validation
 from xval.engines.graph.graph import Faulted, Graph, ints
 from xval.engines.graph.growth import describe_stop
 from xval.engines.graph.kernels import NONE, Side
-from xval.engines.graph.plan import Plan
+from xval.engines.graph.watchlist import Watchlist
 from xval.engines.traces import Step
 
 WALKS = 3
@@ -32,7 +32,7 @@ def validate(graph: Graph) -> Validation:
     if graph.fault is not None:
         return Validation(0, False, fault=graph.trace_to(graph.fault))
     try:
-        problem = _Comparison(graph).find_problem()
+        problem = _Representatives(graph).find_problem()
     except Stop as stop:
         return Validation(0, False, describe_stop(graph, str(stop)))
     except Faulted as faulted:
@@ -41,7 +41,7 @@ def validate(graph: Graph) -> Validation:
     return Validation(graph.expanded, stopped is None, stopped, problem)
 
 
-def validate_sample(nearest: Graph, kept: Plan) -> Validation:
+def validate_sample(nearest: Graph, kept: Watchlist) -> Validation:
     """On the states that a search expanded, and on walks that go much further than it did."""
     samples = [nearest]
     try:
@@ -50,13 +50,15 @@ def validate_sample(nearest: Graph, kept: Plan) -> Validation:
             for seed in range(WALKS):
                 walked = nearest.around(starts).walk(seed, WALK_LENGTH)
                 samples.append(walked.expand(walked.size))
-        traces = {name: trace for it in reversed(samples) for name, trace in safety_traces(it)}
+        traces = {
+            name: trace for sample in reversed(samples) for name, trace in safety_traces(sample)
+        }
         states = 0
         for sample in samples:
             if sample.fault is not None:
                 return Validation(0, False, fault=sample.trace_to(sample.fault), traces=traces)
             numbers = range(0, sample.expanded, 1 if sample is nearest else WALK_STRIDE)
-            found = validate(sample.around(numbers, plan=kept).expand(len(numbers)))
+            found = validate(sample.around(numbers, watchlist=kept).expand(len(numbers)))
             if found.problem or found.fault or found.stopped:
                 return replace(found, states=0, traces=traces)
             states += len(numbers)
@@ -70,8 +72,8 @@ def problem_one_step_beyond(reduced: Graph, count: int) -> ReductionProblem | No
 
     These are the very states that the reduced search replaced, so no budget can hide them.
     """
-    plan = replace(reduced.plan, validates=True)
-    beyond = reduced.around(range(count), plan=plan, unreduced=True).expand(count)
+    watchlist = replace(reduced.watchlist, validates=True)
+    beyond = reduced.around(range(count), watchlist=watchlist, unreduced=True).expand(count)
     if not beyond.stopped and beyond.fault is None:
         beyond.expand(beyond.size)
     if beyond.stopped:
@@ -85,13 +87,13 @@ def problem_one_step_beyond(reduced: Graph, count: int) -> ReductionProblem | No
     return found.problem
 
 
-class _Comparison:
+class _Representatives:
     reduced: Graph
     image: Sequence[int]
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.declarations = {it.name: it for it in (*graph.spec.actions, *graph.plan.watched)}
+        self.declarations = {it.name: it for it in (*graph.spec.actions, *graph.watchlist.watched)}
 
     def find_problem(self) -> ReductionProblem | None:
         graph = self.graph
@@ -136,7 +138,8 @@ class _Comparison:
                     found.append((state, k, owner.label(sides[k].label[where[0]])))
             if found:
                 state, k, label = min(found)
-                here, there = ("the state", "its representative")[:: 1 - 2 * k]
+                names = ("the state", "its representative")
+                here, there = names[k], names[1 - k]
                 return self._problem(describe(label, here, there), state)
         return None
 

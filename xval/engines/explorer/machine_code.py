@@ -10,7 +10,7 @@ from xval.engines.explorer import jit
 from xval.engines.explorer.library import library
 
 
-class Program:
+class MachineCode:
     """Use it, and its layout, under `jit.lock`."""
 
     def __init__(self, spec: ir.Spec) -> None:
@@ -30,4 +30,4 @@ class Program:
         self.addresses |= {entry: loaded[symbol] for entry, symbol in symbols.items()}
 
 
-program_for = lru_cache(maxsize=16)(Program)
+machine_code_for = lru_cache(maxsize=16)(MachineCode)

@@ -8,7 +8,7 @@ from translator.ir.traversal import transient_conditions
 
 
 @dataclass(frozen=True)
-class Plan:
+class Watchlist:
     """A state gets a *mark*, a name with arguments, for each of these that is so in it.
 
     A watched invariant is false; a watched witness, condition or premise is true; a step from it
@@ -42,7 +42,7 @@ class Plan:
         return names | {ir.NoStuckState.name} if self.stuck else names
 
 
-def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
+def watchlist_for(spec: ir.Spec, names: Collection[str]) -> Watchlist:
     """`names` are of claims, built-in claims, transient conditions or the proper end."""
     transient = transient_conditions(spec)
     known: list[ir.Declaration] = [*filter(_can_be_judged, spec.claims), *transient]
@@ -53,10 +53,12 @@ def plan_for(spec: ir.Spec, names: Collection[str]) -> Plan:
     watched = [it.claim if isinstance(it, ir.Needs) else it for it in known if it.name in names]
     stuck = ir.NoStuckState.name in names
     if ir.ContractsCanBeMet.name in names or any(isinstance(it, ir.Progress) for it in watched):
-        fair = {it for contract in spec.contracts for it in (*contract.weak, *contract.strong)}
+        fair = {
+            action for contract in spec.contracts for action in (*contract.weak, *contract.strong)
+        }
         fair_actions = tuple(it for it in spec.actions if it in fair)
-        return Plan(_once([*watched, *transient]), fair_actions, stuck, keep=True)
-    return Plan(_once(watched), stuck=stuck)
+        return Watchlist(_once([*watched, *transient]), fair_actions, stuck, keep=True)
+    return Watchlist(_once(watched), stuck=stuck)
 
 
 def _can_be_judged(claim: ir.Claim) -> bool:
