@@ -1,0 +1,24 @@
+"""General facts that the search may use, and when to try each."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from translator.ir.datatypes import NodeType
+from translator.lean.auto.terms import Term
+
+Trigger: TypeAlias = tuple[Term, ...]
+"""Terms that must all occur. A lone variable stands for any term of its type."""
+
+
+@dataclass(frozen=True, eq=False)
+class Axiom:
+    """Despite the name it is a theorem: `proof` is its Lean term, or "rfl" if each instance is.
+
+    `needs` are the kinds that must have a node.
+    """
+
+    formula: Term
+    proof: str
+    triggers: tuple[Trigger, ...]
+    needs: frozenset[NodeType] = frozenset()
+    is_rare: bool = False
