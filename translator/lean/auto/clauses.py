@@ -115,6 +115,7 @@ class Clausifier:
                 return []
             removal = Removal(formula, value, None, f"fun{binders([variable])} => {reason}")
             return [Clause((), FALSE, (removal,))]
+        bound: tuple[Term, ...]
         if is_universal:
             removal, bound = Removal(formula, value, variable), (variable,)
         else:

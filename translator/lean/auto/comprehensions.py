@@ -1,19 +1,16 @@
 """The definition of each named part of a spec, and the facts that say what it is."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import replace
 
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
-    DictType,
     ListType,
     NodeType,
     SetType,
     TableType,
-    TupleType,
 )
 from translator.ir.traversal import functions_called, is_partial, walk
 from translator.lean.auto.axioms import Axiom, Trigger
@@ -32,9 +29,8 @@ from translator.lean.auto.terms import (
     negation,
     numeral,
     quantify,
-    substitute,
 )
-from translator.lean.auto.vocabulary import YES, element, half, operation
+from translator.lean.auto.vocabulary import YES, element, operation
 from translator.lean.data import apply, kinds_for_default
 from translator.lean.expressions import OPEN, Printer
 from translator.text.layout import Text, hanging
@@ -100,8 +96,6 @@ class Description:
     def facts(self) -> Iterator[Axiom]:
         expr, reader, scope, whole = self._part.expr, self._reader, self._scope, self._whole
         match expr:
-            case ir.Fold():
-                yield from self._of_loop(expr)
             case _ if expr.type == BOOL:
                 yield self._iff("iff", (), equal(whole, YES), reader.truth(expr, scope))
             case ir.If(condition=condition, then=then, otherwise=otherwise):
@@ -235,84 +229,3 @@ class Description:
                 yield self._fact(
                     "eq", (), equal(self._whole, count), "Auto.sum_count _ fun _ => by simp"
                 )
-
-    # Loops
-
-    def _looks(self, value: Term) -> Iterator[tuple[list[Term], Term]]:
-        """The smallest parts of what a loop carries, with the variables that pick each."""
-        kind = value.type
-        match kind:
-            case TupleType():
-                yield from self._looks(half(value, 0))
-                yield from self._looks(half(value, 1))
-            case SetType(item):
-                member = self._reader.variable("member", item)
-                yield [member], operation("∈", member, value)
-            case TableType(key=key_type) | DictType(key=key_type):
-                key = self._reader.variable("key", key_type)
-                for more, look in self._looks(operation("get", value, key)):
-                    yield [key, *more], look
-                yield from (
-                    self._looks(operation("keys", value)) if isinstance(kind, DictType) else ()
-                )
-            case _:
-                yield [], value
-
-    def _of_loop(self, expr: ir.Fold) -> Iterator[Axiom]:
-        reader, name, whole = self._reader, self._part.name, self._whole
-        source, start = (reader.term(it, self._scope) for it in (expr.source, expr.start))
-        with self._printer.binding(self._part.variables):
-            self._define(f"{name}_turn", (expr.carried, expr.var), expr.body)
-        turn = function("", f"{name}_turn p", PROP, self._args)
-        loop = [turn.lean, start.lean, source.lean]
-        head = f"noncomputable def {name}_before {self._head}{binders(self._args[self._part.states :])} :="
-        self._declarations.add(f"{name}_before", hanging(head, apply("Auto.before", *loop).text))
-        carried = reader.variable("carried", expr.type)
-        x, y = (reader.variable(label, expr.var.type) for label in "xy")
-
-        def before(item: Term) -> Term:
-            return function(f"{name}_before", f"{name}_before p", expr.type, [*self._args, item])
-
-        def after(item: Term, state: Term) -> Term:
-            return reader.term(
-                expr.body, {**self._scope, expr.carried.name: state, expr.var.name: item}
-            )
-
-        for number, (more, look) in enumerate(self._looks(carried), 1):
-
-            def same(first: Term, second: Term, look: Term = look) -> Term:
-                sides = (substitute(look, {carried: state}) for state in (first, second))
-                return connect("↔", *sides) if look.type == PROP else equal(*sides)
-
-            def fact(word: str, variables: list[Term], body: Term, seen: Term) -> Axiom:
-                relation = "Auto.iff_isEq" if look.type == PROP else "Auto.eq_isEq"
-                picks = Text(f"fun{binders([carried])} => {look!r}", OPEN)
-                given = [Text(relation), *loop, picks, *(it.lean for it in variables)]
-                when = (substitute(look, {carried: seen}),)
-                proof = apply(f"Auto.loop_{word}", *given)
-                return self._fact(f"{word}_{number}", [*more, *variables], body, proof, when)
-
-            nodup, inside = operation("Nodup", source), operation("∈", x, source)
-            member, other = operation("∈", y, source), negation(equal(y, x))
-            changes, last = (
-                negation(same(after(y, before(y)), before(y))),
-                same(whole, after(y, before(y))),
-            )
-            some = quantify("∃", [y], connect("∧", member, changes, last))
-            yield fact(
-                "end", [], connect("→", nodup, connect("∨", same(whole, start), some)), whole
-            )
-            some = quantify("∃", [y], connect("∧", member, other, changes))
-            body = connect("→", nodup, inside, connect("∨", same(before(x), start), some))
-            yield fact("before", [x], body, before(x))
-            some = quantify("∃", [y], connect("∧", member, other, changes, last))
-            body = connect("→", nodup, inside, connect("∨", same(whole, after(x, before(x))), some))
-            yield fact("after", [x], body, whole)
-            state = reader.variable("state", expr.type)
-            changed = connect(
-                "∧", negation(same(after(y, state), state)), same(whole, after(y, state))
-            )
-            some = quantify("∃", [y], connect("∧", member, quantify("∃", [state], changed)))
-            yield replace(
-                fact("any", [], connect("∨", same(whole, start), some), whole), is_rare=True
-            )

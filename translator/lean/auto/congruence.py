@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
-from typing import Self
+from typing import Self, TypeAlias
 
 from translator.ir.datatypes import STR
 from translator.lean.auto.derivations import Derivation, contradiction, given, show, use
@@ -18,8 +18,11 @@ from translator.lean.auto.terms import (
     signed,
 )
 
+_Equation: TypeAlias = tuple[Term, Term, Derivation | None]
+"""With no derivation, it holds since the terms' arguments are equal."""
 
-class Refuted(Exception):  # noqa: N818 (it is the outcome that is hoped for)
+
+class Refuted(Exception):
     def __init__(self, proof: Derivation) -> None:
         self.proof = proof
 
@@ -32,7 +35,7 @@ class Equalities:
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.root = {term: term for term in terms}
-        self.members = {term: (term,) for term in self.root}
+        self.members: dict[Term, tuple[Term, ...]] = {term: (term,) for term in self.root}
         self._parents: dict[Term, list[Term]] = defaultdict(list)
         for term in self.root:
             for arg in term.args:
@@ -112,17 +115,14 @@ class Equalities:
         elif not value:
             self.differences.append((atom.args[0], atom.args[1], proof))
         else:
-            pending: list[tuple[Term, Term, Derivation | None]] = []
-            pending.append((atom.args[0], atom.args[1], proof))
+            pending: list[_Equation] = [(atom.args[0], atom.args[1], proof)]
             while pending:
                 pending += self._merge(*pending.pop(0))
             for left, right, differs in self.differences:
                 if self.root[left] is self.root[right]:
                     raise Refuted(contradiction(self.explain(left, right), differs))
 
-    def _merge(
-        self, left: Term, right: Term, proof: Derivation | None
-    ) -> list[tuple[Term, Term, Derivation | None]]:
+    def _merge(self, left: Term, right: Term, proof: Derivation | None) -> list[_Equation]:
         """Joins two classes, and gives the equations that follow."""
         if len(self.members[self.root[left]]) > len(self.members[self.root[right]]):
             left, right = right, left
@@ -158,9 +158,7 @@ class Equalities:
                 pair = (moved, other_proof) if value else (other_proof, moved)
                 raise Refuted(contradiction(*pair))
 
-    def _merge_constructors(
-        self, old: Term, new: Term
-    ) -> list[tuple[Term, Term, Derivation | None]]:
+    def _merge_constructors(self, old: Term, new: Term) -> list[_Equation]:
         if old not in self._constructed:
             return []
         first = self._constructed.pop(old)
@@ -174,7 +172,7 @@ class Equalities:
             return []
         # These claims are never printed: Lean infers them.
         rest = use(FALSE, f"{first.name}.inj", self.explain(first, second))
-        follows: list[tuple[Term, Term, Derivation | None]] = []
+        follows: list[_Equation] = []
         for left, right in pairs[:-1]:
             follows.append((left, right, use(equal(left, right), "And.left", rest)))
             rest = use(FALSE, "And.right", rest)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import z3
@@ -58,6 +59,10 @@ def _completed(trigger: Trigger, clause: Clause) -> Trigger | None:
     )
 
 
+def _mark(predicate: str, term: str, args: list[str]) -> str:
+    return f"({predicate} {term})"
+
+
 class _Problem(Script):
     def __init__(self) -> None:
         super().__init__()
@@ -108,7 +113,7 @@ class _Problem(Script):
         tags: dict[Type, str] = {}
         for number, head in enumerate(self.symbols()):
             if head.role is not Role.VARIABLE and head.result in self._matched:
-                self._for_each_use(head, lambda term, _: f"({self._matched[head.result]} {term})")
+                self._for_each_use(head, partial(_mark, self._matched[head.result]))
             if head.role is Role.CONSTRUCTOR:
                 if head.result not in tags:
                     tags[head.result] = self.helper([head.result], INT)

@@ -173,7 +173,7 @@ class Library:
     def _instantiate(self, theorem: _Theorem, types: Mapping[str, Type]) -> Axiom:
         instance = _Instance(self._vocabulary, types)
         *binders, statement = (it for it in theorem.signature.children if isinstance(it, Tree))
-        variables, mentioned = [], set()
+        variables, mentioned = list[Term](), set[str]()
         for *names, kind in (it.children for it in binders if it.data == "binder"):
             assert isinstance(kind, Tree)
             variables += [instance.bind(str(name), kind) for name in names]

@@ -30,7 +30,7 @@ from translator.text.layout import Text, hanging
 
 
 class Premise(NamedTuple):
-    """`proof` is its Lean term. It first takes a proof for each kind in `needs` that it has a node."""
+    """`proof` is its Lean term, which first takes a proof that each of `needs` has a node."""
 
     formula: Term
     proof: str

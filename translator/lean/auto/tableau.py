@@ -181,7 +181,7 @@ class _Branch:
 
     def propagate(self) -> None:
         """Settles each alternative of which one side is decided, until there is none."""
-        while any([self._settle(fact) for fact in self.alternatives.copy()]):
+        while sum(map(self._settle, self.alternatives.copy())):
             pass
 
     def _settle(self, fact: Fact) -> bool:

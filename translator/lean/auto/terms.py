@@ -45,7 +45,7 @@ symbol = cache(Symbol)
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """Made only by `make`, so that equal terms are one object. A quantifier has (variable, body)."""
+    """Made only by `make`, so equal terms are one object. A quantifier has (variable, body)."""
 
     symbol: Symbol
     args: tuple["Term", ...]

@@ -140,7 +140,8 @@ class Theorems:
         taken = "(h : step s a = some s')"
         yield _theorem("is_kept'", [*binders, *before, taken], f"{_INDUCTIVE} s'", cases)
         given = " ".join(["p", *self.assumed])
-        proof = f"Auto.induction (at_first' {given}) fun s before a s' =>\n  is_kept' {given} s s' a before"
+        kept = f"is_kept' {given} s s' a before"
+        proof = hanging(f"Auto.induction (at_first' {given}) fun s before a s' =>", kept)
         yield _theorem("always'", binders, f"(machine p).Invariant {_INDUCTIVE}", proof)
 
     def when_reachable(self, names: Sequence[str], body: Text) -> Text:

@@ -12,6 +12,7 @@ from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.comprehensions import Description, instance_binders, kinds_needed
 from translator.lean.auto.declarations import Declarations
 from translator.lean.auto.library import Library
+from translator.lean.auto.loops import Loop
 from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import Parts
 from translator.lean.auto.records import Records
@@ -63,9 +64,8 @@ class Theory:
     def _about_part(self, name: str) -> list[Axiom]:
         """Also declares it."""
         part, reader = self.parts.by_name[name], self.reader()
-        return list(
-            Description(part, reader, self.printer, self.declarations, self.nonempty).facts()
-        )
+        describe = Loop if isinstance(part.expr, ir.Fold) else Description
+        return list(describe(part, reader, self.printer, self.declarations, self.nonempty).facts())
 
     def _find_about_type(self, kind: Type) -> list[Axiom]:
         return [*self._library.about(kind), *self._records.about(kind)]

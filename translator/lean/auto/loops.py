@@ -1,0 +1,109 @@
+"""What is known of a `for` loop: each part of what it carries was last changed by some turn."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from translator import ir
+from translator.ir.datatypes import DictType, MapType, SetType, TupleType
+from translator.lean.auto.axioms import Axiom
+from translator.lean.auto.comprehensions import Description
+from translator.lean.auto.terms import (
+    PROP,
+    Term,
+    binders,
+    connect,
+    equal,
+    function,
+    negation,
+    quantify,
+    substitute,
+)
+from translator.lean.auto.vocabulary import half, operation
+from translator.lean.data import apply
+from translator.lean.expressions import OPEN
+from translator.text.layout import Text, hanging
+
+
+class Loop(Description):
+    def facts(self) -> Iterator[Axiom]:
+        loop, name, reader = self._part.expr, self._part.name, self._reader
+        assert isinstance(loop, ir.Fold)
+        self._loop = loop
+        self._source, self._start = (
+            reader.term(it, self._scope) for it in (loop.source, loop.start)
+        )
+        self._carried = reader.variable("carried", loop.type)
+        with self._printer.binding(self._part.variables):
+            self._define(f"{name}_turn", (loop.carried, loop.var), loop.body)
+        turn = function(name, f"{name}_turn p", PROP, self._args)
+        self._operands = [turn.lean, self._start.lean, self._source.lean]
+        args = binders(self._args[self._part.states :])
+        head = f"noncomputable def {name}_before {self._head}{args} :="
+        self._declarations.add(
+            f"{name}_before", hanging(head, apply("Auto.before", *self._operands).text)
+        )
+        for number, (variables, look) in enumerate(self._looks(self._carried), 1):
+            yield from self._about(number, variables, look)
+
+    def _looks(self, value: Term) -> Iterator[tuple[list[Term], Term]]:
+        """The smallest parts of a value, with the variables that pick each."""
+        match value.type:
+            case TupleType():
+                yield from self._looks(half(value, 0))
+                yield from self._looks(half(value, 1))
+            case SetType(item):
+                member = self._reader.variable("member", item)
+                yield [member], operation("∈", member, value)
+            case MapType(key=kind):
+                key = self._reader.variable("key", kind)
+                for more, look in self._looks(operation("get", value, key)):
+                    yield [key, *more], look
+                if isinstance(value.type, DictType):
+                    yield from self._looks(operation("keys", value))
+            case _:
+                yield [], value
+
+    def _before(self, item: Term) -> Term:
+        name = f"{self._part.name}_before"
+        return function(name, f"{name} p", self._loop.type, [*self._args, item])
+
+    def _turn(self, carried: Term, item: Term) -> Term:
+        scope = {**self._scope, self._loop.carried.name: carried, self._loop.var.name: item}
+        return self._reader.term(self._loop.body, scope)
+
+    def _about(self, number: int, variables: list[Term], look: Term) -> Iterator[Axiom]:
+        whole, start = self._whole, self._start
+        x, y = (self._reader.variable(label, self._loop.var.type) for label in "xy")
+
+        def seen(carried: Term) -> Term:
+            return substitute(look, {self._carried: carried})
+
+        def same(first: Term, second: Term) -> Term:
+            sides = seen(first), seen(second)
+            return connect("↔", *sides) if look.type == PROP else equal(*sides)
+
+        def some_turn(*conditions: Term) -> Term:
+            return quantify("∃", [y], connect("∧", operation("∈", y, self._source), *conditions))
+
+        def fact(word: str, more: list[Term], body: Term, when: Term) -> Axiom:
+            relation = Text("Auto.iff_isEq" if look.type == PROP else "Auto.eq_isEq")
+            picks = Text(f"fun{binders([self._carried])} => {look!r}", OPEN)
+            given = [relation, *self._operands, picks, *(variable.lean for variable in more)]
+            proof = apply(f"Auto.loop_{word}", *given)
+            return self._fact(f"{word}_{number}", [*variables, *more], body, proof, (seen(when),))
+
+        nodup, inside = operation("Nodup", self._source), operation("∈", x, self._source)
+        other, after = negation(equal(y, x)), self._turn(self._before(y), y)
+        changes, is_last = negation(same(after, self._before(y))), same(whole, after)
+        cases = connect("∨", same(whole, start), some_turn(changes, is_last))
+        yield fact("end", [], connect("→", nodup, cases), whole)
+        cases = connect("∨", same(self._before(x), start), some_turn(other, changes))
+        yield fact("before", [x], connect("→", nodup, inside, cases), self._before(x))
+        lasts = same(whole, self._turn(self._before(x), x))
+        cases = connect("∨", lasts, some_turn(other, changes, is_last))
+        yield fact("after", [x], connect("→", nodup, inside, cases), whole)
+        state = self._reader.variable("state", self._loop.type)
+        after = self._turn(state, y)
+        last_change = connect("∧", negation(same(after, state)), same(whole, after))
+        cases = connect("∨", same(whole, start), some_turn(quantify("∃", [state], last_change)))
+        yield replace(fact("any", [], cases, whole), is_rare=True)
