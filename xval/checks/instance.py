@@ -188,6 +188,7 @@ class InstanceCheck:
             threads=self._context.workers,
             on_progress=self._context.on_progress,
             on_trace=show_at_once,
+            is_sample=self._is_distributed,
             guard_seconds=GUARD_SECONDS_BESIDE_TLC if self._uses_tlc else search.GUARD_SECONDS,
         )
 

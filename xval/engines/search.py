@@ -20,7 +20,6 @@ from xval.system.limits import Limits
 GUARD_SECONDS = 0.025
 GUARD_SHARE = 0.04
 """The guard may take those seconds, and this share of the time that the search took."""
-MOST_TESTED_OF_A_PART = 10_000
 
 
 def survey(
@@ -49,12 +48,13 @@ def guarded_survey(
     on_progress: Callable[[int], None] | None = None,
     on_trace: Callable[[ir.Claim, Trace], None] = lambda claim, trace: None,
     guard_seconds: float = GUARD_SECONDS,
+    is_sample: bool = False,
 ) -> Survey:
     """A survey that a pass may rest on. It ends early once every claim has a trace.
 
     The compiled machine is held to CPython, a reduction is tried one step beyond each reduced
     state, and claims that were never judged are named. `on_trace` hears of each trace to a state
-    or step as soon as it is found.
+    or step as soon as it is found. With `is_sample`, the nearest `limits.states` will do.
     """
     started = time.monotonic()
     allowance = Allowance(limits, on_progress)
@@ -69,8 +69,8 @@ def guarded_survey(
         return bool(open_claims)
 
     found = analyze(graph.search(hear_news), claims)
-    was_cut = found.stopped and graph.stopped != allowance.too_many_states
-    if was_cut or found.fault or (claims and not open_claims):
+    is_wanted_part = is_sample and graph.stopped == allowance.too_many_states
+    if not (found.complete or is_wanted_part) or (claims and not open_claims):
         return found
     try:
         return _guard(
@@ -90,9 +90,7 @@ def _guard(graph: Graph, found: Survey, engine: Engine, seconds: float) -> Surve
     if graph.instance.reduce and not found.mismatch:
         from xval.engines.graph.reduction import problem_one_step_beyond
 
-        # A search that hit its limit passes nothing, so it need not be tested all the way.
-        count = graph.expanded if found.complete else min(graph.expanded, MOST_TESTED_OF_A_PART)
-        found = replace(found, reduction_problem=problem_one_step_beyond(graph, count))
+        found = replace(found, reduction_problem=problem_one_step_beyond(graph))
     return found
 
 

@@ -67,12 +67,12 @@ def validate_sample(nearest: Graph, kept: Watchlist) -> Validation:
     return Validation(states, nearest.stopped is None, nearest.stopped, traces=traces)
 
 
-def problem_one_step_beyond(reduced: Graph, count: int) -> ReductionProblem | None:
-    """Compare the unreduced successors of the first states of a reduced graph. Raises `Stop`.
+def problem_one_step_beyond(reduced: Graph) -> ReductionProblem | None:
+    """Compare the unreduced successors of the expanded states of a reduced graph. Raises `Stop`.
 
     These are the very states that the reduced search replaced, so no budget can hide them.
     """
-    watchlist = replace(reduced.watchlist, validates=True)
+    count, watchlist = reduced.expanded, replace(reduced.watchlist, validates=True)
     beyond = reduced.around(range(count), watchlist=watchlist, unreduced=True).expand(count)
     if not beyond.stopped and beyond.fault is None:
         beyond.expand(beyond.size)
