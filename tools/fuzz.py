@@ -2,13 +2,17 @@
 
 import sys
 from pathlib import Path
+from random import Random
 
 import click
 
 from tests.translator.campaign import Campaign, draw
+from tests.translator.generator.careless import Careless
+from translator.ir.depth import deep_recursion
 from xval.engines.tlc import choose_runner
 
 BATCH = 100
+DRAFTS_IN_A_BATCH = 1000
 
 
 @click.command()
@@ -17,6 +21,7 @@ BATCH = 100
 @click.option("--tlc/--no-tlc", default=True)
 @click.option("--lean", default=5, help=f"How many specs of each batch of {BATCH} Lean gets.")
 @click.option("--keep", type=Path, default=Path("fuzz-failures"), help="Where failures are saved.")
+@deep_recursion()
 def main(specs: int, seed: int, tlc: bool, lean: int, keep: Path) -> None:
     """Compare the explorer, TLC and Lean with CPython on random specs."""
     campaign, runner, saved = Campaign(), choose_runner("local"), 0
@@ -25,6 +30,9 @@ def main(specs: int, seed: int, tlc: bool, lean: int, keep: Path) -> None:
         for drawn in draw(BATCH, seed):
             if campaign.counts["CPython"] < specs and (machines := campaign.prepare(drawn)):
                 batch.append(machines)
+        careless = Careless(Random(seed))
+        for _ in range(DRAFTS_IN_A_BATCH):
+            campaign.try_draft(careless.draft())
         if tlc:
             campaign.with_tlc(batch, runner)
         if lean:

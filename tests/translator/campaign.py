@@ -1,6 +1,7 @@
 """Holds the explorer, TLC and Lean against CPython on random specs."""
 
 import traceback
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from tests.translator.batches import (
     ask_tlc_alone,
     ask_tlc_together,
 )
+from tests.translator.generator.careless import Draft
 from tests.translator.generator.specs import SLOTS, RandomSpec, random_specs
 from tests.translator.passes import compile_checked
 from translator import ir
@@ -110,6 +112,22 @@ class Campaign:
                 return self._with_explorer(spec, drawn)
         return []
 
+    def try_draft(self, draft: Draft) -> None:
+        """A careless statement must be refused, or do in the explorer just what it does."""
+        with self._blaming("front end", draft.source), warnings.catch_warnings(action="ignore"):
+            try:
+                spec = compile_checked(Path("draft.py"), draft.source.encode(), check_slips=False)
+            except SpecError as error:
+                if "failed to translate" in error.problem:
+                    raise
+                self.counts["drafts refused"] += 1
+                return
+            self.counts["drafts accepted"] += 1
+            python, explorer = (_first_step(spec, engine) for engine in ("python", "explorer"))
+            if python != explorer:
+                message = f"{draft}: CPython gives {python}; the explorer {explorer}"
+                self.failures.append(Failure("explorer", message, draft.source))
+
     def with_tlc(self, specs: Sequence[list[Baseline]], runner: TlcRunner) -> None:
         """The first spec runs alone, as users' specs do, and the rest through INSTANCE."""
         said = [ask_tlc_alone(it, runner) for machines in specs[:1] for it in machines]
@@ -188,6 +206,12 @@ class Campaign:
             yield
         except Exception:
             self.failures.append(Failure(evaluator, traceback.format_exc(limit=-4), source))
+
+
+def _first_step(spec: ir.Spec, engine: str) -> object:
+    """The state after one step, or that the step raises."""
+    graph = labelled_graph(spec, spec.instances[0], engine=engine, limits=LIMITS)
+    return "an exception" if graph.survey.fault else list(graph.states)
 
 
 def _shapes(spec: ir.Spec) -> list[Hashable]:

@@ -1,14 +1,17 @@
 """A quick, seeded run of the fuzzer. `python -m tools.fuzz` is the long one."""
 
 from pathlib import Path
+from random import Random
 from typing import get_args
 
 import hypothesis
 import pytest
 
 from tests.translator.campaign import Campaign, draw
+from tests.translator.generator.careless import Careless, Draft
 from tests.translator.generator.specs import RandomSpec, random_specs
 from translator import ir
+from translator.frontend import iteration
 from translator.ir.traversal import all_expressions
 from translator.native import operators
 from translator.tla import expressions
@@ -85,3 +88,18 @@ def test_planted_faults_are_found(drawn, monkeypatch):
     specs = [machines for it in drawn[:4] if (machines := campaign.prepare(it))]
     campaign.with_tlc(specs, choose_runner("local"))
     assert {"explorer", "TLC"} <= {it.evaluator for it in campaign.failures}
+
+
+def test_careless_statements_are_refused_or_mean_the_same():
+    campaign, careless = Campaign(), Careless(Random(0))
+    for _ in range(600):
+        campaign.try_draft(careless.draft())
+    assert_no_failures(campaign)
+    assert campaign.counts["drafts accepted"] > 10
+
+
+def test_code_that_only_cpython_refuses_is_found(monkeypatch):
+    monkeypatch.setattr(iteration, "is_iterator", lambda *_: False)
+    campaign = Campaign()
+    campaign.try_draft(Draft("", "self.n = len(reversed(self.items))"))
+    assert "CPython gives an exception" in campaign.failures[0].message

@@ -38,14 +38,14 @@ def _itself(var: ir.Expr) -> ir.Expr:
 class Source:
     """What a loop runs over: `element(x)` for each x of a set or a list.
 
-    `hashes` says that `in` would hash what it looks for, as it does among a dict's keys.
+    `hashed_in` is set where `in` would hash what it looks for.
     """
 
     collection: ir.Expr
     ordered: bool
     element: Callable[[ir.Expr], ir.Expr] = _itself
     owners: frozenset[str] = frozenset()
-    hashes: bool = False
+    hashed_in: type[SetType | MapType] | None = None
 
     def variable(self, target: ast.expr | None, scope: Scope) -> ir.Var:
         if isinstance(target, ast.Tuple) and self.element is not _itself:
@@ -107,10 +107,12 @@ def source_of(node: ast.expr, scope: Scope, item: Type | None = None) -> Source:
 def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
     owners = shared(collection, scope)
     match kind := collection.type:
-        case SetType() | ListType():
-            return Source(collection, isinstance(kind, ListType), owners=owners)
+        case SetType():
+            return Source(collection, ordered=False, owners=owners, hashed_in=SetType)
+        case ListType():
+            return Source(collection, ordered=True, owners=owners)
         case MapType():
-            return Source(keys_of(collection), ordered=False, owners=owners, hashes=True)
+            return Source(keys_of(collection), ordered=False, owners=owners, hashed_in=MapType)
         case TupleType(items):
             common = reduce(join, items)
             parts = (coerce(it, common, node, scope) for it in build.unpack(collection, len(items)))
@@ -168,7 +170,9 @@ def _special_source(node: ast.Call, scope: Scope) -> Source | None:
                     "items": lambda key: build.pack([key, expressions.lookup(mapping, key)]),
                 }
                 keys = source_from(mapping, node, scope)
-                return replace(keys, element=elements[view], hashes=view == "keys")
+                return replace(
+                    keys, element=elements[view], hashed_in=MapType if view == "keys" else None
+                )
     return None
 
 
@@ -324,9 +328,11 @@ def contains(container: ast.expr, member: ast.expr, scope: Scope) -> ir.Expr:
     if isinstance(scope.static(container), EnumMeta):
         # Before Python 3.12, anything but a member raises.
         coerce(value, element.type, member, scope)
-    if source.hashes and is_mutable(value.type):
-        problem = f"{one(value.type)} cannot be looked up among the keys of a dict"
-        raise scope.error(member, problem, "Convert it with frozenset(...).")
+    # Python lets a set be looked up in a set, as if it were frozen.
+    is_excused = source.hashed_in is SetType and isinstance(value.type, SetType)
+    if source.hashed_in and is_mutable(value.type) and not is_excused:
+        problem = f"{one(value.type)} cannot be looked up in a set or among the keys of a dict"
+        raise scope.error(member, problem, "Convert it with frozenset(...) or tuple(...).")
     if (
         element == var
         and str(join(var.type, value.type)) == str(var.type)

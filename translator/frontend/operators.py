@@ -100,7 +100,7 @@ def binary(node: ast.BinOp, scope: Scope, hint: Type | None) -> ir.Expr:
     a, b = _operands(node.left, node.right, scope, hint)
     operator = type(node.op)
     if isinstance(a.type, SetType) and operator in (*_SET_OPERATORS, ast.BitXor):
-        a, b = _alike(a, b, node, scope)
+        a, b = _alike(a, coerce(b, required(b.type), node, scope), node, scope)
         if operator is ast.BitXor:
             either, both = (build.op(a.type, name, a, b) for name in ("union", "intersection"))
             return build.op(a.type, "difference", either, both)
