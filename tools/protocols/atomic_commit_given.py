@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for two-phase commit: each outcome goes back to the votes or to the coordinator."""
 
 from atomic_commit import AtomicCommit, Outcome, Vote

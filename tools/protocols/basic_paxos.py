@@ -117,7 +117,7 @@ class BasicPaxos(Spec):
 
     @action(m=lambda self: self.sent)
     def learn(self, m: Accepted) -> None:
-        require(self.can_decide(frozenset(self.voters(m.ballot, m.value))))
+        require(self.can_decide(self.voters(m.ballot, m.value)))
         self.decided.add(Vote(m.ballot, m.value))
 
     @proper_end

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for Paxos: a proposal rules out every other value in all lower ballots."""
 
 from basic_paxos import Accept, Accepted, Acceptor, BasicPaxos, Promise, Value, Vote
@@ -35,7 +34,7 @@ class BasicPaxosGiven(BasicPaxos):
     def decisions_have_a_quorum(self) -> bool:
         return all(
             Accept(vote.ballot, vote.value) in self.sent
-            and self.can_decide(frozenset(self.voters(vote.ballot, vote.value)))
+            and self.can_decide(self.voters(vote.ballot, vote.value))
             for vote in self.decided
         )
 

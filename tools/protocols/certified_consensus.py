@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Consensus by a leader, where a quorum of votes is first published as a certificate."""
 
 from leader_consensus import LeaderConsensus

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for certified consensus: the certificate is a majority that voted for the leader."""
 
 from certified_consensus import CertifiedConsensus

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the certified vote: the certificate is a majority that voted for the decision."""
 
 from certified_vote import CertifiedVote, Vote

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for Chord: the pointer that is not in use does not skip the anchor either."""
 
 from chord import Chord, between

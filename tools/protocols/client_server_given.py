@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """The lemma for the client and server: the claim already holds of replies on their way."""
 
 from client_server import Answer, Client, ClientServer, Reply, Request

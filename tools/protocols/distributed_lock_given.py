@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the distributed lock: the highest epoch is where the lock is."""
 
 from distributed_lock import DistributedLock, Locked, Transfer

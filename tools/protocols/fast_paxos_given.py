@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for Fast Paxos: those of Paxos, and a free choice rules out every value below it."""
 
 from fast_paxos import Accept, AcceptAny, Accepted, Acceptor, FastPaxos, Promise, Value, Vote

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Flexible Paxos (H. Howard, D. Malkhi and A. Spiegelman, 2016): a quorum size for each phase."""
 
 from basic_paxos import Acceptor, BasicPaxos

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for Flexible Paxos: those of Paxos, read with its quorums."""
 
 from basic_paxos_given import BasicPaxosGiven

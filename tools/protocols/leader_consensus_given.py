@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for consensus by a leader: a leader has a majority, and each node votes once."""
 
 from leader_consensus import LeaderConsensus, Vote

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the learning switch: nothing points to a switch before it has learned a route."""
 
 from learning_switch import LearningSwitch

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the lock server: each lock is in one place at a time."""
 
 from lock_server import Client, Grant, Lock, LockServer, Release

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the majority vote: a decision has a majority, and two majorities share a voter."""
 
 from majority_vote import MajorityVote, Value

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for Multi-Paxos: what a leader has not proposed is ruled out in all lower ballots."""
 
 from multi_paxos import Accept, Accepted, Acceptor, MultiPaxos, Promise, Slot, Value

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """The sharded key-value store never loses a key."""
 
 from shards import Key, Shards

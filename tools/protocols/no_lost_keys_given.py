@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for a store that loses no key: a key with no owner is in a message."""
 
 from no_lost_keys import NoLostKeys

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for `mutual_exclusion_safety` of specs/raymond.py, to be put beside that file."""
 
 from raymond import Mode, Raymond

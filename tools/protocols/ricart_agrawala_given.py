@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for `mutual_exclusion_safety` of specs/ricart_agrawala.py, to be put beside that file."""
 
 from ricart_agrawala import Held, Request, RicartAgrawala

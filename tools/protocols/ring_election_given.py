@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the ring election: an identifier never passes a node with a higher one."""
 
 from ring_election import RingElection

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the sharded store: a key has one owner or is in one message."""
 
 from sharded_store import ShardedStore

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lemmas for the ticket lock: the tickets in use differ, and lie between the counters."""
 
 from ticket_lock import Phase, Thread, TicketLock
