@@ -5,7 +5,7 @@ A literal is a nonzero int, and its negative is its negation.
 
 from collections.abc import Callable, Iterable, Sequence
 
-from pysat.solvers import Glucose4  # type: ignore[import-untyped]
+from pysat.solvers import Glucose4
 
 TRUE = 1
 FALSE = -1

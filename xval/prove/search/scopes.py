@@ -80,19 +80,18 @@ class Unknowns:
                 self._given.setdefault(sorts.member(name), set()).add(value)
         self.presences: list[int] = []
         """The inputs that put something in a set, list or dict."""
-        self.windows: list[int] = []
-        """The size of each window and list that has been used."""
+        self.alternatives: list[list[int]] = []
+        """For each unknown, the literals that stand for its values."""
 
     def value(self, kind: Type, sort: Sort) -> Symbolic:
         match kind:
             case _ if kind == BOOL:
-                return self._circuit.input()
+                return self._one_of([False, True])[True]
             case _ if kind in (INT, STR) or isinstance(kind, NodeType | EnumType):
                 return Simple(self._one_of(self._universe(kind, sort)))
             case SetType(item):
                 return Members({it: self._presence() for it in self._universe(item, sort[ITEM])})
             case ListType(item):
-                self.windows.append(self._scope.length)
                 items, guard = [], TRUE
                 for _ in range(self._scope.length):
                     guard = self._circuit.both(guard, self._presence())
@@ -112,14 +111,15 @@ class Unknowns:
         )
 
     def _presence(self) -> int:
-        self.presences.append(self._circuit.input())
+        self.presences.append(self._one_of([False, True])[True])
         if len(self.presences) > MOST_UNKNOWNS:
             raise TooLarge(f"its collections can hold more than {MOST_UNKNOWNS:,} different items")
         return self.presences[-1]
 
     def _one_of(self, values: Sequence[Value]) -> dict[Value, int]:
+        self.alternatives.append(self._circuit.one_of(len(values)) if values else [])
         # With no node of a kind, nothing that is present can hold one.
-        return dict(zip(values, self._circuit.one_of(len(values)), strict=True)) or {0: FALSE}
+        return dict(zip(values, self.alternatives[-1], strict=True)) or {0: FALSE}
 
     def _universe(self, kind: Type, sort: Sort) -> Sequence[Value]:
         match kind:
@@ -136,12 +136,10 @@ class Unknowns:
             case SetType(item):
                 pool = self._universe(item, sort[ITEM])
                 most = len(pool) if isinstance(item, NodeType) else self._scope.length
-                self.windows.append(most)
                 subsets = (it for size in range(most + 1) for it in combinations(pool, size))
                 return _listed(map(frozenset, subsets), kind)
             case ListType(item):
                 pool, lengths = self._universe(item, sort[ITEM]), range(self._scope.length + 1)
-                self.windows.append(self._scope.length)
                 return _listed((it for size in lengths for it in product(pool, repeat=size)), kind)
         found = (
             assemble(kind, tag, chosen)
@@ -158,9 +156,7 @@ class Unknowns:
             top = max([top, *(count + 1 for _, count in self._scope.counts)])
         marks = sort.constants | self._given.get(sort, set())
         around = {mark + step for mark in marks for step in (-1, 0, 1) if mark >= 0 or step >= 0}
-        window = sorted({*range(-1, top + 1), *around}, key=lambda it: (it < 0, abs(it)))
-        self.windows.append(len(window))
-        return window
+        return sorted({*range(-1, top + 1), *around}, key=lambda it: (it < 0, abs(it)))
 
 
 def _listed(values: Iterator[Value], kind: Type) -> list[Value]:

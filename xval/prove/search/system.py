@@ -91,7 +91,7 @@ class System:
             else self.unknowns.value(it.type, sorts.member(it.name))
             for it in spec.parameters
         }
-        self.parameter_inputs = self.circuit.inputs()
+        self.parameter_alternatives = list(self.unknowns.alternatives)
         state = {
             it.name: self.unknowns.value(it.type, sorts.member(it.name)) for it in spec.variables
         }

@@ -1,0 +1,188 @@
+"""Finds a shortest lemma that rules out one state and allows all the samples."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from translator import ir
+from xval.prove.search.clauses import Clause, forbid
+from xval.prove.search.patterns import Patterns
+from xval.prove.search.printing import Printer
+from xval.prove.search.samples import Sample
+from xval.prove.search.sorts import Sorts
+from xval.prove.search.templates import Quantifiers, Template
+from xval.prove.search.terms import Nest, Vocabulary
+
+MOST_NESTS = 400
+MOST_KEYS = 2
+"""A loop over nodes does not count if it only says whose collection a later loop is over."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """The lemmas that are tried: so many loops, of which so many over collections, and so on."""
+
+    loops: int
+    collections: int
+    tests: int
+    quantifiers: Quantifiers = field(default_factory=Quantifiers)
+    depth: int = 1
+    arithmetic: bool = False
+
+
+@dataclass(eq=False)
+class _Shape:
+    """A template, with the rows of those samples that it has had to learn from."""
+
+    nest: Nest
+    make: Callable[[Nest], Template]
+    allowed: set[int] = field(default_factory=set)
+    too_few: dict[tuple[int, int], int] = field(default_factory=dict)
+    """For a row and a choice of tests, a number of them that is known not to be enough."""
+
+    @cached_property
+    def template(self) -> Template:
+        return self.make(self.nest)
+
+
+class Separator:
+    """`samples` may grow. It is reordered, so that the telling ones are tried first."""
+
+    def __init__(
+        self,
+        spec: ir.Spec,
+        sorts: Sorts,
+        patterns: Patterns,
+        language: Language,
+        samples: list[Sample],
+        check: Callable[[], None],
+    ) -> None:
+        self._language = language
+        self._samples = samples
+        self._check = check
+        self._printer = Printer(spec)
+        root = Nest(Vocabulary(spec, sorts, patterns, language.depth, language.arithmetic))
+        self._shapes = [
+            _Shape(nest, lambda it: Template(it, language.quantifiers, self._printer))
+            for nest in _nests(root, language, self._printer)
+        ]
+
+    def separate(self, unwanted: Sample) -> Clause | None:
+        language = self._language
+        rows: dict[_Shape, list[int]] = {}
+        for cost in range(1, len(self._shapes[-1].nest.loops) + language.tests + 2):
+            for surcharge in (0, 1):
+                for shape in self._shapes:
+                    tests = cost - surcharge - len(shape.nest.loops)
+                    if not 1 <= tests <= language.tests:
+                        continue
+                    self._check()
+                    if shape not in rows:
+                        rows[shape] = sorted(shape.template.rows(unwanted.view))
+                    for row in rows[shape]:
+                        if clause := self._exclude(shape, row, tests, surcharge, cost):
+                            return clause
+        return None
+
+    def _exclude(
+        self, shape: _Shape, row: int, tests: int, surcharge: int, cost: int
+    ) -> Clause | None:
+        template = shape.template
+        usable = row & (template.every if surcharge else template.plain)
+        while row not in shape.allowed and shape.too_few.get((row, surcharge), 0) < tests:
+            differences = sorted({usable & ~other for other in shape.allowed}, key=int.bit_count)
+            bits = _hit(differences, 0, 0, usable & template.free, usable, tests)
+            if bits is None:
+                is_hopeless = not usable or not differences[0]
+                shape.too_few[row, surcharge] = self._language.tests if is_hopeless else tests
+                break
+            clause = forbid(
+                template.loops, [template.test(it) for it in _positions(bits)], self._printer, cost
+            )
+            against = next(
+                (k for k, it in enumerate(self._samples) if not clause.holds(it.view)), None
+            )
+            if against is None:
+                return clause
+            self._samples.insert(0, self._samples.pop(against))
+            learned = template.rows(self._samples[0].view)
+            assert any(other & bits == bits for other in learned), "a lemma and its row differ"
+            shape.allowed |= learned
+            self._check()
+        return None
+
+
+def _hit(
+    sets: Sequence[int], start: int, chosen: int, free: int, last: int, budget: int
+) -> int | None:
+    """`chosen` and at most `budget` more bits, such that each set from `start` on has one.
+
+    The new bits are among `free`, but for one that is among `last`.
+    """
+    for position in range(start, len(sets)):
+        bits = sets[position]
+        if bits & chosen or not last & ~bits:
+            continue
+        options = bits & free if budget > 1 else 0
+        while options:
+            bit = options & -options
+            options ^= bit
+            free ^= bit
+            found = _hit(sets, position + 1, chosen | bit, free, last & ~bits, budget - 1)
+            if found is not None:
+                return found
+        last &= bits
+        if not last:
+            return None
+    return chosen | last & -last or None
+
+
+def _positions(bits: int) -> Iterator[int]:
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+def _nests(root: Nest, language: Language, printer: Printer) -> list[Nest]:
+    """Shorter ones first, and only one of those that differ just in the order of their loops."""
+    found, layer = [root], [root]
+    seen: set[object] = set()
+    for length in range(1, language.loops + MOST_KEYS + 1):
+        grown = []
+        for nest in (outer.inside(loop) for outer in layer for loop in outer.next_loops):
+            collections = sum(not loop.is_over_nodes for loop in nest.loops)
+            is_ordered = not (collections and nest.loops[-1].is_over_nodes)
+            if is_ordered and collections <= language.collections:
+                key = _signature(nest, printer)
+                if key not in seen:
+                    seen.add(key)
+                    grown.append(nest)
+        layer = grown[: 4 * MOST_NESTS]
+        found += [nest for nest in grown if length - _keys(nest) <= language.loops]
+        if (
+            not any(it.source.uses for nest in layer for it in nest.next_loops)
+            and length >= language.loops
+        ):
+            break
+    return found[:MOST_NESTS]
+
+
+def _keys(nest: Nest) -> int:
+    used = {name for loop in nest.loops for name in loop.source.uses}
+    return sum(loop.is_over_nodes and loop.var.name in used for loop in nest.loops)
+
+
+def _signature(nest: Nest, printer: Printer) -> object:
+    """The loops, whatever their order and the names of their variables."""
+    numbers: dict[str, int] = {}
+    described = []
+    for loop in nest.loops:
+        uses = sorted(loop.source.uses, key=[it.var.name for it in nest.loops].index)
+        with printer.binding([it.var for name in uses for it in nest.loops if it.var.name == name]):
+            text = printer.source(loop.source.expr)
+        places = tuple(numbers.setdefault(name, len(numbers)) for name in uses)
+        described.append(
+            (text, places, loop.variant.__name__ if loop.variant else "", loop.var.label)
+        )
+    return tuple(sorted(described))
