@@ -73,7 +73,7 @@ def test_counterexamples_are_failures_even_if_tlc_cannot_run(folder):
         """
     @invariant
     def never_held(self) -> bool:
-        return self.count == 0
+        return self.count == 0 or self.holders == {self.nodes[0]}
 
     @witness
     def held(self) -> bool:

@@ -163,14 +163,17 @@ def test_a_trace_that_does_not_replay_is_a_disagreement(check, monkeypatch):
 
 def test_counts_that_differ_are_a_disagreement(check, monkeypatch):
     tamper(monkeypatch, "count = 0\n    /\\ holders'", "count = 0 /\\ i = 0\n    /\\ holders'")
-    assert "TLC counts 2 states and 2 transitions, the explorer 3 and 4" in messages(
-        check(LOCK, nodes=2)
+    assert (
+        "TLC counts 2 states, 2 transitions, and the explorer 3 states, 4 transitions"
+        in messages(check(LOCK, nodes=2))
     )
 
 
 def test_xval_names_the_progress_claim_that_tlc_breaks(check, monkeypatch):
-    original = search.survey
-    monkeypatch.setattr(search, "survey", lambda *a, **k: replace(original(*a, **k), traces={}))
+    original = search.guarded_survey
+    monkeypatch.setattr(
+        search, "guarded_survey", lambda *a, **k: replace(original(*a, **k), traces={})
+    )
     result = check(WHEEL, {"strongly_fair": "weakly_fair"})
     assert verdicts(result)["rung"] == "fail"
     assert "TLC breaks rung, and the explorer does not" in messages(result)
