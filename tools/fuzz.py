@@ -8,7 +8,7 @@ import click
 
 from tests.translator.campaign import Campaign, draw
 from tests.translator.generator.careless import Careless
-from translator.ir.depth import deep_recursion
+from translator.depth import deep_recursion
 from xval.engines.tlc import choose_runner
 
 BATCH = 100

@@ -59,9 +59,11 @@ def ask_tlc_together(baselines: Sequence[Baseline], runner: TlcRunner) -> Iterat
         return
     probes = [
         Probe(
-            machine_of(it.source, it.instance.reduce, it.restricted_by), tlc_questions(it), it.live
+            machine_of(baseline.source, baseline.instance.reduce, baseline.restricted_by),
+            tlc_questions(baseline),
+            baseline.live,
         )
-        for it in baselines
+        for baseline in baselines
     ]
     watched = _Watched(runner)
     files = _tla_files(baselines, probes)
@@ -95,10 +97,12 @@ def _tla_files(baselines: Sequence[Baseline], probes: Sequence[Probe]) -> dict[s
         spec, names, values = baseline.spec, probe.machine.names, dict(baseline.instance.values)
         module = f"{probe.machine.name}_probe"
         files |= assemble(probe.machine, module, "", probe.definitions())
-        given = [f"{names.member(it.name)} <- v{n}" for n, it in enumerate(spec.variables)]
-        for it in spec.parameters:
-            text = constant(values[it.name], it.type, names).text
-            given.append(f"{names.member(it.name)} <- ({text})")
+        given = [
+            f"{names.member(variable.name)} <- v{n}" for n, variable in enumerate(spec.variables)
+        ]
+        for parameter in spec.parameters:
+            text = constant(values[parameter.name], parameter.type, names).text
+            given.append(f"{names.member(parameter.name)} <- ({text})")
         instances.append(f"P{k} == INSTANCE {module} WITH {', '.join(given)}")
         spare = slots[len(spec.variables) :]
         chosen = f'which = {k} /\\ PrintT("spec {k}")'

@@ -130,8 +130,10 @@ class Campaign:
 
     def with_tlc(self, specs: Sequence[list[Baseline]], runner: TlcRunner) -> None:
         """The first spec runs alone, as users' specs do, and the rest through INSTANCE."""
-        said = [ask_tlc_alone(it, runner) for machines in specs[:1] for it in machines]
-        said += ask_tlc_together([it for machines in specs[1:] for it in machines], runner)
+        said = [ask_tlc_alone(machine, runner) for machines in specs[:1] for machine in machines]
+        said += ask_tlc_together(
+            [machine for machines in specs[1:] for machine in machines], runner
+        )
         self._judge("TLC", said)
 
     def with_lean(self, specs: Sequence[list[Baseline]], count: int) -> None:
@@ -139,7 +141,7 @@ class Campaign:
         shapes = {machines[0]: _shapes(machines[0].spec) for machines in specs}
         chosen = []
         while shapes and len(chosen) < count:
-            best = max(shapes, key=lambda it: self._novelty(shapes[it]))
+            best = max(shapes, key=lambda machine: self._novelty(shapes[machine]))
             self._shown_to_lean.update(shapes.pop(best))
             chosen.append(best)
         self._judge("Lean", ask_lean_together(chosen))
@@ -160,7 +162,9 @@ class Campaign:
         machines = [it for it in machines if it.whole and it.states]
         self.counts["CPython"] += 1
         self.counts["states"] += sum(len(it.states) for it in machines)
-        self.counts["transitions"] += sum(len(it.steps(s)) for it in machines for s in it.states)
+        self.counts["transitions"] += sum(
+            len(machine.steps(s)) for machine in machines for s in machine.states
+        )
         fence = dict(plain.values)["fence"]
         for code in sorted(fence)[:MOST_FAULTS_TRIED]:
             self._compare_fault(spec, fence - {code}, machines[0], drawn)

@@ -131,7 +131,8 @@ def test_an_operand_that_is_not_needed_still_raises(statement, tmp_path):
     for k in (0, 1):
         instance = bind(spec.parameters, {"k": k})
         python, explorer = (
-            survey(spec, instance, [], engine=it, limits=Limits()) for it in ("python", "explorer")
+            survey(spec, instance, [], engine=engine, limits=Limits())
+            for engine in ("python", "explorer")
         )
         if k:
             assert python.fault.steps == explorer.fault.steps == ()

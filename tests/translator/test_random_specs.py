@@ -22,7 +22,8 @@ SPECS = 60
 
 def assert_no_failures(campaign):
     assert not campaign.failures, "\n\n".join(
-        f"{it.evaluator}: {it.message}\n{it.source}" for it in campaign.failures[:2]
+        f"{failure.evaluator}: {failure.message}\n{failure.source}"
+        for failure in campaign.failures[:2]
     )
 
 
@@ -47,7 +48,9 @@ def test_the_explorer_agrees_and_raises_where_cpython_does(explored):
 
 
 def test_the_specs_use_every_operator(explored):
-    used = {getattr(it, "op", "") for each in explored[1] for it in all_expressions(each[0].spec)}
+    used = {
+        getattr(expr, "op", "") for each in explored[1] for expr in all_expressions(each[0].spec)
+    }
     assert {*get_args(ir.Operator), *get_args(ir.BinderKind)} - used == {"copy"}
 
 
@@ -61,7 +64,7 @@ def test_tlc_agrees(explored):
 def test_lean_agrees(explored):
     campaign = Campaign()
     traps, *others = explored[1]
-    shortest = min(others, key=lambda it: len(list(all_expressions(it[0].spec))))
+    shortest = min(others, key=lambda machines: len(list(all_expressions(machines[0].spec))))
     campaign.with_lean([traps, shortest], 2)
     assert_no_failures(campaign)
     assert campaign.counts["Lean"] == 2

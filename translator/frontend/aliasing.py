@@ -46,7 +46,9 @@ def shared(expr: ir.Expr, scope: Scope) -> frozenset[str]:
 def _holders_of_items(expr: ir.Op | ir.Binder) -> list[ir.Expr]:
     if isinstance(expr, ir.Binder):
         return [expr.source if expr.op in ("filter", "sort") else expr.body]
-    return [it for it in children(expr) if not (isinstance(it, ir.Const) and not it.value)]
+    return [
+        child for child in children(expr) if not (isinstance(child, ir.Const) and not child.value)
+    ]
 
 
 def require_new(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
@@ -78,5 +80,5 @@ def after_change(scope: Scope, root: str) -> Scope:
 
 def is_stale(value: ir.Expr, scope: Scope) -> bool:
     return is_mutable(value.type) and any(
-        isinstance(it, ir.Var) and it.name in scope.stale for it in walk(value)
+        isinstance(part, ir.Var) and part.name in scope.stale for part in walk(value)
     )

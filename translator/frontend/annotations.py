@@ -11,7 +11,7 @@ from typing import Any, Literal, NewType, get_args, get_origin
 
 from translator.errors import Location, SpecError
 from translator.frontend import hooks
-from translator.frontend.language import definition_of, import_advice, types_among
+from translator.frontend.language import import_advice, site_of, types_among
 from translator.frontend.loader import SPEC_MODULE
 from translator.frontend.sources import Sources
 from translator.ir.datatypes import (
@@ -53,15 +53,15 @@ class Discoveries:
 
 def local_types(cls: type) -> dict[str, Any]:
     """The types of the functions in which a spec and its bases were defined."""
-    definitions = filter(None, map(definition_of, reversed(cls.__mro__)))
-    return {name: kind for found in definitions for name, kind in found.local_types.items()}
+    sites = filter(None, map(site_of, reversed(cls.__mro__)))
+    return {name: kind for found in sites for name, kind in found.local_types.items()}
 
 
 def _module_names(cls: type, spec: type) -> dict[str, Any]:
     """A script or a notebook need not be in sys.modules, where `typing` would look."""
-    definition = definition_of(cls) or definition_of(spec)
-    if definition and definition.global_names.get("__name__") == cls.__module__:
-        return definition.global_names
+    site = site_of(cls) or site_of(spec)
+    if site and site.global_names.get("__name__") == cls.__module__:
+        return site.global_names
     return getattr(sys.modules.get(cls.__module__), "__dict__", {})
 
 
@@ -265,7 +265,9 @@ class Types:
 
     def _unite(self, classes: Iterable[type]) -> None:
         unions = self._known.unions
-        members = tuple(dict.fromkeys(it for cls in classes for it in unions.get(cls, (cls,))))
+        members = tuple(
+            dict.fromkeys(member for cls in classes for member in unions.get(cls, (cls,)))
+        )
         if set(members) != set(unions.get(members[0], ())):
             unions.update(dict.fromkeys(members, members))
             if any(member in self._records or member in self._open for member in members):

@@ -43,7 +43,9 @@ def assign(target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow) -> ir.Exp
         def from_position(k: int, now: Scope) -> ir.Expr:
             if k == len(parts):
                 return flow.then(now)
-            return assign(*parts[k], now, flow.followed_by(lambda it: from_position(k + 1, it)))
+            return assign(
+                *parts[k], now, flow.followed_by(lambda after: from_position(k + 1, after))
+            )
 
         return build.let(whole, value, from_position(0, scope), temporary=True)
     return _write(target, value, give_away(value, target, scope), flow, in_place=False)

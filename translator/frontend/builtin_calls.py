@@ -111,8 +111,8 @@ def _from_keys(keys: ast.expr, node: ast.expr, scope: Scope, hint: Type | None) 
         raise scope.error(node, problem, "Use a dict comprehension.")
     collection = iteration.nodes_named(keys, scope) or iteration.set_of(keys, scope, None)
     var = scope.variables.fresh("k", build.element_type(collection))
-    clause = iteration.Clause(var, iteration.Source(collection, ordered=False), build.TRUE)
-    return eager.using(value, "value", scope, lambda it: iteration.tabulate(clause, it, scope))
+    clause = iteration.LoopClause(var, iteration.Source(collection, ordered=False), build.TRUE)
+    return eager.using(value, "value", scope, lambda held: iteration.tabulate(clause, held, scope))
 
 
 def sort(
@@ -132,7 +132,7 @@ def _sorted(
     clauses, element = iteration.elements(iterable, scope, expressions.lower)
     kind = ListType(element.type)
 
-    def listed(clause: iteration.Clause) -> ir.Expr:
+    def listed(clause: iteration.LoopClause) -> ir.Expr:
         collection = clause.source.collection
         if key is not None and not clause.source.ordered:
             raise scope.error(
@@ -151,7 +151,7 @@ def _sorted(
     items = first if whole else iteration.gather(clauses, element, kind, listed)
     var = scope.variables.fresh("x", element.type)
     ranked = var if key is None else _apply_key(key, var, scope)
-    keys = [coerce(it, INT, node, scope) for it in order_key(ranked, node, scope)]
+    keys = [coerce(rank, INT, node, scope) for rank in order_key(ranked, node, scope)]
     keys = [operators.negative(it) for it in keys] if backward else keys
     return ir.Binder(kind, "sort", var, items, build.op(ListType(INT), "list", *keys))
 
@@ -194,4 +194,6 @@ def _extreme(
     inner = scope.bind(iteration.destructure(stand_in, best, scope))
     default, best = expressions.lower_alike([options["default"], stand_in], [scope, inner], None)
     is_empty = build.is_empty(candidates)
-    return eager.using(default, "fallback", scope, lambda it: build.choose(is_empty, it, best))
+    return eager.using(
+        default, "fallback", scope, lambda fallback: build.choose(is_empty, fallback, best)
+    )

@@ -108,7 +108,9 @@ def _arguments(
     original: Any, args: tuple[ir.Var, ...], call: ast.Call | None, skip: int, scope: Scope
 ) -> tuple[ir.Expr, ...]:
     given = match_arguments(original, call, skip, scope)
-    return tuple(lower_argument(given[it.name], it.type, call or ast.Pass(), scope) for it in args)
+    return tuple(
+        lower_argument(given[arg.name], arg.type, call or ast.Pass(), scope) for arg in args
+    )
 
 
 def _call_static(callee: Any, node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
@@ -157,8 +159,10 @@ def call_method(
         raise scope.error(node, "a @step_property cannot be called")
     function = scope.program.function(method, scope.at(node), receiver=View())
     args = _arguments(method, function.args, call, 1, scope)
-    current = {it.name: scope.read(it.name, view) for it in reads(call_of(function))}
-    changed = {name: it for name, it in current.items() if it != scope.program.variables[name]}
+    current = {field.name: scope.read(field.name, view) for field in reads(call_of(function))}
+    changed = {
+        name: value for name, value in current.items() if value != scope.program.variables[name]
+    }
     result = scope.program.state_passing.call(function, args, changed)
     if function in scope.program.returns_new:
         scope.program.returns_new.add(result.function)
@@ -284,4 +288,4 @@ def get(
     if giving_away:
         require_new(default, wanted, scope)
     is_key = build.test("in", key, keys_of(mapping))
-    return eager.using(default, "fallback", scope, lambda it: build.choose(is_key, found, it))
+    return eager.using(default, "fallback", scope, lambda held: build.choose(is_key, found, held))

@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir
+from translator.depth import deep_recursion
 from translator.errors import Location, SpecError, translator_fault
 from translator.frontend import hooks
 from translator.frontend.annotations import Discoveries, Revised
 from translator.frontend.constants import ONE_TYPE, mixture
 from translator.frontend.declarations import Declarer
 from translator.frontend.imported import ImportedSources
-from translator.frontend.language import CLAIM_ROLES, InstanceMark, Spec, definition_of
+from translator.frontend.language import CLAIM_ROLES, InstanceMark, Spec, site_of
 from translator.frontend.loader import loaded, specs_among
 from translator.frontend.members import declare_members
 from translator.frontend.program import Program, doc_of
 from translator.frontend.scenarios import record_script
 from translator.frontend.slips import class_body, placement, stray_instances, strings, unused
 from translator.frontend.sources import Sources
-from translator.ir.depth import deep_recursion
 from translator.ir.instances import bind, vary
 
 __all__ = ["compile_class", "compile_file", "compile_spec"]
@@ -60,7 +60,7 @@ def compile_spec(path: Path, source: bytes | None = None, *, check_slips: bool =
 
 def compile_class(cls: type[Spec]) -> ir.Spec:
     """A spec that Python has already run. Nothing is imported: the IR holds the caller's types."""
-    if not (isinstance(cls, type) and definition_of(cls)):
+    if not (isinstance(cls, type) and site_of(cls)):
         raise TypeError(f"expected a class that inherits from xval.Spec, not {cls!r}")
     with _ONE_AT_A_TIME, deep_recursion():
         return _compile(cls, ImportedSources(cls), None, check_slips=True)
@@ -70,7 +70,7 @@ def _compile(
     cls: type[Spec], sources: Sources, own_file: Mapping[str, Any] | None, *, check_slips: bool
 ) -> ir.Spec:
     """`own_file` has the names of a file that holds nothing but this spec."""
-    at = sources.locate(cls) or cls._xval_definition.location
+    at = sources.locate(cls) or cls._xval_site.location
     try:
         hooks.check_spec(cls, sources, at)
         if check_slips:
@@ -157,10 +157,10 @@ def _bind(
 
 
 def _parameter_advice(spec: ir.Spec) -> str:
-    kinds = (
-        f"{it.name}: {f'the number of {it.counts}s' if it.counts else it.type}"
-        for it in spec.parameters
-    )
+    kinds = []
+    for parameter in spec.parameters:
+        kind = f"the number of {parameter.counts}s" if parameter.counts else parameter.type
+        kinds.append(f"{parameter.name}: {kind}")
     return f"The parameters are ({', '.join(kinds)})."
 
 
@@ -172,7 +172,10 @@ def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:
         raise SpecError(at, "instances must be a list of instance(...)", advice)
     if not marks and all(it.default is not MISSING for it in spec.parameters):
         return (_bind(spec, {}, at),)
-    found = [_bind(spec, it.values, it.location, reduce=it.reduce, deep=it.deep) for it in marks]
+    found = [
+        _bind(spec, mark.values, mark.location, reduce=mark.reduce, deep=mark.deep)
+        for mark in marks
+    ]
     # One that is listed both ways is not only deep.
     ordinary = {instance for instance in found if not instance.deep}
     return tuple(replace(it, deep=it not in ordinary) for it in dict.fromkeys(found))

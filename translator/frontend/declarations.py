@@ -100,8 +100,8 @@ class Declarer:
                 problem = f"{name} has no argument or option {option}"
                 raise SpecError(at, problem, suggestion(option, [*names, *options]))
         domains = {
-            key: self._overriding(it)
-            for key, it in mark.options.items()
+            key: self._overriding(domain)
+            for key, domain in mark.options.items()
             if key in (*names, "among")
         }
         choices = choices_for(method, args, domains, scope, at)
@@ -148,7 +148,7 @@ class Declarer:
             raise SpecError(at, "a reduction cannot require anything", "It maps every state.")
         validate = mark.options.get("validate")
         if not (isinstance(validate, list | tuple) and validate) or not all(
-            isinstance(it, dict) for it in validate
+            isinstance(changes, dict) for changes in validate
         ):
             advice = 'Give parameters that make the spec finite: validate=[{"budget": 1}].'
             raise SpecError(at, "a reduction must say where to validate it", advice)
@@ -179,7 +179,9 @@ class Declarer:
             sources = [choice.source for choice in claim.choices]
             why = "in a domain, but its arguments hold for a whole run"
             _read_no_state(sources, claim, why, "Take the domain from parameters alone.")
-        restrictions = (self._restriction(claim, k, self._overriding(it)) for k, it in only.items())
+        restrictions = (
+            self._restriction(claim, k, self._overriding(guard)) for k, guard in only.items()
+        )
         return replace(claim, restrictions=tuple(restrictions))
 
     def _restriction(self, claim: ir.Invariant, target: object, guard: Any) -> ir.Restriction:
@@ -236,8 +238,12 @@ class Declarer:
         fair = [it for it in terms if isinstance(it, Fairness)]
         return ir.Contract(
             **header,
-            transient=tuple(self._referred(it, at, "transient") for it in terms if it not in fair),
-            weak=tuple(self._referred(it.action, at, "action") for it in fair if not it.strong),
+            transient=tuple(
+                self._referred(term, at, "transient") for term in terms if term not in fair
+            ),
+            weak=tuple(
+                self._referred(term.action, at, "action") for term in fair if not term.strong
+            ),
             strong=tuple(self._referred(it.action, at, "action") for it in fair if it.strong),
         )
 

@@ -9,7 +9,7 @@ from translator.errors import Location, SpecError, one
 from translator.frontend import iteration
 from translator.frontend.annotations import hints_of, named_members
 from translator.frontend.coercion import coerce
-from translator.frontend.scope import Binding, Frame, Local, Scope, View
+from translator.frontend.scope import Binding, Local, OpenFunction, Scope, View
 from translator.frontend.simplify import simplify
 from translator.ir import build
 from translator.ir.datatypes import (
@@ -105,7 +105,7 @@ def _names_whole_unions(annotation: Any, kind: Type) -> bool:
         return {part}.union(*map(classes, inner))
 
     named = classes(annotation)
-    unions = [it for it in kind.walk() if isinstance(it, RecordType) and it.is_union]
+    unions = [part for part in kind.walk() if isinstance(part, RecordType) and part.is_union]
     return all(variant.cls in named for union in unions for variant in union.variants)
 
 
@@ -130,7 +130,7 @@ def open_lambda(
             raise SpecError(at, f"{name} would be given the value of {label}", advice)
     bindings: dict[str, Binding] = {names[0]: View()}
     bindings |= {name: Local(arg) for name, arg in zip(names[1:], given, strict=False)}
-    frame = Frame.of(function)
+    frame = OpenFunction.of(function)
     if isinstance(syntax, ast.Lambda):
         return syntax.body, Scope(scope.program, frame, scope.variables, bindings)
     # A named function is called as any helper is, which checks its annotations.
@@ -184,10 +184,10 @@ def all_values(kind: Type, scope: Scope) -> ir.Expr:
         case RecordType(_, variants):
             found, *others = (
                 combinations(
-                    tuple(part for _, part in it.fields),
-                    lambda *parts, cls=it.cls: build.op(kind, "record", *parts, detail=cls),
+                    tuple(part for _, part in variant.fields),
+                    lambda *parts, cls=variant.cls: build.op(kind, "record", *parts, detail=cls),
                 )
-                for it in variants
+                for variant in variants
             )
             for other in others:
                 found = build.op(result, "union", found, other)

@@ -24,7 +24,7 @@ def _leave(*_: object) -> ir.Expr:
 
 
 @dataclass(frozen=True)
-class Result:
+class Returning:
     """What a function returns, and how to lower a `return` statement's value."""
 
     type: Type
@@ -41,7 +41,7 @@ class Flow:
 
     then: Next
     on_return: Callable[[ast.AST, ir.Expr | None, Scope], ir.Expr]
-    result: Result | None = None
+    result: Returning | None = None
     on_continue: Next = _leave
     on_break: Next = _leave
     on_refusal: Callable[[], ir.Expr] = _leave
@@ -142,7 +142,7 @@ def changes_between(before: Scope, ends: list[Scope]) -> Changes:
             continue
         set_locals = [it for it in found if isinstance(it, Local)]
         pairs = zip(found, ends, strict=True)
-        stale = any(isinstance(it, Local) and is_stale(it.value, end) for it, end in pairs)
+        stale = any(isinstance(local, Local) and is_stale(local.value, end) for local, end in pairs)
         if len(set_locals) < len(found) or stale:
             unset = Unavailable("may have no usable value here", "Set it on every path.")
             lost[name] = next((it for it in found if isinstance(it, Unavailable)), unset)

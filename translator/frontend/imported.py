@@ -16,7 +16,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import Spec, definition_of
+from translator.frontend.language import Spec, site_of
 from translator.frontend.sources import FunctionNode, Sources, own_functions, parse, spans
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -31,12 +31,12 @@ class ImportedSources(Sources):
         self._current: set[FunctionType] = set()
         self._compiled: dict[tuple[Path, int], set[CodeType]] = {}
         for base in cls.__mro__:
-            if definition := definition_of(base):
-                self._read(definition.location, definition.global_names)
+            if site := site_of(base):
+                self._read(site.location, site.global_names)
             for function in own_functions(base):
                 self.syntax_of(function)
-            if definition and not self._has_class_as_written(base):
-                raise _changed(definition.location, base.__name__)
+            if site and not self._has_class_as_written(base):
+                raise _changed(site.location, base.__name__)
 
     def syntax_of(self, function: FunctionType) -> FunctionNode | None:
         code = function.__code__
@@ -79,7 +79,9 @@ class ImportedSources(Sources):
         if code in self._compiled[at.path, flags]:
             return True
         # A notebook compiles each statement apart, which can give other instructions.
-        lines = [it for it in parse(at.path, self.contents[at.path]).body if spans(it, at.line)]
+        lines = [
+            line for line in parse(at.path, self.contents[at.path]).body if spans(line, at.line)
+        ]
         return code in self._compile(ast.Module(lines, []), function, flags)
 
     def _compile(self, tree: ast.Module, function: FunctionType, flags: int) -> set[CodeType]:

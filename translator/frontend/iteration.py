@@ -65,7 +65,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Clause:
+class LoopClause:
     var: ir.Var
     source: Source
     condition: ir.Expr
@@ -115,7 +115,9 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
             return Source(keys_of(collection), ordered=False, owners=owners, hashed_in=MapType)
         case TupleType(items):
             common = reduce(join, items)
-            parts = (coerce(it, common, node, scope) for it in build.unpack(collection, len(items)))
+            parts = (
+                coerce(part, common, node, scope) for part in build.unpack(collection, len(items))
+            )
             return Source(build.op(ListType(common), "list", *parts), ordered=True)
         case OptionalType(inner):
             coerce(collection, inner, node, scope)
@@ -152,8 +154,10 @@ def _special_source(node: ast.Call, scope: Scope) -> Source | None:
         sizes = [build.size(source.in_order(node, scope)) for source in sources]
 
         def at(index: ir.Expr) -> ir.Expr:
-            items = [it.element(expressions.lookup(it.collection, index)) for it in sources]
-            return build.pack([index] * counted + items)
+            items = [
+                source.element(expressions.lookup(source.collection, index)) for source in sources
+            ]
+            return build.pack([index, *items] if counted else items)
 
         shortest = reduce(lambda a, b: build.op(INT, "min", a, b), sizes)
         owners = frozenset().union(*(source.owners for source in sources))
@@ -194,7 +198,7 @@ def split(target: ast.Tuple | ast.List, value: ir.Expr, scope: Scope) -> list[ir
     return build.unpack(value, count)
 
 
-def _clauses(generators: list[ast.comprehension], scope: Scope) -> tuple[list[Clause], Scope]:
+def _clauses(generators: list[ast.comprehension], scope: Scope) -> tuple[list[LoopClause], Scope]:
     clauses = []
     for generator in generators:
         source = source_of(generator.iter, scope)
@@ -207,13 +211,13 @@ def _clauses(generators: list[ast.comprehension], scope: Scope) -> tuple[list[Cl
         for node in generator.ifs:
             conditions.append(expressions.condition(node, scope))
             scope = scope.assuming(conditions[-1])
-        clauses.append(Clause(var, source, build.all_of(conditions)))
+        clauses.append(LoopClause(var, source, build.all_of(conditions)))
     return clauses, scope
 
 
 def elements(
     node: ast.expr, scope: Scope, lower: Callable[[ast.expr, Scope], ir.Expr], *, own: bool = False
-) -> tuple[list[Clause], ir.Expr]:
+) -> tuple[list[LoopClause], ir.Expr]:
     """The loops behind any iterable, and its element. `own` opens a set comprehension too."""
     if isinstance(node, ast.GeneratorExp | ast.ListComp) or (own and isinstance(node, ast.SetComp)):
         assert isinstance(node, Comprehension)
@@ -223,7 +227,7 @@ def elements(
     var = source.variable(None, scope)
     stand_in = ast.copy_location(ast.Name("<element>"), node)
     element = lower(stand_in, scope.bind({stand_in.id: Local(source.element(var))}))
-    return [Clause(var, source, build.TRUE)], element
+    return [LoopClause(var, source, build.TRUE)], element
 
 
 def hinted(item: Type | None) -> Callable[[ast.expr, Scope], ir.Expr]:
@@ -231,7 +235,7 @@ def hinted(item: Type | None) -> Callable[[ast.expr, Scope], ir.Expr]:
 
 
 def gather(
-    clauses: list[Clause], element: ir.Expr, kind: Type, form: Callable[[Clause], ir.Expr]
+    clauses: list[LoopClause], element: ir.Expr, kind: Type, form: Callable[[LoopClause], ir.Expr]
 ) -> ir.Expr:
     """The set or list of `element`; `form` gives each loop's source as a set or list to match."""
     *outer, last = clauses
@@ -245,9 +249,9 @@ def gather(
     return result
 
 
-def as_set(clauses: list[Clause], element: ir.Expr) -> ir.Expr:
+def as_set(clauses: list[LoopClause], element: ir.Expr) -> ir.Expr:
     kind = SetType(element.type)
-    return gather(clauses, element, kind, lambda it: build.to_set(it.source.collection))
+    return gather(clauses, element, kind, lambda clause: build.to_set(clause.source.collection))
 
 
 def set_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
@@ -261,7 +265,7 @@ def list_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
     if element != clauses[-1].var or len(clauses) > 1:
         require_new(element, node, scope)
     kind = ListType(element.type)
-    return gather(clauses, element, kind, lambda it: it.source.in_order(node, scope))
+    return gather(clauses, element, kind, lambda clause: clause.source.in_order(node, scope))
 
 
 def dict_of(node: ast.DictComp, scope: Scope, hint: Type | None) -> ir.Expr:
@@ -278,7 +282,7 @@ def dict_of(node: ast.DictComp, scope: Scope, hint: Type | None) -> ir.Expr:
     return tabulate(clauses[0], value, scope)
 
 
-def tabulate(clause: Clause, value: ir.Expr, scope: Scope) -> ir.Expr:
+def tabulate(clause: LoopClause, value: ir.Expr, scope: Scope) -> ir.Expr:
     kind = scope.program.types.dict_of(clause.var.type, value.type)
     keys = clause.source.collection
     if not (isinstance(kind, TableType) and build.is_nodes(clause.kept(keys))):

@@ -232,7 +232,7 @@ def stated_in_lean(doc: str, **options: bool) -> Mark:
 
 
 @dataclass(frozen=True)
-class Definition:
+class ClassSite:
     """Where a spec class was defined. `local_types` are those of the function around it, if any."""
 
     location: Location
@@ -240,8 +240,8 @@ class Definition:
     local_types: Mapping[str, Any]
 
 
-def definition_of(cls: type) -> Definition | None:
-    return vars(cls).get("_xval_definition")
+def site_of(cls: type) -> ClassSite | None:
+    return vars(cls).get("_xval_site")
 
 
 def types_among(names: Mapping[str, Any]) -> dict[str, Any]:
@@ -254,13 +254,13 @@ def types_among(names: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _capture_definition() -> Definition:
+def _capture_site() -> ClassSite:
     frame = sys._getframe(2)
     while frame.f_back and frame.f_code.co_name in ("__init_subclass__", "__new__", "new_class"):
         frame = frame.f_back
     local_names = {} if frame.f_locals is frame.f_globals else frame.f_locals
     types = types_among(local_names)
-    return Definition(
+    return ClassSite(
         Location(Path(frame.f_code.co_filename), frame.f_lineno), frame.f_globals, types
     )
 
@@ -270,11 +270,11 @@ class Spec:
 
     instances: ClassVar[Sequence[InstanceMark]] = ()
     _xval_proved: ClassVar[bool] = False
-    _xval_definition: ClassVar[Definition]
+    _xval_site: ClassVar[ClassSite]
 
     def __init_subclass__(cls, proved: bool = False) -> None:
         cls._xval_proved = proved
-        cls._xval_definition = _capture_definition()
+        cls._xval_site = _capture_site()
 
     def steps_to(
         self,

@@ -64,7 +64,7 @@ class _LocalModules:
 def specs_among(names: Mapping[str, Any]) -> list[type[Spec]]:
     """The specs that a file defines itself, less those that another of them extends."""
     classes = dict.fromkeys(it for it in names.values() if isinstance(it, type))
-    own = [it for it in classes if issubclass(it, Spec) and it.__module__ == names["__name__"]]
+    own = [cls for cls in classes if issubclass(cls, Spec) and cls.__module__ == names["__name__"]]
     return [cls for cls in own if not any(cls in other.__mro__[1:] for other in own)]
 
 

@@ -119,7 +119,7 @@ def _carried(one_pass: Region, scope: Scope, flow: Flow) -> Changes:
     """What any number of passes can change. A later pass knows less, so it may change more."""
 
     def later_pass(before: Scope, inner: Flow) -> ir.Expr:
-        return known.unpack(known.variable(before), before, lambda it: one_pass(it, inner))
+        return known.unpack(known.variable(before), before, lambda start: one_pass(start, inner))
 
     ends = [scope, *dry_run(one_pass, scope, flow)]
     found = changes_between(scope, ends)

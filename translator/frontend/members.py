@@ -23,7 +23,7 @@ def declare_members(program: Program, at: Location) -> None:
         for name, hint in hints_of(cls, cls, at).items()
         if (get_origin(hint) or hint) not in (ClassVar, Final) and name != "instances"
     }
-    for name, mark in inspect.getmembers(cls, lambda it: isinstance(it, ParameterMark)):
+    for name, mark in inspect.getmembers(cls, lambda member: isinstance(member, ParameterMark)):
         if name not in hints:
             raise SpecError(mark.location, f"{name} has no type", f"Write {name}: int = ...")
     counted = {}

@@ -111,7 +111,7 @@ def binary(node: ast.BinOp, scope: Scope, hint: Type | None) -> ir.Expr:
         times = build.op(ListType(INT), "range", build.integer(0), coerce(b, INT, node, scope))
         k = scope.variables.fresh("k", INT)
         return eager.using(
-            a, "items", scope, lambda it: ir.Binder(a.type, "flat_map", k, times, it)
+            a, "items", scope, lambda items: ir.Binder(a.type, "flat_map", k, times, items)
         )
     if operator in _ARITHMETIC and not isinstance(a.type, ListType | SetType):
         operands = (coerce(operand, INT, node, scope) for operand in (a, b))
@@ -153,7 +153,8 @@ def _link(left: ast.expr, operator: ast.cmpop, right: ast.expr, scope: Scope) ->
         a, b = b, a
     strict = isinstance(operator, ast.Lt | ast.Gt)
     if isinstance(a.type, SetType):
-        return build.all_of([build.test("subset", a, b), *[build.test("ne", a, b)] * strict])
+        within = build.test("subset", a, b)
+        return build.all_of([within, build.test("ne", a, b)]) if strict else within
     return precedes(a, b, left, scope) if strict else build.negate(precedes(b, a, left, scope))
 
 

@@ -134,7 +134,7 @@ def _sequence(
     rest = parts[-1] if parts and isinstance(parts[-1], ast.MatchStar) else None
     heads = parts[:-1] if rest else parts
     count = build.integer(len(heads))
-    items = [(it, expressions.lookup(value, build.integer(k))) for k, it in enumerate(heads)]
+    items = [(head, expressions.lookup(value, build.integer(k))) for k, head in enumerate(heads)]
     test, captures = _each(
         build.test("ge" if rest else "eq", build.size(value), count), items, scope
     )
@@ -152,7 +152,7 @@ def is_exhaustive(cases: list[ast.match_case], kind: Type, scope: Scope) -> bool
     def covered(pattern: ast.pattern) -> list[object]:
         match pattern:
             case ast.MatchOr(patterns=alternatives):
-                return [it for alternative in alternatives for it in covered(alternative)]
+                return [value for alternative in alternatives for value in covered(alternative)]
             case ast.MatchAs(pattern=inner) if inner:
                 return covered(inner)
             case ast.MatchClass(patterns=a, kwd_patterns=b) if all(map(always, a + b)):
@@ -173,5 +173,5 @@ def is_exhaustive(cases: list[ast.match_case], kind: Type, scope: Scope) -> bool
             needed += [False, True]
         case _:
             return False
-    found = [it for case in cases if case.guard is None for it in covered(case.pattern)]
+    found = [value for case in cases if case.guard is None for value in covered(case.pattern)]
     return all(any(it is other for other in found) for it in needed)

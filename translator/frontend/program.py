@@ -13,9 +13,9 @@ from translator.errors import Location, SpecError, one
 from translator.frontend import expressions, statements
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Discoveries, Types, hints_of, local_types
-from translator.frontend.flow import Flow, Result
+from translator.frontend.flow import Flow, Returning
 from translator.frontend.language import CLAIM_ROLES, LeadsTo, Spec, mark_of
-from translator.frontend.scope import Binding, Frame, Local, Scope, Variables, View
+from translator.frontend.scope import Binding, Local, OpenFunction, Scope, Variables, View
 from translator.frontend.simplify import simplify
 from translator.frontend.sources import FunctionNode, Sources
 from translator.ir import build
@@ -100,7 +100,7 @@ class Program:
     ) -> tuple[FunctionNode, str, dict[str, Any]]:
         """The function's syntax, its name for `self`, and the type of each other argument."""
         syntax = self.syntax(function, at)
-        at = Location(Frame.of(function).path, syntax.lineno)
+        at = Location(OpenFunction.of(function).path, syntax.lineno)
         if syntax.args.vararg or syntax.args.kwarg:
             raise SpecError(at, "*args and **kwargs are not supported", "Name each argument.")
         names = list(inspect.signature(function, follow_wrapped=False).parameters)
@@ -128,7 +128,7 @@ class Program:
         return self._result(method) is NoneType
 
     def _result(self, function: FunctionType) -> Any:
-        at = Location(Frame.of(function).path, function.__code__.co_firstlineno)
+        at = Location(OpenFunction.of(function).path, function.__code__.co_firstlineno)
         mark = mark_of(function)
         if mark is not None:
             if mark.role == "scenario":
@@ -176,7 +176,7 @@ class Program:
             else:
                 args.append(variables.borrowing(name, kind, CONSTANT))
                 bindings[name] = Local(args[-1], kind)
-        return syntax, tuple(args), Scope(self, Frame.of(function), variables, bindings)
+        return syntax, tuple(args), Scope(self, OpenFunction.of(function), variables, bindings)
 
     def function(
         self, original: FunctionType, at: Location, receiver: View | Type | None
@@ -234,7 +234,7 @@ class Program:
         self.enter(original, at)
         try:
             lines = syntax.body if isinstance(syntax, ast.FunctionDef) else []
-            flow = Flow(on_end, on_return, Result(kind, lower_result))
+            flow = Flow(on_end, on_return, Returning(kind, lower_result))
             body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()

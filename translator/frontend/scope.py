@@ -73,7 +73,7 @@ class Variables:
 
 
 @dataclass(frozen=True)
-class Frame:
+class OpenFunction:
     """The Python function being read."""
 
     function: FunctionType
@@ -97,7 +97,7 @@ class Scope:
     """
 
     program: "Program"
-    frame: Frame
+    frame: OpenFunction
     variables: Variables
     locals: Mapping[str, Binding]
     state: Mapping[str, ir.Expr] = field(default_factory=dict)
@@ -154,7 +154,9 @@ class Scope:
         if is_local:
             advice = "Set it first. What lasts between steps must be a state variable."
             return self.error(node, f"the local {name} has no value yet", advice)
-        nearby = [it for it in (*self.locals, *self.frame.function.__globals__) if it[0] != "_"]
+        nearby = [
+            known for known in (*self.locals, *self.frame.function.__globals__) if known[0] != "_"
+        ]
         close = suggestion(name, filter(str.isidentifier, nearby))
         advice = close if close.startswith("Did") else "Make it an argument, or set it first."
         return self.error(node, f"{name} is not defined", import_advice(name) or advice)
@@ -162,7 +164,7 @@ class Scope:
     def is_read(self, name: str) -> bool:
         """Whether the function reads a local of this name anywhere."""
         syntax = self.program.sources.syntax_of(self.frame.function)
-        names = (it for it in ast.walk(syntax or ast.Pass()) if isinstance(it, ast.Name))
+        names = (node for node in ast.walk(syntax or ast.Pass()) if isinstance(node, ast.Name))
         return any(it.id == name and isinstance(it.ctx, ast.Load) for it in names)
 
     def calls(self, node: ast.AST, function: Callable[..., Any]) -> bool:

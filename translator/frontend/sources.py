@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
-from translator.frontend.language import PUBLIC_NAMES, definition_of, import_advice
+from translator.frontend.language import PUBLIC_NAMES, import_advice, site_of
 
 LARGEST_SOURCE = 2_000_000
 
@@ -50,8 +50,8 @@ class Sources:
         return candidates[-1] if candidates else None
 
     def file_of(self, cls: type) -> Path | None:
-        if definition := definition_of(cls):
-            return definition.location.path
+        if site := site_of(cls):
+            return site.location.path
         file = self.modules.get(cls.__module__, {}).get("__file__")
         return Path(file) if file else None
 
@@ -121,7 +121,9 @@ def names_bound(line: ast.stmt) -> list[str]:
 
 def names_read(trees: Iterable[ast.AST]) -> set[str]:
     nodes = (node for tree in trees for node in ast.walk(tree))
-    return {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Load)}
+    return {
+        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    }
 
 
 def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
@@ -144,8 +146,8 @@ def own_functions(cls: type) -> Iterator[FunctionType]:
 
 def _lines_within(cls: type, path: Path) -> list[int]:
     """Lines that tell a class from others of the same name."""
-    if definition := definition_of(cls):
-        return [definition.location.line]
+    if site := site_of(cls):
+        return [site.location.line]
     codes = (function.__code__ for function in own_functions(cls))
     return [code.co_firstlineno for code in codes if Path(code.co_filename) == path]
 

@@ -14,7 +14,7 @@ from translator.frontend.annotations import Revised
 from translator.frontend.assignments import WithValue
 from translator.frontend.flow import Flow, LeavesEarly, branches, guard
 from translator.frontend.loops import loop
-from translator.frontend.scope import Frame, Local, Scope, Unavailable, View
+from translator.frontend.scope import Local, OpenFunction, Scope, Unavailable, View
 from translator.ir import build
 from translator.ir.datatypes import OptionalType, Type, is_mutable
 
@@ -229,14 +229,14 @@ def _inline(method: FunctionType, view: View, call: ast.Call, scope: Scope, flow
     assert isinstance(syntax, ast.FunctionDef)
     given: dict[str, Any] = calls.match_arguments(method, call, 1, scope)
     values = {
-        name: calls.lower_argument(given[name], it, call, scope) for name, it in kinds.items()
+        name: calls.lower_argument(given[name], kind, call, scope) for name, kind in kinds.items()
     }
     named = {
-        name: scope.variables.borrowing(name, it.type, shared(it, scope) | CONSTANT)
-        for name, it in values.items()
+        name: scope.variables.borrowing(name, value.type, shared(value, scope) | CONSTANT)
+        for name, value in values.items()
     }
     arguments = {name: Local(var, var.type) for name, var in named.items()}
-    inner = replace(scope, frame=Frame.of(method), locals={receiver: view, **arguments})
+    inner = replace(scope, frame=OpenFunction.of(method), locals={receiver: view, **arguments})
     depth = program.enter(method, scope.at(call))
 
     def resume(end: Scope) -> ir.Expr:

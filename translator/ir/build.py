@@ -50,7 +50,7 @@ def operands(name: ir.Operator, expr: ir.Expr) -> Sequence[ir.Expr]:
 
 
 def _join(name: ir.Operator, neutral: ir.Const, terms: Iterable[ir.Expr]) -> ir.Expr:
-    flat = [it for term in terms for it in operands(name, term) if it != neutral]
+    flat = [part for term in terms for part in operands(name, term) if part != neutral]
     return neutral if not flat else flat[0] if len(flat) == 1 else test(name, *flat)
 
 
@@ -166,4 +166,8 @@ def quantify(name: ir.BinderKind, choices: Sequence[ir.Choice], body: ir.Expr) -
 
 def in_domain(choices: Sequence[ir.Choice]) -> ir.Expr:
     """The arguments are among their choices. Every node is."""
-    return all_of(test("in", pack(it.vars), it.source) for it in choices if not is_nodes(it.source))
+    return all_of(
+        test("in", pack(choice.vars), choice.source)
+        for choice in choices
+        if not is_nodes(choice.source)
+    )

@@ -191,7 +191,10 @@ def _operator_fits(expr: ir.Op, given: list[Type]) -> bool:
             return isinstance(first, TupleType) and first.items[detail : detail + 1] == (kind,)
         case "record":
             variants = kind.variants if isinstance(kind, RecordType) else ()
-            return any(it.cls is detail and [*dict(it.fields).values()] == given for it in variants)
+            return any(
+                variant.cls is detail and [*dict(variant.fields).values()] == given
+                for variant in variants
+            )
         case "field":
             return isinstance(first, RecordType) and signature == [first, first.fields.get(detail)]
         case "is_variant":

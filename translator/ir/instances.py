@@ -42,7 +42,7 @@ def bind(
                 values[count] = given.get(count, len(table))
     counts: dict[str, int] = {}
     frozen = {}
-    for parameter in sorted(parameters, key=lambda it: it.counts is None):
+    for parameter in sorted(parameters, key=lambda candidate: candidate.counts is None):
         name = parameter.name
         if values[name] is MISSING:
             raise ValueError(f"the parameter {name} needs a value")
@@ -61,22 +61,31 @@ def live_parameters(spec: ir.Spec, instance: ir.Instance) -> dict[str, Any]:
     """The parameters as the spec's Python code sees them."""
     values = dict(instance.values)
     return {
-        it.name: range(values[it.name]) if it.counts else thawer(it.type)(values[it.name])
-        for it in spec.parameters
+        parameter.name: range(values[parameter.name])
+        if parameter.counts
+        else thawer(parameter.type)(values[parameter.name])
+        for parameter in spec.parameters
     }
 
 
 def vary(spec: ir.Spec, instance: ir.Instance, changes: Mapping[str, object]) -> ir.Instance:
     """The unreduced instance with some parameters replaced."""
     live = live_parameters(spec, instance)
-    kept = {it.name: len(live[it.name]) if it.counts else live[it.name] for it in spec.parameters}
+    kept = {
+        parameter.name: len(live[parameter.name]) if parameter.counts else live[parameter.name]
+        for parameter in spec.parameters
+    }
     return bind(spec.parameters, {**kept, **changes})
 
 
 def describe(spec: ir.Spec, instance: ir.Instance) -> str:
     """The instance as `--set` would give it, such as `nodes=2 budget=None reduced`."""
     values = dict(instance.values)
-    implied = {it.type.key.count for it in spec.parameters if isinstance(it.type, TableType)}
+    implied = {
+        parameter.type.key.count
+        for parameter in spec.parameters
+        if isinstance(parameter.type, TableType)
+    }
     words = []
     for parameter in spec.parameters:
         kind, value = parameter.type, values[parameter.name]
@@ -84,4 +93,6 @@ def describe(spec: ir.Spec, instance: ir.Instance) -> str:
             words.append(f"{parameter.name}=[{','.join(show(it, kind.value) for it in value)}]")
         elif parameter.name not in implied:
             words.append(f"{parameter.name}={show(value, kind)}")
-    return " ".join(words + ["reduced"] * instance.reduce) or "the only instance"
+    if instance.reduce:
+        words.append("reduced")
+    return " ".join(words) or "the only instance"

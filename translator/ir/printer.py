@@ -16,9 +16,9 @@ from types import FunctionType
 from typing import Any
 
 from translator import ir
+from translator.depth import deep_recursion
 from translator.errors import Location
 from translator.ir.datatypes import RecordType, Scalar, Type, Variant
-from translator.ir.depth import deep_recursion
 
 _LABELLED = (ir.Spec, ir.Declaration, ir.Function, RecordType)
 

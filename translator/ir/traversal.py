@@ -96,7 +96,9 @@ def call_of(function: ir.Function) -> ir.Call:
 
 
 def transient_conditions(spec: ir.Spec) -> list[ir.Condition]:
-    return list(dict.fromkeys(it for contract in spec.contracts for it in contract.transient))
+    return list(
+        dict.fromkeys(condition for contract in spec.contracts for condition in contract.transient)
+    )
 
 
 def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
@@ -107,7 +109,7 @@ def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
 
 def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
     """Every node of every declaration, and of every function that they call."""
-    roots = [expr for it in declarations_of(spec) for expr in expressions_of(it)]
+    roots = [expr for declaration in declarations_of(spec) for expr in expressions_of(declaration)]
     for root in [*roots, *(function.body for function in functions_called(roots))]:
         yield from walk(root)
 
@@ -115,7 +117,7 @@ def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
 def types_of(spec: ir.Spec) -> list[Type]:
     """Every type that the spec uses, each after its parts."""
     declared = [it.type for it in spec.parameters] + [it.type for it in spec.variables]
-    declared += [arg.type for it in declarations_of(spec) for arg in it.args]
+    declared += [arg.type for declaration in declarations_of(spec) for arg in declaration.args]
     used = dict.fromkeys([*declared, *(expr.type for expr in all_expressions(spec))])
     return list(dict.fromkeys(part for kind in used for part in kind.walk()))
 
@@ -138,7 +140,7 @@ def reads(expr: ir.Expr) -> frozenset[ir.Field]:
 
 def writes(body: ir.Expr) -> set[str]:
     """The state variables that some path through a step sets."""
-    return {name for it in walk(body) if isinstance(it, ir.Commit) for name, _ in it.updates}
+    return {name for part in walk(body) if isinstance(part, ir.Commit) for name, _ in part.updates}
 
 
 def is_partial(expr: ir.Expr) -> bool:
@@ -160,12 +162,16 @@ def is_partial(expr: ir.Expr) -> bool:
 
 def can_fault(expr: ir.Expr) -> bool:
     bodies = [expr, *(function.body for function in functions_called([expr]))]
-    return any(is_partial(it) or isinstance(it, ir.StepsTo) for body in bodies for it in walk(body))
+    return any(
+        is_partial(part) or isinstance(part, ir.StepsTo) for body in bodies for part in walk(body)
+    )
 
 
 def is_finite(kind: Type) -> bool:
     """Whether an argument of this type can range over all its values."""
-    return not any(it in (INT, STR) or isinstance(it, ListType | MapType) for it in kind.walk())
+    return not any(
+        part in (INT, STR) or isinstance(part, ListType | MapType) for part in kind.walk()
+    )
 
 
 def has_finite_arguments(declaration: ir.Declaration) -> bool:

@@ -109,7 +109,7 @@ def admit(given: Any, kind: Type, counts: Mapping[str, int] | None = None) -> Va
             fields = kind.variant(type(given)).fields
             return type(given)(**{f: admit(getattr(given, f), it, counts) for f, it in fields})
         case TupleType(items) if is_series and len(given) == len(items):
-            return tuple(admit(it, item, counts) for it, item in zip(given, items, strict=True))
+            return tuple(admit(part, item, counts) for part, item in zip(given, items, strict=True))
         case SetType(item) if is_series or isinstance(given, AbstractSet):
             return frozenset(each(given, item))
         case ListType(item) if is_series:
@@ -167,13 +167,15 @@ def show(value: Value, kind: Type) -> str:
             return f"{kind}.{value.name}"
         case RecordType():
             variant = kind.variant(type(value))
-            fields = (f"{name}={show(getattr(value, name), it)}" for name, it in variant.fields)
+            fields = (f"{name}={show(getattr(value, name), part)}" for name, part in variant.fields)
             return f"{variant.name}({', '.join(fields)})"
         case TupleType(items):
             return f"({', '.join(map(show, value, items))})"
         case ListType(item, frozen):
             text = ", ".join(show(it, item) for it in value)
-            return f"({text}{',' * (len(value) == 1)})" if frozen else f"[{text}]"
+            if not frozen:
+                return f"[{text}]"
+            return f"({text},)" if len(value) == 1 else f"({text})"
         case SetType(item):
             text = ", ".join(show(it, item) for it in members(value, kind))
             return f"{{{text}}}" if value else "set()"
@@ -196,7 +198,7 @@ def to_json(value: Value, kind: Type) -> Any:
             return value.name
         case RecordType():
             variant = kind.variant(type(value))
-            fields = {name: to_json(getattr(value, name), it) for name, it in variant.fields}
+            fields = {name: to_json(getattr(value, name), part) for name, part in variant.fields}
             return {tag_key(kind, "type"): variant.name, **fields} if kind.is_union else fields
         case TupleType(items):
             return list(map(to_json, value, items))
@@ -235,7 +237,9 @@ def from_json(data: Any, kind: Type, counts: Mapping[str, int]) -> Value:
                 raise ValueError(f"{variant.name} needs {', '.join(missing)}")
             return variant.cls(**{f: from_json(given[f], it, counts) for f, it in variant.fields})
         case TupleType(items), list() if len(data) == len(items):
-            return tuple(from_json(it, item, counts) for it, item in zip(data, items, strict=True))
+            return tuple(
+                from_json(part, item, counts) for part, item in zip(data, items, strict=True)
+            )
         case SetType(item), list():
             return frozenset(from_json(it, item, counts) for it in data)
         case ListType(item), list():

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from translator import ir
+from translator.depth import deep_recursion
 from translator.frontend.compiler import compile_class
 from translator.frontend.language import InstanceMark, Spec
-from translator.ir.depth import deep_recursion
 from translator.ir.instances import describe
 from xval.api.choosing import choose_claims, instance_for
 from xval.api.results import Result, result_of

@@ -51,7 +51,7 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        from translator.ir.depth import deep_recursion
+        from translator.depth import deep_recursion
         from xval.system.processes import handle_signals
 
         # Python's last collection frees nothing that the end of the process would not.

@@ -109,7 +109,7 @@ def compute(inputs: Inputs, work: Callable[[], Result]) -> Result:
 
 def _is_partial(result: Mapping[str, Any]) -> bool:
     parts = [result, *result["findings"], *result.get("claims", {}).values()]
-    return any("incomplete" in (it.get("verdict"), it.get("status")) for it in parts)
+    return any("incomplete" in (part.get("verdict"), part.get("status")) for part in parts)
 
 
 def _key(inputs: Inputs) -> str:

@@ -61,7 +61,7 @@ class Project:
         if paths:
             named = (spec_file(path) if is_found(path) else path for path in paths)
             return [compile_spec(path) for path in dict.fromkeys(it.resolve() for it in named)]
-        files = (it for it in sorted(self.specs.glob("*.py")) if not it.name.startswith("."))
+        files = (path for path in sorted(self.specs.glob("*.py")) if not path.name.startswith("."))
         specs = [spec for spec in map(compile_file, filterfalse(is_found, files)) if spec]
         refuse_strays(self, specs)
         if not specs:
@@ -74,8 +74,10 @@ def _sources_under(folder: Path, root: Path) -> Iterator[Path]:
         if "pyvenv.cfg" in files:
             folders.clear()
             continue
-        folders[:] = [it for it in folders if not it.startswith(".") and it not in _SKIPPED]
-        sources = [it for it in files if it.endswith(_SOURCE_SUFFIXES) or it in _SOURCE_NAMES]
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SKIPPED]
+        sources = [
+            name for name in files if name.endswith(_SOURCE_SUFFIXES) or name in _SOURCE_NAMES
+        ]
         paths = [Path(parent, name) for name in sources if not name.startswith(".")]
         for link in filter(Path.is_symlink, [*paths, *(Path(parent, it) for it in folders)]):
             if link.is_dir() or not Path(os.path.realpath(link)).is_relative_to(root):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from translator import ir
 from translator.errors import Location, SpecError
-from translator.frontend.language import DECORATED_ROLES, definition_of
+from translator.frontend.language import DECORATED_ROLES, site_of
 from translator.frontend.sources import parse, spans
 from xval.project.found import is_found
 from xval.project.generated import is_generated
@@ -34,8 +34,8 @@ def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
 def _check_classes(project: Project, path: Path, specs: Sequence[ir.Spec]) -> None:
     """The file is only read: one in a subfolder may not be fit to run by itself."""
     classes = [base for spec in specs for base in spec.cls.__mro__]
-    places = [found.location for found in map(definition_of, classes) if found]
-    spec_names = {cls.__name__ for cls in classes if definition_of(cls)}
+    places = [found.location for found in map(site_of, classes) if found]
+    spec_names = {cls.__name__ for cls in classes if site_of(cls)}
     mixins = {cls.__name__ for cls in classes} - spec_names
     is_imported = any(path in spec.sources for spec in specs)
     tree = parse(path, path.read_bytes())
@@ -55,13 +55,15 @@ def _check_classes(project: Project, path: Path, specs: Sequence[ir.Spec]) -> No
 
 
 def _imports_xval(tree: ast.Module) -> bool:
-    names = (getattr(it, "module", None) or getattr(it, "name", "") for it in ast.walk(tree))
+    names = (getattr(node, "module", None) or getattr(node, "name", "") for node in ast.walk(tree))
     return "xval" in names
 
 
 def _declares(node: ast.ClassDef, spec_names: Collection[str]) -> bool:
     """Whether the class inherits from a spec, or has a method with one of xval's decorators."""
-    decorators = (it for line in node.body for it in getattr(line, "decorator_list", ()))
+    decorators = (
+        decorator for line in node.body for decorator in getattr(line, "decorator_list", ())
+    )
     is_marked = any(_last_name(decorator) in DECORATED_ROLES for decorator in decorators)
     return any(_last_name(base) in spec_names for base in node.bases) or (
         is_marked and "Spec" in spec_names

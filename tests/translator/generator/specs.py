@@ -74,10 +74,13 @@ class _Writer(Statements):
         for declare in self.random.sample(claims, len(self.some(1, 3))):
             declare()
         members = [
-            *(f"{it.labels[0]}: Nodes[{it}] = parameter({n})" for it, n in self.counts.items()),
             *(
-                f"{name}: {it} = parameter({self.constant(it)})"
-                for name, it in self.parameters.items()
+                f"{kind.labels[0]}: Nodes[{kind}] = parameter({n})"
+                for kind, n in self.counts.items()
+            ),
+            *(
+                f"{name}: {kind} = parameter({self.constant(kind)})"
+                for name, kind in self.parameters.items()
             ),
             "fence: frozenset[int] = parameter(frozenset())",
             "path: int",

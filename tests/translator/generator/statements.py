@@ -51,14 +51,18 @@ class Statements(Operations):
         """With no type, of a method that may require and write."""
         members = {it: of for it, of in scope.places.items() if it.startswith("self.")}
         fitting = [
-            it
-            for it in self._helpers
-            if it.returns == kind and it.risky <= scope.risky and it.reads <= members.keys()
+            helper
+            for helper in self._helpers
+            if helper.returns == kind
+            and helper.risky <= scope.risky
+            and helper.reads <= members.keys()
         ]
         if not fitting and self._begun >= MOST_HELPERS:
             return None
         helper = self.pick(fitting) if fitting else self._helper(kind, members, scope)
-        given = [self.value(it, replace(scope, depth=1)) for it in helper.arguments.values()]
+        given = [
+            self.value(argument, replace(scope, depth=1)) for argument in helper.arguments.values()
+        ]
         if given and self.chance(0.2):
             given[-1] = f"{list(helper.arguments)[-1]}={given[-1]}"
         return f"self.{helper.name}({', '.join(given)})"
@@ -68,7 +72,11 @@ class Statements(Operations):
         owned = frozenset() if kind else caller.owned & members.keys()
         scope = Scope(members, owned, caller.risky)
         kinds = [self.pick([self.handy(scope), *members.values()]) for _ in self.some(0, 2)]
-        arguments = {self.local(scope.names): it for it in kinds if kind or not it.is_mutable}
+        arguments = {
+            self.local(scope.names): argument
+            for argument in kinds
+            if kind or not argument.is_mutable
+        }
         scope = scope.plus(arguments)
         helper = Helper(self.member(), arguments, kind, scope.risky, frozenset(members))
         body = self.body(scope, Block(2, requires=kind is None, returns=kind))
@@ -90,7 +98,8 @@ class Statements(Operations):
             lines += more
         if self.chance(0.15) and not head.startswith("for "):
             result = f" {self.stored(block.returns, scope)}" if block.returns else ""
-            lines.append(self.pick([f"return{result}", *["break", "continue"] * block.in_loop]))
+            exits = ["break", "continue"] if block.in_loop else []
+            lines.append(self.pick([f"return{result}", *exits]))
         return [head, *indented(lines)]
 
     def statement(self, scope: Scope, block: Block) -> tuple[list[str], Scope]:
@@ -225,7 +234,8 @@ class Statements(Operations):
             pattern = self._pattern(kind, captures, scope)
             inner = scope.plus(captures)
             needs_guard = pattern.isidentifier() and pattern not in ("None", "True", "False")
-            guard = f" if {self.value(BOOL, inner.deeper)}" * (needs_guard or self.chance(0.2))
+            test = self.value(BOOL, inner.deeper)
+            guard = f" if {test}" if needs_guard or self.chance(0.2) else ""
             lines += self.suite(f"case {pattern}{guard}:", inner, block)
         lines += self.suite("case _:", scope, block) if self.chance(0.4) else []
         return [f"match {subject}:", *indented(lines)]
@@ -255,7 +265,8 @@ class Statements(Operations):
             case "record" | "variant":
                 named = self.chance(0.5)
                 fields = zip(kind.labels, kind.parts, strict=True)
-                return f"{kind}({', '.join(f'{name}=' * named + part(it) for name, it in fields)})"
+                given = (f"{name}={part(it)}" if named else part(it) for name, it in fields)
+                return f"{kind}({', '.join(given)})"
             case "tuple":
                 return f"({', '.join(map(part, kind.parts))})"
             case "sequence":

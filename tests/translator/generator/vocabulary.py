@@ -73,7 +73,7 @@ class Kind:
 
     @property
     def is_ordered(self) -> bool:
-        return all(it.form in ("int", "bool", "node", "tuple", "record") for it in self.walk())
+        return all(part.form in ("int", "bool", "node", "tuple", "record") for part in self.walk())
 
 
 INT, BOOL, STR = (Kind(it, name=it) for it in ("int", "bool", "str"))

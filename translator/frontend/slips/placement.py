@@ -10,7 +10,7 @@ from typing import Any
 
 from translator.errors import Location, SpecError
 from translator.frontend import language
-from translator.frontend.language import Spec, definition_of, mark_of
+from translator.frontend.language import Spec, mark_of, site_of
 from translator.frontend.slips import stray_instances
 from translator.frontend.sources import Sources, blocks_in, names_bound, names_read, spans
 
@@ -30,7 +30,7 @@ def check_helper_file(names: Mapping[str, Any], sources: Sources) -> None:
         at = sources.locate(cls)
         if at and "initial" in _roles_in(cls) and not issubclass(cls, Spec):
             raise SpecError(at, f"{name} is not a spec", f"Write class {name}(Spec).")
-        if name in unused and definition_of(cls) and cls.__module__ not in sources.modules:
+        if name in unused and site_of(cls) and cls.__module__ not in sources.modules:
             problem = f"{name} is only imported, and a file's spec must be defined in it"
             advice = "Move its file here, or check it from Python with xval.check."
             raise SpecError(Location(path, unused[name]), problem, advice)
@@ -49,7 +49,7 @@ def check_file(names: Mapping[str, Any], spec: type[Spec], sources: Sources) -> 
         is_mixin = isinstance(value, type) and not issubclass(value, Spec) and _roles_in(value)
         if is_mixin and name in unused:
             raise _not_a_base(name, spec, Location(path, unused[name]))
-    _Search(spec, path, names).check(sources.trees[path].body, ())
+    _LostMarks(spec, path, names).check(sources.trees[path].body, ())
 
 
 def check_class(spec: type[Spec], sources: Sources) -> None:
@@ -61,9 +61,11 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
         block = next(lines for lines in blocks_in(sources.trees[path]) if syntax in lines)
         position = block.index(syntax)
         _check_redefinitions(block[: position + 1], path, only=syntax.name)
-        search = _Search(spec, path, sources.modules.get(base.__module__, {}))
+        search = _LostMarks(spec, path, sources.modules.get(base.__module__, {}))
         search.check([syntax], ())
-        for line in takewhile(lambda it: not isinstance(it, ast.ClassDef), block[position + 1 :]):
+        for line in takewhile(
+            lambda later: not isinstance(later, ast.ClassDef), block[position + 1 :]
+        ):
             # What follows a base may be meant for another of its subclasses.
             if base is spec and not names_read(block) & {*names_bound(line)}:
                 search.check_node(line, ())
@@ -73,7 +75,7 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
 
 
 @dataclass(frozen=True)
-class _Search:
+class _LostMarks:
     """Looks through one file for uses of xval's declarations that left no mark on the spec."""
 
     spec: type[Spec]

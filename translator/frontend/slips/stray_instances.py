@@ -28,7 +28,9 @@ def _reads(sources: Sources) -> set[str]:
     """
     nodes = [node for tree in sources.trees.values() for node in ast.walk(tree)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    named = (it for it in nodes if isinstance(it, ast.Name | ast.Attribute) and it not in called)
+    named = (
+        node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and node not in called
+    )
     loads = (node for node in named if isinstance(node.ctx, ast.Load))
     return {node.id if isinstance(node, ast.Name) else f".{node.attr}" for node in loads}
 

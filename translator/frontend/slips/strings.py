@@ -48,7 +48,7 @@ def check(spec: ir.Spec, excused: Collection[str]) -> None:
     """`excused` are strings that code left out of this spec might have stored."""
     if STR not in types_of(spec):
         return
-    flow = _Flow()
+    flow = _StringFlow()
     steps = [spec.initial, *spec.actions, *filter(None, [spec.reduction])]
     while True:
         before = dict(flow.state)
@@ -79,7 +79,7 @@ def in_overridden_code(spec: type) -> set[str]:
     return found
 
 
-class _Flow:
+class _StringFlow:
     def __init__(self) -> None:
         self.state: dict[str, Strings] = {}
         self._calls: dict[tuple[ir.Function, tuple[Strings, ...]], Strings] = {}
@@ -89,14 +89,14 @@ class _Flow:
     def forget_calls(self) -> None:
         self._calls.clear()
 
-    def never_held(self) -> Iterator[tuple[_String, list[str]]]:
+    def never_held(self) -> list[tuple[_String, list[str]]]:
         found = []
         for (string, _), others in self._met.items():
             texts = {other.text for other in others}
             # The truth of a string is a comparison with the empty one.
             if string.text and None not in texts and string.text not in texts:
                 found.append((string, sorted(filter(None, texts))))
-        return iter(sorted(found, key=lambda it: (str(it[0].written), it[0].text)))
+        return sorted(found, key=lambda pair: (str(pair[0].written), pair[0].text))
 
     def declaration(self, declaration: ir.Declaration) -> None:
         names: dict[str, Strings] = {}
@@ -137,7 +137,8 @@ class _Flow:
             case ir.Fold(var=var, source=source, carried=carried, start=start, body=body):
                 inner = {**names, var.name: self._of(source, names)}
                 return _closure(
-                    self._of(start, names), lambda it: self._of(body, {**inner, carried.name: it})
+                    self._of(start, names),
+                    lambda known: self._of(body, {**inner, carried.name: known}),
                 )
             case ir.Call(function=function, args=args):
                 given = tuple(self._of(arg, names) for arg in args)
