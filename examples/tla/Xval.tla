@@ -32,40 +32,49 @@ Put(list, i, x) ==
 Take(list, i) == With(list, LAMBDA xs : SubSeq(xs, 1, Min(Offset(xs, i), Len(xs))))
 Drop(list, i) == With(list, LAMBDA xs : SubSeq(xs, Max(Offset(xs, i), 0) + 1, Len(xs)))
 Position(list, item) ==
-    With(list, LAMBDA xs : With(item, LAMBDA x : Least({k \in 1..Len(xs) : xs[k] = x}) - 1))
+    With(list, LAMBDA xs :
+        With(item, LAMBDA x :
+            (CHOOSE k \in 1..Len(xs) : xs[k] = x /\ \A m \in 1..(k - 1) : xs[m] # x) - 1))
 Reverse(list) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> xs[Len(xs) + 1 - k]]))
 Map(list, F(_)) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> F(xs[k])]))
 
-\* A long list is taken by halves here, since one level for each item would overflow TLC's stack.
+\* It takes one level of TLC's stack for each item.
+ShortFold(xs, start, F(_, _)) ==
+    LET after[k \in 0..Len(xs)] ==
+            IF k = 0 THEN start ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
+    IN after[Len(xs)]
+
+\* By halves, so that the stack stays shallow.
+LongFold(xs, start, F(_, _)) ==
+    LET RECURSIVE Over(_, _, _)
+        Over(low, high, first) ==
+            IF high - low < 32
+            THEN With(SubSeq(xs, low, high), LAMBDA part : ShortFold(part, first, F))
+            ELSE With((low + high) \div 2, LAMBDA middle :
+                     With(Over(low, middle, first), LAMBDA half : Over(middle + 1, high, half)))
+    IN Over(1, Len(xs), start)
+
 Fold(list, start, F(_, _)) ==
+    With(list, LAMBDA xs : IF Len(xs) < 32 THEN ShortFold(xs, start, F) ELSE LongFold(xs, start, F))
+
+Sum(list) ==
     With(list, LAMBDA xs :
-        LET RECURSIVE Over(_, _, _)
-            Over(first, low, high) ==
-                IF high - low < 32
-                THEN LET after[k \in low..high] ==
-                             IF k = low THEN first
-                             ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
-                     IN after[high]
-                ELSE With((low + high) \div 2, LAMBDA middle :
-                         With(Over(first, low, middle), LAMBDA half : Over(half, middle, high)))
-        IN Over(start, 0, Len(xs)))
+        LET total[k \in 0..Len(xs)] == IF k = 0 THEN 0 ELSE total[k - 1] + xs[k]
+        IN IF Len(xs) < 32 THEN total[Len(xs)] ELSE LongFold(xs, 0, LAMBDA sum, x : sum + x))
 
-\* For an associative F.
-Combine(list, empty, F(_, _)) ==
-    With(list, LAMBDA xs :
-        LET part[low \in 1..Len(xs), high \in 1..Len(xs)] ==
-                IF low = high THEN xs[low]
-                ELSE F(part[low, (low + high) \div 2], part[(low + high) \div 2 + 1, high])
-        IN IF Len(xs) = 0 THEN empty ELSE part[1, Len(xs)])
+Flatten(xs) == Fold(xs, <<>>, LAMBDA done, x : done \o x)
 
-Sum(xs) == Combine(xs, 0, LAMBDA a, b : a + b)
-Flatten(xs) == Combine(xs, <<>>, LAMBDA a, b : a \o b)
-
-\* The pair is of the members that are listed, and those that are left.
+RECURSIVE InAnyOrder(_)
 InAnyOrder(set) ==
     With(set, LAMBDA S :
-        Fold(Interval(0, Cardinality(S)), << <<>>, {x : x \in S} >>, LAMBDA pair, k :
-            With(CHOOSE y \in pair[2] : TRUE, LAMBDA x : <<Append(pair[1], x), pair[2] \ {x}>>)))[1]
+        IF S = {} THEN <<>>
+        ELSE IF Cardinality(S) < 32
+        THEN With(CHOOSE y \in S : TRUE, LAMBDA x : <<x>> \o InAnyOrder(S \ {x}))
+        ELSE LET Move(lists, k) ==
+                     With(CHOOSE y \in lists.left : TRUE, LAMBDA x :
+                         [done |-> Append(lists.done, x), left |-> lists.left \ {x}])
+                 none == [done |-> <<>>, left |-> {x : x \in S}]
+             IN Fold(Interval(0, Cardinality(S)), none, Move).done)
 
 \* A stable sort. Each key is a sequence of integers. SortSeq is quick only on a list that is short
 \* or in order already, as TLC's own listing of a set is.

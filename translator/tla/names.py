@@ -18,8 +18,8 @@ _DEFINED = """
     Nat Int Seq Len Append Head Tail SubSeq SelectSeq IsFiniteSet Cardinality Print PrintT Assert
     JavaTime TLCGet TLCSet Permutations SortSeq RandomElement Any ToString TLCEval
     None With Min Max Least Greatest FloorDiv FloorMod AsSeq Without Interval Range Offset Last At
-    Put Take Drop Position Reverse Map Fold Combine Sum Flatten InAnyOrder SortBy
-    Init Next Spec vars
+    Put Take Drop Position Reverse Map ShortFold LongFold Fold Sum Flatten
+    InAnyOrder SortBy Init Next Spec vars
 """
 _MODULES = """
     Xval Naturals Integers Reals Sequences FiniteSets Bags TLC TLCExt RealTime Randomization Toolbox
