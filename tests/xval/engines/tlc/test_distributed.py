@@ -27,8 +27,8 @@ GRID = """Init == x = <<0, 0>>
 Next == \\E i \\in 1..2: x[i] < 99 /\\ x' = [x EXCEPT ![i] = @ + 1]
 """
 WORKER = """
-from xval import processes
-from xval.commands.worker import command
+from xval.system import processes
+from xval.cli.worker import command
 with processes.handle_signals():
     command()
 """
