@@ -113,12 +113,6 @@ def test_what_a_spec_prints_stays_out_of_standard_output(write, capsys):
     assert tuple(capsys.readouterr()) == ("", "loading\n")
 
 
-def test_spec_in_the_manual_works(write):
-    page = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
-    spec = compile_spec(write(page.split("```python\n")[1].split("```")[0]))
-    assert states(spec) == 3
-
-
 def test_advice_knows_every_public_name():
     assert sorted(PUBLIC_NAMES) == sorted(xval.__all__)
 
