@@ -6,10 +6,11 @@ from translator import ir
 from translator.ir.instances import describe
 from translator.ir.values import show
 from xval.checks.context import Context
+from xval.checks.verdicts import view
 from xval.engines import trace_view
 from xval.engines.cpython import Fault, Machine
-from xval.engines.traces import Step, Trace
-from xval.reports.results import ClaimResult, ClaimResults, worst
+from xval.engines.traces import Arguments, Step, Trace
+from xval.reports.results import ClaimResult, ClaimResults, TraceData, worst
 from xval.system import processes
 from xval.system.errors import Incomplete
 
@@ -30,7 +31,7 @@ class Breach:
     """The end of `trace`, which the scenario had reached at `line`, breaks the claim."""
 
     claim: ir.Claim
-    trace: Trace
+    trace: TraceData
     line: int
     problem: str
 
@@ -72,27 +73,33 @@ def _breach(
     ):
         reached = Trace(trace.states[: position + 1], trace.steps[:position])
         try:
-            problem = _problem_at_end(machine, claim, reached)
+            if (args := _false_at_end(machine, claim, reached)) is None:
+                continue
+            mark = Step(
+                claim.name, args if isinstance(claim, ir.Invariant) else (reached.steps[-1],)
+            )
+            problem = trace_view.mark_text(machine.spec, mark)
+            shown = view(machine, reached, machine.explain(claim, reached, args))
         except Fault as fault:
-            problem = fault.message
-        if problem:
-            return Breach(claim, reached, line, f"at line {line}, {problem}")
+            problem, shown = fault.message, view(machine, reached)
+        return Breach(claim, shown, line, f"at line {line}, {problem}")
     return None
 
 
-def _problem_at_end(machine: Machine, claim: ir.Claim, trace: Trace) -> str:
-    spec, state = machine.spec, trace.states[-1]
+def _false_at_end(machine: Machine, claim: ir.Claim, trace: Trace) -> Arguments | None:
+    """Arguments for which the last state, or the last step, breaks the claim."""
+    state = trace.states[-1]
     if isinstance(claim, ir.Invariant):
         for args in machine.choices(claim, state):
             moves = zip(trace.states, trace.steps if claim.restrictions else (), strict=False)
             is_about_this_run = all(machine.allows(claim, args, *move) for move in moves)
             if is_about_this_run and not machine.evaluate(claim, state, args):
-                return trace_view.mark_text(spec, Step(claim.name, args))
+                return args
     elif isinstance(claim, ir.StepProperty) and trace.steps:
         before = trace.states[-2]
         if before != state and not machine.holds_across(claim, before, state):
-            return trace_view.mark_text(spec, Step(claim.name, (trace.steps[-1],)))
-    return ""
+            return ()
+    return None
 
 
 def _play_from(machine: Machine, scenario: ir.Scenario, trace: Trace) -> Playback:
@@ -143,9 +150,8 @@ def check_scenarios(spec: ir.Spec, context: Context) -> ClaimResults:
         for breach in breaches:
             where = f"on {describe(spec, scenario.instance)}, in the scenario {scenario.name}"
             reason = f"{where} {breach.problem}"
-            trace = trace_view.view(spec, scenario.instance, breach.trace)
             claims.setdefault(
-                breach.claim.name, ClaimResult(verdict="fail", reason=reason, trace=trace)
+                breach.claim.name, ClaimResult(verdict="fail", reason=reason, trace=breach.trace)
             )
         result = ClaimResult(verdict="pass", reason=describe(spec, scenario.instance))
         if scenario in playable and not unplayed and reached.get(scenario.name) != playback.lines:

@@ -96,19 +96,23 @@ class Verdicts:
         if isinstance(machine, RestrictedMachine):
             subject, args = self._spec.claim(claim.name), machine.arguments(trace.states[0])
         reason = f"for {trace_view.arguments(subject, args)}" if args else ""
+        machine, trace = _original(machine, trace)
         result = self.claims[claim.name] = ClaimResult(
             verdict="pass" if is_existential(claim) else "fail",
             reason=_WHAT_FAILS.get(type(claim), reason),
-            trace=view(machine, trace),
+            trace=view(machine, trace, machine.explain(subject, trace, args)),
         )
-        self.traces[claim.name] = _original(machine, trace)[1]
+        self.traces[claim.name] = trace
         if result["verdict"] == "fail" and self._context.on_failure:
             self._context.on_failure(self._spec.key, claim.name, result)
 
 
-def view(machine: Machine, trace: Trace) -> TraceData:
+def view(machine: Machine, trace: Trace, explanation: list[str] | None = None) -> TraceData:
     machine, trace = _original(machine, trace)
-    return trace_view.view(machine.spec, machine.instance, trace)
+    shown = trace_view.view(machine.spec, machine.instance, trace)
+    if explanation:
+        shown["explanation"] = explanation
+    return shown
 
 
 def _original(machine: Machine, trace: Trace) -> tuple[Machine, Trace]:

@@ -123,6 +123,16 @@ class Machine:
     def holds_across(self, claim: ir.StepProperty, state: State, after: State) -> bool:
         return bool(self._call(claim, claim.method, self._view(state), self._view(after)))
 
+    def explain(self, claim: ir.Claim, trace: Trace, args: Arguments) -> list[str]:
+        """Why an invariant or step property is false at the end of the trace."""
+        from xval.engines.explanation import explain
+
+        if isinstance(claim, ir.StepProperty):
+            return explain(self.spec, claim.method, *map(self._view, trace.states[-2:]))
+        if isinstance(claim, ir.Invariant):
+            return explain(self.spec, claim.method, self._view(trace.states[-1]), *args)
+        return []
+
     def allows(self, claim: ir.Invariant, args: Arguments, state: State, step: Step) -> bool:
         """Whether the step belongs to the runs that the claim, with these arguments, is about."""
         return all(

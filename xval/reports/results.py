@@ -58,6 +58,8 @@ class TraceData(TypedDict):
     nodes: list[str]
     steps: list[TraceStep]
     loop: int | None
+    explanation: NotRequired[list[str]]
+    """Lines that say which part of the claim is false at the end, and for which values."""
 
 
 class Finding(TypedDict):

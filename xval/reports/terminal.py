@@ -72,6 +72,7 @@ def trace_lines(trace: TraceData) -> Iterator[str]:
             yield _aside("the loop starts here")
     if ending := wording.ending(trace):
         yield _aside(ending)
+    yield from (f"  {plain(line)}" for line in trace.get("explanation", ()))
 
 
 def _aside(text: str) -> str:
