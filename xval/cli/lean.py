@@ -72,11 +72,11 @@ def _describe(result: Verification) -> str:
                 f"axioms: {', '.join(theorem.axioms) or 'none'}",
             ]
             lines += [indent(detail, "  ") for detail in details]
-    lines += [*result.findings(), *result.notes]
+    lines += result.findings()
     lines.append(
         f"{result.verdict}: Lean {result.lean_version}; "
         f"declarations audited: {result.declarations}; modules: {len(result.modules)}; "
         f"axioms: {', '.join(result.axioms) or 'none'}; "
         f"kernel replay: {'run' if result.replayed else 'not run'}"
     )
-    return "\n".join(lines)
+    return "\n".join([*lines, *result.notes])
