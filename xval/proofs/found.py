@@ -26,7 +26,11 @@ def found_claims(project: Project, spec: ir.Spec) -> list[str]:
     """The claims that must have a found proof. A spec from elsewhere keeps its proofs there."""
     is_here = spec.location.path.parent.resolve() == project.specs.resolve()
     names = found.found_claims(spec.location.path) if is_here else []
-    return [claim.name for claim in spec.claims if claim.name in names]
+    return [claim.name for claim in lean.lean_claims(spec) if claim.name in names]
+
+
+def is_about_found(project: Project, spec: ir.Spec, entry: Finding | Evidence) -> bool:
+    return (project.root / entry.get("file", "")).is_relative_to(found_folder(project, spec))
 
 
 def check_with(
@@ -41,22 +45,24 @@ def check_with(
 
     The setting set-aside is about proofs by hand, so it does not excuse these.
     """
-    if not names:
-        return judge.check_proofs(project, spec, files, fresh=fresh)
-    set_aside = spec.key in project.settings.set_aside
-
-    def marked(claim: ir.Claim) -> ir.Claim:
-        must_hold = claim.name in names or (claim.proved and not set_aside)
-        return claim if claim.proved == must_hold else replace(claim, proved=must_hold)
-
-    strict = replace(project, settings=replace(project.settings, set_aside=()))
-    claims = tuple(map(marked, spec.claims))
-    result = judge.check_proofs(strict, replace(spec, claims=claims), files, fresh=fresh)
-    for claim in spec.claims:
-        if set_aside and claim.name not in names and not isinstance(claim, ir.Scenario):
-            result["claims"][claim.name] = Evidence(
-                status="not checked", detail="the proofs by hand are set aside"
-            )
+    if names and spec.key in project.settings.set_aside:
+        strict = replace(project, settings=replace(project.settings, set_aside=()))
+        unmarked = tuple(replace(it, proved=False) if it.proved else it for it in spec.claims)
+        result = judge.check_proofs(strict, replace(spec, claims=unmarked), files, fresh=fresh)
+        for claim in spec.claims:
+            if result["claims"][claim.name]["status"] == "not checked":
+                result["claims"][claim.name]["detail"] = "the proofs by hand are set aside"
+    else:
+        result = judge.check_proofs(project, spec, files, fresh=fresh)
+    for name in names:
+        if result["claims"][name]["status"] != "not checked":
+            continue
+        if result["verdict"] == "incomplete":
+            why = result["findings"][0]["message"]
+            result["claims"][name] = Evidence(status="incomplete", detail=why)
+        else:
+            result["claims"][name] = Evidence(status="proof broken", detail="it has no theorem")
+            result["verdict"] = "fail"
     return result
 
 
@@ -73,7 +79,7 @@ def check_saved(
     result = check_with(project, spec, files, names, fresh=fresh)
     folder = project.relative(found_folder(project, spec))
     advice = f"run `xval prove {shlex.quote(project.relative(spec.location.path))}`"
-    stale = [it for it in result["findings"] if it.get("file", "").startswith(f"{folder}/")]
+    stale = [it for it in result["findings"] if is_about_found(project, spec, it)]
     if stale:
         message = f"the proof that xval found no longer fits the spec; {advice}"
         result["findings"] = [
@@ -82,7 +88,7 @@ def check_saved(
         ]
     for name in names:
         evidence = result["claims"][name]
-        is_by_hand = not evidence.get("file", f"{folder}/").startswith(f"{folder}/")
+        is_by_hand = "file" in evidence and not is_about_found(project, spec, evidence)
         if evidence["status"] == "proof broken" and not is_by_hand:
             detail = f"the proof that xval found is out of date or missing; {advice}"
             result["claims"][name] = Evidence(status="proof broken", detail=detail)

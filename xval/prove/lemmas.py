@@ -50,7 +50,8 @@ def extend(spec: ir.Spec, sources: Sources) -> Extended:
     homes = {name: it for name, it in _homes(spec, sources).items() if it != path.stem}
     addition = "\n".join(["", "", *_imports(homes), _subclass(spec, sources)])
     encoding, _ = detect_encoding(BytesIO(spec.sources[path]).readline)
-    whole = compile_spec(path, (decode_source(spec.sources[path]) + addition).encode(encoding))
+    text = decode_source(spec.sources[path]) + addition
+    whole = compile_spec(path, text.encode(encoding), check_slips=False)
     lemmas = [it for it in whole.claims if it.name in sources and isinstance(it, ir.Invariant)]
     own = tuple(it for it in whole.claims if it.name not in sources)
     return Extended(
@@ -69,7 +70,7 @@ def that_still_compile(spec: ir.Spec, sources: Sources) -> dict[str, str]:
             return False
         return True
 
-    taken = {*dir(spec.cls), *(it.name for it in (*spec.variables, *spec.parameters))}
+    taken = {*dir(spec.cls), *(it.name for it in spec.variables)}
     free = {name: it for name, it in sources.items() if name not in taken}
     return (
         free if compiles(free) else {name: it for name, it in free.items() if compiles({name: it})}

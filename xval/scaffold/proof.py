@@ -1,4 +1,4 @@
-"""What `xval prove` says about one claim."""
+"""What `xval prove --by-hand` says about one claim."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ from textwrap import indent
 from translator import ir, lean
 from translator.errors import Location
 from translator.lean.claims import is_stated_by_hand
+from translator.lean.raising import raising
 from xval.project.project import Project
 from xval.proofs.judge import written_by_hand
 
@@ -59,6 +60,8 @@ class _Guide:
         yield from self._statement()
         if isinstance(self.claim, ir.Scenario):
             yield "xval generates the proof of a scenario, so there is none to write."
+        elif isinstance(self.claim, ir.NoStepRaises) and not raising(self.spec).is_possible:
+            yield "Nothing in this spec can raise, so there is no proof to write."
         elif written := self._declared(f"theorem {self.name}"):
             yield f"Its theorem is at {self._place(written)}."
         else:
@@ -138,6 +141,6 @@ class _Guide:
             return
         if self.spec.key in settings.set_aside:
             yield f"Take {self.spec.key} out of set-aside under [tool.xval] in pyproject.toml."
-        if not self.claim.proved:
+        if not (self.claim.proved or isinstance(self.claim, ir.BuiltIn)):
             place = self._place(self.claim.location)
             yield f"Add the option proved=True at {place}, so that losing the proof is a failure."

@@ -38,7 +38,7 @@ def test_a_new_claim_shows_what_it_uses_and_what_to_change(xval, tmp_path):
 def test_the_tutorials_proof_starts_from_the_skeleton(xval, write):
     page = (ROOT / "docs/tutorial.md").read_text("utf-8")
     write({"specs/box_office.py": page.split("file=specs/box_office.py\n")[1].split("```")[0]})
-    output = xval("prove", "never_oversold")
+    output = xval("prove", "never_oversold", "--by-hand")
     skeleton = output.partition("NeverOversold.lean:\n\n")[2].partition("\n\n    end BoxOffice")[0]
     assert f"NeverOversold.lean\n{textwrap.dedent(skeleton)}\n  case initial" in page
 
@@ -50,7 +50,7 @@ def test_a_theorem_that_is_there_is_pointed_at(xval, write):
             "specs/lean/Lock/Mine.lean": "theorem one_holder_aux : True\ntheorem one_holder :",
         }
     )
-    output = xval("prove", "one_holder")
+    output = xval("prove", "one_holder", "--by-hand")
     assert "Its theorem is at specs/lean/Lock/Mine.lean:2." in output
     assert "Take lock out of set-aside" in output
     assert "lean = true" not in output
@@ -78,4 +78,4 @@ def test_a_claim_must_be_named_exactly_once(xval, write):
     assert "built in" in xval("prove", "no_stuck_state", code=2)
     write({"specs/other.py": STARTER.replace("class Lock", "class Other")})
     assert "choose one with --spec" in xval("prove", "one_holder", code=2)
-    assert "namespace Other" in xval("prove", "one_holder", "--spec", "specs/other.py")
+    assert "namespace Other" in xval("prove", "one_holder", "--spec", "specs/other.py", "--by-hand")
