@@ -127,7 +127,7 @@ def test_an_operand_that_is_not_needed_still_raises(statement, tmp_path):
         statement = statement.replace(hole, text)
     path = tmp_path / "eager.py"
     path.write_text(SPEC.replace("STATEMENT", statement.replace("\\n", "\n")))
-    spec = compile_spec(path)
+    spec = compile_spec(path, check_slips=False)
     for k in (0, 1):
         instance = bind(spec.parameters, {"k": k})
         python, explorer = (

@@ -12,7 +12,16 @@ from translator.frontend.coercion import coerce, keys_of
 from translator.frontend.flow import Flow, Next
 from translator.frontend.scope import Local, Scope, Unavailable, View
 from translator.ir import build
-from translator.ir.datatypes import INT, ListType, MapType, OptionalType, SetType, Type, is_mutable
+from translator.ir.datatypes import (
+    BOOL,
+    INT,
+    ListType,
+    MapType,
+    OptionalType,
+    SetType,
+    Type,
+    is_mutable,
+)
 
 WithValue = Callable[[ir.Expr, Scope], ir.Expr]
 
@@ -97,6 +106,9 @@ def bind_local(
     if name in scope.program.variables and not scope.is_read(name):
         problem = f"this sets a local that is never read, not the state variable {name}"
         raise scope.error(target, problem, f"Write self.{name}.")
+    if value.type == BOOL and not name.startswith("_") and not scope.is_read(name):
+        problem = f"the condition {name} is never used"
+        scope.note_slip(target, problem, "Return it, require it, or remove it.")
     value = coerce(value, declared, target, scope) if declared else value
     return name_value(name, value, declared, scope, then)
 

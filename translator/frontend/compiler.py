@@ -82,7 +82,11 @@ def _compile(
             stray_instances.check_class(cls, sources)
         spec, program = _lower_until_settled(cls, sources, at)
         if check_slips:
-            unused.check(cls, sources, program.translated)
+            if program.slips:
+                raise program.slips[0]
+            unused.check_class(cls, sources, program.translated)
+            if own_file:
+                unused.check_file(cls, sources, program.translated)
             strings.check(spec, program.strings_left_out | strings.in_overridden_code(cls))
     except RecursionError:
         advice = "Split its longest function or expression into helpers."

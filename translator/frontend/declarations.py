@@ -28,6 +28,9 @@ _OPTIONS = {
     "step_property": ("proved",),
     "witness": ("proved",),
     "reduction": ("validate", "without"),
+    "contract": ("doc", "terms"),
+    "needs": ("doc", "claim", "contract", "proved", "stated_in_lean"),
+    "stated_in_lean": ("doc", "proved"),
 }
 _USE_INVARIANT = "Use @invariant for a claim about the state."
 _QUANTIFY = "Use all(...) or any(...) in its body."
@@ -229,6 +232,10 @@ class Declarer:
         if not isinstance(mark.options["doc"], str):
             problem = f"{mark.role} takes a sentence of description first"
             raise SpecError(mark.location, problem, f'Write {mark.role}("What it says.", ...).')
+        for option in mark.options:
+            if option not in _OPTIONS[mark.role]:
+                problem = f"{mark.role} has no option {option}"
+                raise SpecError(mark.location, problem, suggestion(option, _OPTIONS[mark.role]))
         return {"name": name, "doc": mark.options["doc"], "location": mark.location}
 
     def _contract(self, name: str, mark: Mark) -> ir.Contract:

@@ -29,6 +29,7 @@ from translator.ir.datatypes import (
     OptionalType,
     RecordType,
     SetType,
+    TableType,
     TupleType,
     Type,
 )
@@ -66,10 +67,20 @@ def condition(node: ast.expr, scope: Scope) -> ir.Expr:
     value = lower(node, scope)
     if advice := _why_always_true(node, value):
         raise scope.error(node, f"this {value.type} is true whatever the state", advice)
-    if isinstance(node, ast.ListComp | ast.SetComp) and item_hint(value.type) == BOOL:
+    if item_hint(value.type) == BOOL and _is_made_here(node, scope):
         problem = "this asks only if there are any conditions, not if they hold"
-        raise scope.error(node, problem, "Wrap it in all(...) or any(...).")
+        scope.note_slip(node, problem, "Wrap it in all(...) or any(...), or compare its len().")
+    if isinstance(value.type, TableType):
+        problem = f"this {value.type} has every {value.type.key} as a key, so it is always true"
+        scope.note_slip(node, problem, "Index it, or ask all(...) or any(...) of its values().")
     return scope.located(truthiness(value, node, scope), node)
+
+
+def _is_made_here(node: ast.expr, scope: Scope) -> bool:
+    """Unlike a collection that is stored or declared, such as a queue of bits."""
+    if isinstance(local := scope.locals.get(getattr(node, "id", "")), Local):
+        return local.owned and local.declared is None
+    return not isinstance(node, ast.Attribute | ast.Subscript)
 
 
 def _why_always_true(node: ast.expr, value: ir.Expr) -> str:

@@ -293,6 +293,8 @@ def tabulate(clause: LoopClause, value: ir.Expr, scope: Scope) -> ir.Expr:
 
 def quantified(name: ir.BinderKind, node: ast.expr, scope: Scope) -> ir.Expr:
     clauses, element = elements(node, scope, expressions.condition)
+    if clauses[0].source.hashed_in is MapType and not isinstance(node, Comprehension | ast.Call):
+        scope.note_slip(node, f"{name}() of a dict tests its keys", "Add .values() or .keys().")
     body = element
     for clause in reversed(clauses):
         if name == "all":

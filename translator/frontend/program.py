@@ -39,6 +39,8 @@ class Program:
         self.actions: dict[str, ir.Action] = {}
         self.comparisons: dict[Type, ir.Function] = {}
         self.translated: set[FunctionNode] = set()
+        # Reported at the end, since a type that makes one a slip may still be revised.
+        self.slips: list[SpecError] = []
         self.strings_left_out: set[str] = set()
         self.returns_new: set[ir.Function] = set()
         self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}

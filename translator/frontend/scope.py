@@ -114,6 +114,9 @@ class Scope:
     def error(self, node: ast.AST, problem: str, advice: str = "") -> SpecError:
         return SpecError(self.at(node), problem, advice)
 
+    def note_slip(self, node: ast.AST, problem: str, advice: str) -> None:
+        self.program.slips.append(self.error(node, problem, advice))
+
     def bind(self, bindings: Mapping[str, Binding]) -> Self:
         return replace(self, locals={**self.locals, **bindings})
 

@@ -13,6 +13,7 @@ from translator.frontend.language import PUBLIC_NAMES, import_advice, site_of
 
 LARGEST_SOURCE = 2_000_000
 
+Def = ast.FunctionDef | ast.AsyncFunctionDef
 FunctionNode = ast.FunctionDef | ast.Lambda
 
 

@@ -12,10 +12,9 @@ from translator.errors import Location, SpecError
 from translator.frontend import language
 from translator.frontend.language import Spec, mark_of, site_of
 from translator.frontend.slips import stray_instances
-from translator.frontend.sources import Sources, blocks_in, names_bound, names_read, spans
+from translator.frontend.sources import Def, Sources, blocks_in, names_bound, names_read, spans
 
-Def = ast.FunctionDef | ast.AsyncFunctionDef
-Enclosing = tuple[ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, ...]
+Enclosing = tuple[Def | ast.ClassDef, ...]
 
 _DECLARING_CALLS = ("contract", "needs", "stated_in_lean")
 
@@ -50,6 +49,7 @@ def check_file(names: Mapping[str, Any], spec: type[Spec], sources: Sources) -> 
         if is_mixin and name in unused:
             raise _not_a_base(name, spec, Location(path, unused[name]))
     _LostMarks(spec, path, names).check(sources.trees[path].body, ())
+    _check_instances_assigned(sources.trees[path], spec, path)
 
 
 def check_class(spec: type[Spec], sources: Sources) -> None:
@@ -63,15 +63,17 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
         _check_redefinitions(block[: position + 1], path, only=syntax.name)
         search = _LostMarks(spec, path, sources.modules.get(base.__module__, {}))
         search.check([syntax], ())
+        read = names_read(block)
         for line in takewhile(
             lambda later: not isinstance(later, ast.ClassDef), block[position + 1 :]
         ):
             # What follows a base may be meant for another of its subclasses.
-            if base is spec and not names_read(block) & {*names_bound(line)}:
+            if base is spec and not read.intersection(names_bound(line)):
                 search.check_node(line, ())
+                if isinstance(line, Def) and [it.arg for it in line.args.args[:1]] == ["self"]:
+                    raise _outside(line.name, spec, Location(path, line.lineno))
                 if "instances" in names_bound(line):
-                    problem = f"instances is outside the class {base.__name__}"
-                    raise SpecError(Location(path, line.lineno), problem, stray_instances.ADVICE)
+                    raise _instances_outside(spec, Location(path, line.lineno))
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,24 @@ class _LostMarks:
             return SpecError(at, f"{name} has two decorators", f"Keep only @{role}.")
         problem = f"the @{role} {name} is replaced or deleted later"
         return SpecError(at, problem, "Give each class and method a name of its own.")
+
+
+def _check_instances_assigned(tree: ast.Module, spec: type, path: Path) -> None:
+    """Also where the line is never run, as under `if __name__ == "__main__"`."""
+
+    def visit(node: ast.AST, in_class: bool) -> None:
+        if isinstance(node, ast.stmt) and not in_class and "instances" in names_bound(node):
+            raise _instances_outside(spec, Location(path, node.lineno))
+        for child in ast.iter_child_nodes(node):
+            visit(child, isinstance(node, ast.ClassDef) or (in_class and not isinstance(node, Def)))
+
+    if "instances" not in names_read([tree]):
+        visit(tree, in_class=False)
+
+
+def _instances_outside(spec: type, at: Location) -> SpecError:
+    problem = f"instances is outside the body of the class {spec.__name__}"
+    return SpecError(at, problem, stray_instances.ADVICE)
 
 
 def _outside(name: str, spec: type, at: Location) -> SpecError:

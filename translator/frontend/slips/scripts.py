@@ -7,6 +7,7 @@ from pathlib import Path
 from types import FunctionType
 
 from translator.errors import Location, SpecError
+from translator.frontend.language import mark_of, require
 from translator.frontend.slips.unused import check_reachable
 from translator.frontend.sources import Sources, spans
 
@@ -27,7 +28,7 @@ def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
             for problem, advice in _slips(node, spec, function):
                 raise SpecError(Location(path, getattr(node, "lineno", 1)), problem, advice)
             helper = _named(node, spec, function)
-            if isinstance(helper, FunctionType) and helper not in seen:
+            if isinstance(helper, FunctionType) and not mark_of(helper) and helper not in seen:
                 seen.add(helper)
                 pending.append(helper)
 
@@ -70,21 +71,47 @@ def _named(node: ast.AST, spec: type, within: FunctionType) -> object:
 
 
 def _slips(node: ast.AST, spec: type, within: FunctionType) -> Iterator[tuple[str, str]]:
+    def is_method(part: ast.AST) -> bool:
+        return isinstance(part, ast.Attribute) and callable(_named(part, spec, within))
+
     match node:
         case ast.Expr(value=ast.Name() | ast.Attribute() as value):
             yield f"{ast.unparse(value)} is not called", f"Write {ast.unparse(value)}(...)."
-        case ast.Assert(test=test) if isinstance(_named(test, spec, within), FunctionType):
-            if isinstance(test, ast.Attribute):
-                advice = "Use self.expect(...). Invariants are checked after each step anyway."
-                yield f"{ast.unparse(test)} is not called", advice
-        case ast.Expr(value=ast.Call(func=called) as call):
-            helper = _named(called, spec, within) or _named(call, spec, within)
+        case ast.Attribute(ctx=ast.Store()) if is_method(node):
+            yield f"{ast.unparse(node)} is not called", f"Write {ast.unparse(node)}(...)."
+        case ast.Assert(test=test) | ast.If(test=test):
+            for operand in _operands(test):
+                if is_method(operand):
+                    advice = "Use self.expect(...). Invariants are checked after each step anyway."
+                    yield f"{ast.unparse(operand)} is not called", advice
+                called = _named(getattr(operand, "func", operand), spec, within)
+                if (mark := mark_of(called)) and mark.role == "action":
+                    advice = (
+                        "Call it on a line of its own, or write self.refused(self.ACTION, ...)."
+                    )
+                    yield "a step gives no answer that can be tested", advice
+        case ast.Expr(value=ast.Call(func=function) as call):
+            helper = _named(function, spec, within) or _named(call, spec, within)
+            name = ast.unparse(function)
             if inspect.isgeneratorfunction(helper) or inspect.iscoroutinefunction(helper):
-                yield f"this call does not run {ast.unparse(called)}", "Remove its yield or async."
-            if isinstance(called, ast.Name) and called.id in ("map", "filter"):
-                yield f"{called.id}() calls nothing until it is looped over", "Write a for loop."
+                yield f"this call does not run {name}", "Remove its yield or async."
+            if name in ("map", "filter"):
+                yield f"{name}() calls nothing until it is looped over", "Write a for loop."
+            if name == "all":
+                yield "all() stops after the first step", "Write a for loop."
+            if helper is require and any(map(is_method, call.args)):
+                yield f"{ast.unparse(call.args[0])} is not called", "Use self.expect(...)."
         case ast.Expr(value=value) if not _has_effect(value):
             yield "this line does nothing", "Call a step, or write self.expect(variable=value)."
+
+
+def _operands(test: ast.expr) -> list[ast.expr]:
+    match test:
+        case ast.UnaryOp(operand=operand):
+            return _operands(operand)
+        case ast.BoolOp(values=values):
+            return [operand for value in values for operand in _operands(value)]
+    return [test]
 
 
 def _has_effect(node: ast.expr) -> bool:

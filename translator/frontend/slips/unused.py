@@ -1,4 +1,4 @@
-"""Code that is written like a step or a claim, and that nothing ever runs."""
+"""Code that is written like a step or a claim, or a part of one, and that nothing ever runs."""
 
 import ast
 from collections.abc import Collection, Iterator
@@ -6,12 +6,12 @@ from pathlib import Path
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import mark_of
-from translator.frontend.sources import FunctionNode, Sources, blocks_in
+from translator.frontend.sources import Def, FunctionNode, Sources, blocks_in
 
 _RESULTS_OF_DECLARATIONS = ("None", "bool", "LeadsTo", "")
 
 
-def check(spec: type, sources: Sources, translated: Collection[FunctionNode]) -> None:
+def check_class(spec: type, sources: Sources, translated: Collection[FunctionNode]) -> None:
     own_file = sources.file_of(spec)
     for base in spec.__mro__:
         if not (found := sources.class_syntax(base)):
@@ -19,26 +19,34 @@ def check(spec: type, sources: Sources, translated: Collection[FunctionNode]) ->
         path, syntax = found
         # A class that only offers helpers may have some that other specs use.
         is_library = path != own_file and not any(map(mark_of, vars(base).values()))
-        for method in syntax.body:
-            if not isinstance(method, ast.FunctionDef):
+        for name, method in _methods(syntax.body):
+            is_shared = any(name in vars(other) for other in spec.__mro__ if other is not base)
+            is_excused = is_library or (is_shared and base is not spec) or name not in vars(base)
+            if is_excused or mark_of(vars(base)[name]) or not _looks_declared(name, method):
                 continue
-            check_reachable(method, path)
-            name = method.name
-            inherited = any(name in vars(other) for other in spec.__mro__ if other is not base)
-            if is_library or mark_of(vars(base).get(name)) or (inherited and base is not spec):
-                continue
-            if _looks_declared(method) and not _is_used(method, sources, translated):
+            if not _is_used(name, method, sources, translated):
                 advice = "Mark it @action or @invariant, call it, or remove it."
                 problem = f"{name} has no decorator, and nothing calls it"
                 raise SpecError(Location(path, method.lineno), problem, advice)
     for path, tree in sources.trees.items():
-        for function in (line for line in tree.body if isinstance(line, ast.FunctionDef)):
-            if function in translated:
-                check_reachable(function, path)
-            elif _is_stray_method(function, spec) and not _is_used(function, sources, translated):
-                problem = f"{function.name} is outside the class {spec.__name__}"
-                advice = "Indent it into the class, and mark it @action or @invariant."
-                raise SpecError(Location(path, function.lineno), problem, advice)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node in translated:
+                check_reachable(node, path)
+                _check_loops(node, path)
+
+
+def check_file(spec: type, sources: Sources, translated: Collection[FunctionNode]) -> None:
+    """A spec's own file may also have one that slipped out of the class."""
+    path = sources.file_of(spec)
+    assert path is not None
+    for name, function in _methods(sources.trees[path].body):
+        first = [argument.arg for argument in function.args.args[:1]]
+        is_suspect = first == ["self"] or _result_of(function) in ("bool", "LeadsTo")
+        is_declared = is_suspect and _looks_declared(name, function)
+        if is_declared and not _is_used(name, function, sources, translated):
+            problem = f"{name} is outside the class {spec.__name__}, and nothing calls it"
+            advice = "Indent it into the class and mark it, call it, or remove it."
+            raise SpecError(Location(path, function.lineno), problem, advice)
 
 
 def check_reachable(function: ast.FunctionDef, path: Path) -> None:
@@ -49,6 +57,29 @@ def check_reachable(function: ast.FunctionDef, path: Path) -> None:
                 problem = f"this line is never reached, because of line {block[end].lineno}"
                 advice = "Check its indentation, join it to the line before, or remove it."
                 raise SpecError(Location(path, line.lineno), problem, advice)
+
+
+def _check_loops(function: ast.FunctionDef, path: Path) -> None:
+    """A test whose `return` is indented too far looks only at the first item."""
+    for loop in ast.walk(function) if _result_of(function) in ("bool", "") else ():
+        if isinstance(loop, ast.For) and any(map(_always_leaves, loop.body)):
+            parts = list(ast.walk(loop))
+            gives_value = any(isinstance(part, ast.Return) and part.value for part in parts)
+            if gives_value and not any(isinstance(part, ast.Continue) for part in parts):
+                problem = "this loop always returns on its first item"
+                advice = "Move the last return out of the loop, or use all(...) or any(...)."
+                raise SpecError(Location(path, loop.lineno), problem, advice)
+
+
+def _methods(lines: list[ast.stmt]) -> Iterator[tuple[str, Def | ast.Lambda]]:
+    for line in lines:
+        match line:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                yield line.name, line
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
+                yield name, function
+            case ast.If(body=body, orelse=otherwise):
+                yield from _methods([*body, *otherwise])
 
 
 def _always_leaves(line: ast.stmt) -> bool:
@@ -65,22 +96,20 @@ def _is_filler(line: ast.stmt) -> bool:
     return isinstance(line, ast.Pass | ast.Raise)
 
 
-def _looks_declared(function: ast.FunctionDef) -> bool:
-    written = ast.unparse(function.returns).strip("'") if function.returns else ""
-    is_private = function.name.startswith("_")
-    return written.rpartition(".")[2] in _RESULTS_OF_DECLARATIONS and not is_private
+def _result_of(function: Def | ast.Lambda) -> str:
+    annotation = getattr(function, "returns", None)
+    return ast.unparse(annotation).strip("'").rpartition(".")[2] if annotation else ""
 
 
-def _is_stray_method(function: ast.FunctionDef, spec: type) -> bool:
-    for first in function.args.args[:1]:
-        annotation = ast.unparse(first.annotation).strip("'") if first.annotation else ""
-        if first.arg == "self" or annotation == spec.__name__:
-            return _looks_declared(function)
-    return False
+def _looks_declared(name: str, function: Def | ast.Lambda) -> bool:
+    results = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    compares = any(isinstance(result, ast.Compare) for result in results)
+    is_typed_so = _result_of(function) in _RESULTS_OF_DECLARATIONS
+    return (is_typed_so or compares) and not name.startswith("_")
 
 
 def _is_used(
-    function: ast.FunctionDef, sources: Sources, translated: Collection[FunctionNode]
+    name: str, function: Def | ast.Lambda, sources: Sources, translated: Collection[FunctionNode]
 ) -> bool:
     """It is translated, or it is called in code that is not, such as a scenario or a test."""
 
@@ -88,13 +117,15 @@ def _is_used(
         if node is function or node in translated:
             return
         match node:
-            case ast.Attribute(attr=name) | ast.Call(func=ast.Name(id=name)):
-                yield name
-            case ast.FunctionDef(decorator_list=decorators):
-                parts = (part for decorator in decorators for part in ast.walk(decorator))
+            case ast.Attribute(attr=used):
+                yield used
+            case ast.Call(func=called, args=args, keywords=keywords):
+                parts = [called, *args, *(keyword.value for keyword in keywords)]
                 yield from (part.id for part in parts if isinstance(part, ast.Name))
+            case ast.FunctionDef(decorator_list=decorators):
+                inside = (part for decorator in decorators for part in ast.walk(decorator))
+                yield from (part.id for part in inside if isinstance(part, ast.Name))
         for child in ast.iter_child_nodes(node):
             yield from uses(child)
 
-    trees = sources.trees.values()
-    return function in translated or any(function.name in uses(tree) for tree in trees)
+    return function in translated or any(name in uses(tree) for tree in sources.trees.values())
