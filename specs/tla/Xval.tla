@@ -38,24 +38,20 @@ Position(list, item) ==
 Reverse(list) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> xs[Len(xs) + 1 - k]]))
 Map(list, F(_)) == With(list, LAMBDA xs : AsSeq([k \in 1..Len(xs) |-> F(xs[k])]))
 
-\* It takes one level of TLC's stack for each item.
-ShortFold(xs, start, F(_, _)) ==
-    LET after[k \in 0..Len(xs)] ==
-            IF k = 0 THEN start ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
-    IN after[Len(xs)]
-
-\* By halves, so that the stack stays shallow.
+\* By halves, since one level for each item would overflow TLC's stack.
 LongFold(xs, start, F(_, _)) ==
     LET RECURSIVE Over(_, _, _)
         Over(low, high, first) ==
-            IF high - low < 32
-            THEN With(SubSeq(xs, low, high), LAMBDA part : ShortFold(part, first, F))
+            IF low = high THEN F(first, xs[low])
             ELSE With((low + high) \div 2, LAMBDA middle :
                      With(Over(low, middle, first), LAMBDA half : Over(middle + 1, high, half)))
-    IN Over(1, Len(xs), start)
+    IN With(start, LAMBDA first : Over(1, Len(xs), first))
 
 Fold(list, start, F(_, _)) ==
-    With(list, LAMBDA xs : IF Len(xs) < 32 THEN ShortFold(xs, start, F) ELSE LongFold(xs, start, F))
+    With(list, LAMBDA xs :
+        LET after[k \in 0..Len(xs)] ==
+                IF k = 0 THEN start ELSE With(after[k - 1], LAMBDA carried : F(carried, xs[k]))
+        IN IF Len(xs) < 32 THEN after[Len(xs)] ELSE LongFold(xs, start, F))
 
 Sum(list) ==
     With(list, LAMBDA xs :

@@ -11,9 +11,9 @@ from xval.system.toolchains import find_tlc, tlc
 
 CHECK = """
 import sys
-from tests.tlc.models import CYCLE, check
-from xval.tlc import choose_runner
-from xval.toolchains import downloads, tlc
+from tests.xval.engines.tlc.models import CYCLE, check
+from xval.engines.tlc import choose_runner
+from xval.system.toolchains import downloads, tlc
 
 tlc.RELEASE = downloads.Pinned(*sys.argv[1:3])
 print(check(choose_runner("local"), CYCLE.replace("3", sys.argv[3])).states)
