@@ -22,7 +22,7 @@ def line_of(text):
 
 
 def test_from_json_undoes_to_json():
-    spec = compile_spec(MAILBOX.parents[1] / "frontend" / "specs" / "constructs.py")
+    spec = compile_spec(MAILBOX.parents[2] / "translator/frontend" / "specs" / "constructs.py")
     machine = Machine(spec, spec.instances[0])
     states = [after for it in machine.initial_states() for _, after in machine.successors(it)]
     assert len(states) > 100

@@ -48,7 +48,7 @@ def test_a_hand_edit_of_generated_text_fails_the_hashes_stage(recorded):
 
 
 def test_a_snapshot_after_an_edit_restores_the_pass_and_says_what_was_lost(recorded):
-    recorded.edit(SPEC, {"    @invariant\n    def counted": "    def counted"})
+    recorded.edit(SPEC, {"def counted": "def tallied"})
     recorded.xval("run", "--only", "hashes", expect=1)
     assert "lost lock: counted is no longer checked" in recorded.xval("snapshot", expect=0).out
     recorded.xval("run", expect=0)
@@ -128,11 +128,12 @@ def test_generate_never_overwrites_or_deletes_what_a_person_wrote(recorded):
     recorded.write("specs/tla/Gate.tla", "---- MODULE Gate ----\n====\n")
     recorded.edit(SPEC, {"class Lock": "class Gate"})
     before = recorded.files()
-    assert "xval did not write it" in recorded.xval("generate", expect=2).err
+    assert "xval did not write" in recorded.xval("generate", expect=2).err
     assert recorded.files() == before
     (recorded.root / "specs/tla/Gate.tla").unlink()
+    assert "Mine.cfg" in recorded.xval("generate", expect=2).err
+    (recorded.root / "specs/tla/Mine.cfg").unlink()
     assert f"removed {MODULE}" in recorded.xval("generate", expect=0).out
-    assert (recorded.root / "specs/tla/Mine.cfg").exists()
 
 
 @pytest.mark.parametrize("seed", ["1", "2"])

@@ -16,7 +16,7 @@ import urllib3
 from docker.models.containers import Container
 
 from xval.engines.tlc import jvm
-from xval.engines.tlc.runner import Exit, Job, TlcRunner
+from xval.engines.tlc.runner import Exit, Request, TlcRunner
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.toolchains.downloads import announce
@@ -89,15 +89,15 @@ class ContainerRunner(TlcRunner):
         self.client = client
         self.image = image
 
-    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+    def _execute(self, request: Request, on_line: Callable[[str], None]) -> Exit:
         with (
             _talking_to_engine("the Docker engine went away while TLC was running"),
-            processes.owning(lambda: self._create(job), _remove) as container,
+            processes.owning(lambda: self._create(request), _remove) as container,
         ):
-            container.put_archive(VOLUME, self._pack(job))
+            container.put_archive(VOLUME, self._pack(request))
             stream: Any = container.attach(stdout=True, stderr=True, stream=True)
             try:
-                with processes.watchdog("TLC", job.limits, lambda: _hang_up(stream)):
+                with processes.watchdog("TLC", request.limits, lambda: _hang_up(stream)):
                     container.start()
                     _split_lines(stream, on_line)
             finally:
@@ -105,15 +105,15 @@ class ContainerRunner(TlcRunner):
             code = container.wait(timeout=ENGINE_TIMEOUT_SECONDS)["StatusCode"]
             container.reload()
             if container.attrs["State"]["OOMKilled"]:
-                raise Incomplete(processes.describe_memory_limit("TLC's container", job.limits))
+                raise Incomplete(processes.describe_memory_limit("TLC's container", request.limits))
             if code - 128 in (signal.SIGTERM, 9):  # Windows has no name for SIGKILL.
                 raise Incomplete(processes.describe_death("TLC's container", code - 128))
-            return Exit(code, _fetch(container, jvm.DUMP) if job.dump and code == 0 else "")
+            return Exit(code, _fetch(container, jvm.DUMP) if request.dump and code == 0 else "")
 
-    def _create(self, job: Job) -> Container:
+    def _create(self, request: Request) -> Container:
         arguments = [
-            *("-cp", f"{JAR}:.", *jvm.jvm_options(job.limits)),
-            *jvm.checker_arguments(job.module, job.limits, job.workers, job.dump),
+            *("-cp", f"{JAR}:.", *jvm.jvm_options(request.limits)),
+            *jvm.checker_arguments(request.module, request.limits, request.workers, request.dump),
         ]
         return self.client.containers.create(
             self.image,
@@ -127,14 +127,14 @@ class ContainerRunner(TlcRunner):
             read_only=True,
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
-            mem_limit=f"{job.limits.memory_mb}m",
-            memswap_limit=f"{job.limits.memory_mb}m",
+            mem_limit=f"{request.limits.memory_mb}m",
+            memswap_limit=f"{request.limits.memory_mb}m",
             mounts=[docker.types.Mount(VOLUME, None)],
             log_config=docker.types.LogConfig(type="none"),
             use_config_proxy=False,
         )
 
-    def _pack(self, job: Job) -> bytes:
+    def _pack(self, request: Request) -> bytes:
         def hand_over(member: tarfile.TarInfo) -> tarfile.TarInfo:
             member.uid = member.gid = NOBODY
             member.uname = member.gname = ""
@@ -147,7 +147,7 @@ class ContainerRunner(TlcRunner):
             processes.scratch() as folder,
             tarfile.open(fileobj=packed, mode="w", dereference=True) as archive,
         ):
-            jvm.lay_out(folder, job.files)
+            jvm.lay_out(folder, request.files)
             archive.add(folder, name, filter=hand_over)
             archive.add(self.jar.path, f"{name}/{JAR}", filter=hand_over)
             archive.add(jvm.LAUNCHER, f"{name}/{jvm.LAUNCHER.name}", filter=hand_over)

@@ -11,7 +11,7 @@ from xval.engines.tlc import jvm
 from xval.engines.tlc.local import run_java
 from xval.engines.tlc.outcomes import Passed, TlcOutcome
 from xval.engines.tlc.output import Code, Message, Severity, Transcript
-from xval.engines.tlc.runner import Exit, Job, TlcRunner
+from xval.engines.tlc.runner import Exit, Request, TlcRunner
 from xval.system import processes
 from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
@@ -37,34 +37,34 @@ class DistributedRunner(TlcRunner):
         self.java = find_java()
         super().__init__(find_tlc(), f"distributed from {listen}:{port} (Java {self.java.version})")
 
-    def _check(self, job: Job, on_progress: Callable[[int], None] | None) -> TlcOutcome:
+    def _check(self, request: Request, on_progress: Callable[[int], None] | None) -> TlcOutcome:
         # It ignores liveness, and tries a step property only on steps that reach a new state.
-        if job.temporal or job.configuration_words() & {"PROPERTY", "PROPERTIES"}:
+        if request.temporal or request.configuration_words() & {"PROPERTY", "PROPERTIES"}:
             raise UsageError("distributed TLC checks only invariants, not step or temporal claims")
-        if job.dump:
+        if request.dump:
             raise UsageError("distributed TLC cannot dump states")
-        outcome = super()._check(job, on_progress)
+        outcome = super()._check(request, on_progress)
         return replace(outcome, generated=None) if isinstance(outcome, Passed) else outcome
 
-    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+    def _execute(self, request: Request, on_line: Callable[[str], None]) -> Exit:
         def until_finished(line: str) -> None:
             on_line(line)
             if line == f"@!@!@ENDMSG {Code.FINISHED} @!@!@":
                 raise _Finished
 
         arguments = [
-            *jvm.jvm_options(job.limits, self.listen),
+            *jvm.jvm_options(request.limits, self.listen),
             f"-D{PACKAGE}.TLCServer.port={self.port}",
             f"-D{PACKAGE}.TLCServer.report=500",
-            *("Launcher", f"{PACKAGE}.TLCServer", *jvm.tlc_options(job.limits), job.module),
+            *("Launcher", f"{PACKAGE}.TLCServer", *jvm.tlc_options(request.limits), request.module),
         ]
         with processes.scratch() as folder, suppress(_Finished):
-            jvm.lay_out(folder, job.files)
-            run_java(self.java, self.jar, arguments, folder, job.limits, until_finished)
+            jvm.lay_out(folder, request.files)
+            run_java(self.java, self.jar, arguments, folder, request.limits, until_finished)
         return Exit(None)
 
-    def _screen(self, message: Message, job: Job) -> None:
-        super()._screen(message, job)
+    def _screen(self, message: Message, request: Request) -> None:
+        super()._screen(message, request)
         if message.code == Code.SERVER_READY:
             announce(f"Waiting for workers: xval worker {self.listen} --port {self.port}")
         # TLC would hand its states to the other workers, or with none left wait for ever.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from xval.engines.tlc import jvm
-from xval.engines.tlc.runner import Exit, Job, TlcRunner
+from xval.engines.tlc.runner import Exit, Request, TlcRunner
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
@@ -24,15 +24,15 @@ class LocalRunner(TlcRunner):
         super().__init__(jar, f"on a local JVM (Java {java.version})")
         self.java = java
 
-    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+    def _execute(self, request: Request, on_line: Callable[[str], None]) -> Exit:
         arguments = [
             *_class_sharing_options(self.java, self.jar),
-            *jvm.jvm_options(job.limits),
-            *jvm.checker_arguments(job.module, job.limits, job.workers, job.dump),
+            *jvm.jvm_options(request.limits),
+            *jvm.checker_arguments(request.module, request.limits, request.workers, request.dump),
         ]
         with processes.scratch() as folder:
-            jvm.lay_out(folder, job.files)
-            code = run_java(self.java, self.jar, arguments, folder, job.limits, on_line)
+            jvm.lay_out(folder, request.files)
+            code = run_java(self.java, self.jar, arguments, folder, request.limits, on_line)
             dump = folder / jvm.DUMP
             return Exit(code, dump.read_text("utf-8", "replace") if dump.exists() else "")
 

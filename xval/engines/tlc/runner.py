@@ -21,7 +21,9 @@ UNSOUND_WITH_LIVENESS = {
 
 
 @dataclass(frozen=True)
-class Job:
+class Request:
+    """One run of TLC: what `TlcRunner.run` was asked."""
+
     files: Mapping[str, str]
     module: str
     limits: Limits
@@ -67,13 +69,13 @@ class TlcRunner(ABC):
         """
         if temporal and not self.jar.parallel_liveness:
             workers = 1
-        return self._check(Job(files, module, limits, workers, temporal, dump), on_progress)
+        return self._check(Request(files, module, limits, workers, temporal, dump), on_progress)
 
-    def _check(self, job: Job, on_progress: Callable[[int], None] | None) -> TlcOutcome:
-        limits = job.limits
+    def _check(self, request: Request, on_progress: Callable[[int], None] | None) -> TlcOutcome:
+        limits = request.limits
 
         def on_message(message: Message) -> None:
-            self._screen(message, job)
+            self._screen(message, request)
             if on_progress and message.code in (Code.STATES_SO_FAR, Code.PROGRESS):
                 on_progress(transcript.states)
             # Past the limit, a violation that was already found still counts.
@@ -82,11 +84,13 @@ class TlcRunner(ABC):
 
         transcript = Transcript(on_message)
         try:
-            if job.temporal and (unsound := job.configuration_words() & UNSOUND_WITH_LIVENESS):
+            if request.temporal and (
+                unsound := request.configuration_words() & UNSOUND_WITH_LIVENESS
+            ):
                 raise Incomplete(f"TLC can miss a liveness violation under {min(unsound)}")
-            ended = self._execute(job, transcript.feed)
+            ended = self._execute(request, transcript.feed)
             outcome = judge(transcript, ended.code, limits)
-            if isinstance(outcome, Passed) and job.dump:
+            if isinstance(outcome, Passed) and request.dump:
                 outcome = replace(outcome, dumped=_read_dump(ended.dump, outcome.states))
         except Incomplete as error:
             processes.raise_if_stopping()
@@ -94,13 +98,15 @@ class TlcRunner(ABC):
         return outcome
 
     @abstractmethod
-    def _execute(self, job: Job, on_line: Callable[[str], None]) -> Exit:
+    def _execute(self, request: Request, on_line: Callable[[str], None]) -> Exit:
         """Run TLC to its end, or raise `Incomplete`."""
 
-    def _screen(self, message: Message, job: Job) -> None:
+    def _screen(self, message: Message, request: Request) -> None:
         """Raise `Incomplete` if `message` shows that the run cannot be trusted."""
-        if message.code == Code.LIVENESS_BEGINS and not job.temporal:
-            raise Incomplete(f"{job.module}.cfg has a liveness property, but this is a safety run")
+        if message.code == Code.LIVENESS_BEGINS and not request.temporal:
+            raise Incomplete(
+                f"{request.module}.cfg has a liveness property, but this is a safety run"
+            )
 
 
 def _read_dump(text: str, expected: int) -> list[State]:

@@ -18,7 +18,7 @@ from xval.engines.tlc import (
 )
 from xval.engines.tlc.local import LocalRunner
 from xval.engines.tlc.output import Transcript
-from xval.engines.tlc.runner import Job
+from xval.engines.tlc.runner import Request
 from xval.engines.tlc.verdict import judge
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
@@ -150,7 +150,7 @@ def test_liveness_gets_one_worker_on_an_unknown_build(local):
 @pytest.fixture(scope="module")
 def passing_output(local):
     lines = []
-    local._execute(Job(files_of(CYCLE), "M", Limits(), 1, False, False), lines.append)
+    local._execute(Request(files_of(CYCLE), "M", Limits(), 1, False, False), lines.append)
     return lines
 
 
