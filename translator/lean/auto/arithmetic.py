@@ -1,17 +1,15 @@
 """Contradictions among facts about ints. Each shape of them is one small theorem, by `omega`."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from itertools import combinations
-
-import z3
 
 from translator.ir.datatypes import INT
 from translator.lean.auto.congruence import Equalities
 from translator.lean.auto.declarations import Declarations
 from translator.lean.auto.derivations import Derivation, subscripted
-from translator.lean.auto.smt import Script, minimal_core
+from translator.lean.auto.smt import Solver
 from translator.lean.auto.terms import (
     FALSE,
     Role,
@@ -26,13 +24,9 @@ from translator.lean.auto.terms import (
 from translator.text.layout import ATOM, hanging
 
 
-def _is_interpreted(term: Term) -> bool:
-    return term.role in (Role.ARITHMETIC, Role.CONNECTIVE) or term.name == "="
-
-
 def _abstract(term: Term, unknowns: dict[Term, Term]) -> Term:
     """The term with a variable for each part that is not linear arithmetic."""
-    if _is_interpreted(term):
+    if term.is_interpreted:
         return make(term.symbol, *(_abstract(arg, unknowns) for arg in term.args))
     if term not in unknowns:
         unknowns[term] = leaf(subscripted("x", len(unknowns)), INT, Role.VARIABLE, "Int")
@@ -70,21 +64,17 @@ class Integers:
 
     def __init__(self, terms: Sequence[Term], shapes: Shapes) -> None:
         self._shapes = shapes
-        self._script = Script()
-        self._solver = z3.SimpleSolver(ctx=z3.Context())
-        self._unknowns: dict[Term, Term] = {}
+        self._solver = Solver()
+        self._abstract = cache(partial(_abstract, unknowns={}))
         self._terms = [term for term in terms if term.type == INT]
-        self._applications = [term for term in terms if term.args and not _is_interpreted(term)]
-        self._switch = cache(self._new_switch)
+        self._applications = [term for term in terms if term.args and not term.is_interpreted]
         self._core = cache(self._find_core)
 
-    def _new_switch(self, claim: Term) -> z3.BoolRef:
-        name = self._script.switch(_abstract(claim, self._unknowns), ground=True)
-        self._script.send(self._solver)
-        return z3.Bool(name, self._solver.ctx)
-
     def _find_core(self, claims: tuple[Term, ...]) -> list[int] | None:
-        return minimal_core(self._solver, list(map(self._switch, claims)))
+        """The positions of some that contradict each other."""
+        formulas = list(map(self._abstract, claims))
+        core = self._solver.minimal_core(list(dict.fromkeys(formulas)))
+        return None if core is None else list(map(formulas.index, core))
 
     def _facts(
         self, bounds: Sequence[Derivation], equalities: Equalities

@@ -14,7 +14,7 @@ Trigger: TypeAlias = tuple[Term, ...]
 class Axiom:
     """Despite the name it is a theorem: `proof` is its Lean term, or "rfl" if each instance is.
 
-    `needs` are the kinds that must have a node.
+    `needs` are the kinds that must have a node. One that `is_free` cannot go on making terms.
     """
 
     formula: Term
@@ -22,3 +22,4 @@ class Axiom:
     triggers: tuple[Trigger, ...]
     needs: frozenset[NodeType] = frozenset()
     is_rare: bool = False
+    is_free: bool = True

@@ -1,6 +1,7 @@
 """The definition of each named part of a spec, and the facts that say what it is."""
 
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 
 from translator import ir
 from translator.ir import build
@@ -87,7 +88,8 @@ class Description:
         text = proof if isinstance(proof, str) else proof.text
         self._declarations.add(name, hanging(f"{statement} :=", text))
         formula = quantify("∀", variables, body)
-        return Axiom(formula, f"{name} p", triggers or ((self._whole,),), needs)
+        is_free = word in ("iff", "eq", "mem", "get", "keys")
+        return Axiom(formula, f"{name} p", triggers or ((self._whole,),), needs, is_free=is_free)
 
     def _iff(self, word: str, more: Sequence[Term], atom: Term, meaning: Meaning) -> Axiom:
         when = (atom,) if more else (self._whole,)
@@ -136,7 +138,7 @@ class Description:
                 )
             sizes = operation("size", self._whole), operation("size", source)
             body = connect("∧", operation("≤", *sizes), connect("↔", equal(*sizes), apart))
-            yield self._fact("size", (), body, "Auto.size_map", sizes[:1])
+            yield replace(self._fact("size", (), body, "Auto.size_map", sizes[:1]), is_rare=True)
 
     def _of_list(self, expr: ir.Binder) -> Iterator[Axiom]:
         whole, source = self._whole, self._reader.as_list(expr.source, self._scope)

@@ -1,30 +1,28 @@
-"""Asks Z3 which instances of some clauses contradict each other. Nothing it says is trusted."""
+"""Finds instances of some clauses that contradict each other.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+Z3 gives a model of the instances so far, and those that it does not yet satisfy are added, the ones
+about the oldest terms first. A term's age grows with each instance that it took to make it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import product
 from typing import NamedTuple
 
-import z3
-
-from translator.ir.datatypes import INT, Type
+from translator.ir.datatypes import SetType, Type
 from translator.lean.auto.axioms import Trigger
+from translator.lean.auto.candidates import Candidate, Match
 from translator.lean.auto.clauses import Clause
-from translator.lean.auto.smt import Script, minimal_core
-from translator.lean.auto.terms import PROP, Role, Symbol, Term, substitute, subterms
+from translator.lean.auto.smt import Solver
+from translator.lean.auto.tableau import PARTS
+from translator.lean.auto.terms import FALSE, PROP, Role, Term, connect, leaf, substitute, subterms
 
-
-@dataclass(frozen=True)
-class Effort:
-    """`work` is in Z3's own units, so that the outcome does not depend on the machine's load."""
-
-    work: int
-    uses_rare_facts: bool = False
-    uses_models: bool = True
-    eager: int = 12
-    depth: int = 24
-    seed: int = 0
+# What an instance adds to the age of its terms.
+_STEP = 1
+_WITNESS = 2
+_GUESS = 7
+_MOST_PER_ROUND = 150
 
 
 class Instance(NamedTuple):
@@ -32,190 +30,218 @@ class Instance(NamedTuple):
     values: Mapping[Term, Term]
 
 
-def _is_pattern(term: Term) -> bool:
-    return all(
-        not part.free
-        or (part.role in (Role.VARIABLE, Role.FUNCTION, Role.CONSTRUCTOR) and part.name != "=")
-        for part in subterms([term])
-    )
+class Advice(NamedTuple):
+    """When to try a clause. One with no triggers is tried wherever its guards hold."""
+
+    triggers: Sequence[Trigger] = ()
+    is_rare: bool = False
+    is_free: bool = False
 
 
-def _completed(trigger: Trigger, clause: Clause) -> Trigger | None:
-    """With more terms for the variables that it leaves out."""
-    terms = list(trigger)
-    candidates = [
-        term
-        for term in subterms([clause.body])
-        if term.args and _is_pattern(term) and not set(trigger) & set(subterms([term]))
-    ]
-    candidates.sort(key=lambda term: term.name != "∈")
-    for variable in clause.variables:
-        if not any(variable in term.free for term in terms):
-            terms.append(next((term for term in candidates if variable in term.free), variable))
-    return (
-        None
-        if any(term.role is Role.VARIABLE and term.type == INT for term in terms)
-        else tuple(terms)
-    )
+def _guards(formula: Term, value: bool) -> Iterator[Term]:
+    """The memberships that hold wherever the formula has this value."""
+    if formula.name == "¬":
+        yield from _guards(formula.args[0], not value)
+    elif formula.name == "∈" and value:
+        yield formula
+    for (position, holds), _ in PARTS.get((formula.name, value), ()) if formula.name != "¬" else ():
+        yield from _guards(formula.args[position], holds)
 
 
-def _mark(predicate: str, term: str, args: list[str]) -> str:
-    return f"({predicate} {term})"
+def _disjuncts(formula: Term) -> Iterator[Term]:
+    if formula.name == "∨":
+        for part in formula.args:
+            yield from _disjuncts(part)
+    else:
+        yield formula
 
 
-class _Problem(Script):
-    def __init__(self) -> None:
-        super().__init__()
-        self._matched: dict[Type, str] = {}
+class _Rule:
+    """A clause with variables, prepared for matching."""
 
-    def _any(self, kind: Type) -> str:
-        """A predicate that is said of every term of the type, for a lone variable to match."""
-        if kind not in self._matched:
-            self._matched[kind] = self.helper([kind], PROP)
-        return self._matched[kind]
-
-    def _pattern(self, trigger: Trigger) -> str:
-        terms = (
-            f"({self._any(term.type)} {self.text(term)})"
-            if term.role is Role.VARIABLE
-            else self.text(term)
-            for term in trigger
-            if term.free
+    def __init__(self, clause: Clause, advice: Advice, sole_witnesses: Sequence[Term]) -> None:
+        self.clause, self.advice = clause, advice
+        self.guards = tuple(_guards(clause.body, False))
+        self.parents = {
+            variable: [
+                (term.symbol, position)
+                for term in subterms([clause.body])
+                for position, arg in enumerate(term.args)
+                if arg is variable and not term.is_interpreted
+            ]
+            for variable in clause.variables
+        }
+        chosen = [it.instance for it in clause.removals if it.reason and it.instance]
+        self.makes_witness = any(witness.args for witness in chosen)
+        self.weight = _WITNESS if self.makes_witness else 0 if advice.is_free else _STEP
+        for variable, parents in self.parents.items():
+            # Whatever set is asked about may be asked for members, so that tells little.
+            if isinstance(variable.type, SetType):
+                parents[:] = [it for it in parents if it[0].name != "∈"] or parents
+        # Where some term would do for a witness, there is no call for a new one.
+        self.stand_ins = {it: leaf(it.name, it.type, Role.VARIABLE) for it in sole_witnesses}
+        parts = (
+            part for part in _disjuncts(clause.body) if set(subterms([part])) & set(sole_witnesses)
         )
-        return f" :pattern ({' '.join(terms)})"
+        self.unwitnessed = substitute(connect("∨", *parts, FALSE), self.stand_ins)
 
-    def add(self, number: int, clause: Clause, triggers: Sequence[Trigger]) -> None:
-        body = self.text(clause.body)
-        if clause.variables:
-            bound = " ".join(f"({self.text(it)} {self.sort(it.type)})" for it in clause.variables)
-            patterns = [full for trigger in triggers if (full := _completed(trigger, clause))]
-            name = f"fact{number}" if patterns else f"model{number}"
-            body = (
-                f"(forall ({bound}) (! {body} :qid {name}{''.join(map(self._pattern, patterns))}))"
-            )
-        self.state(body)
 
-    def _for_each_use(self, head: Symbol, says: Callable[[str, list[str]], str]) -> None:
-        args = [f"x{position}" for position in range(len(head.takes))]
-        if not args:
-            self.state(says(self.name(head), args))
+class _Offer(NamedTuple):
+    age: int
+    is_false: bool
+    rule: _Rule
+    terms: Mapping[Term, Term]
+
+
+@dataclass
+class _Added:
+    instance: Instance
+    is_needed: bool = False
+
+
+class _Search:
+    def __init__(
+        self, clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], most_work: int
+    ) -> None:
+        self._example, self._work_left = example, most_work
+        self._solver = Solver()
+        self._ages: dict[Term, int] = {}
+        self._added: dict[Term, _Added] = {}
+        self._level = 0
+        witnesses = {
+            clause: [it.instance for it in clause.removals if it.reason and it.instance]
+            for clause in clauses
+        }
+        shared = Counter(witness for found in witnesses.values() for witness in set(found))
+        self._rules = []
+        for clause, advice in clauses.items():
+            if clause.variables:
+                sole = [it for it in witnesses[clause] if it.args and shared[it] == 1]
+                self._rules.append(_Rule(clause, advice, sole))
+            else:
+                self._add(Instance(clause, {}), 0)
+
+    def _add(self, instance: Instance, age: int) -> bool:
+        formula = substitute(instance.clause.body, instance.values)
+        if added := self._added.get(formula):
+            is_news, added.is_needed = not added.is_needed, True
+            return is_news
+        self._added[formula] = _Added(instance)
+        self._solver.add(formula)
+        for term in subterms([formula]):
+            if term not in self._ages:
+                is_logic = term.type is PROP and term.is_interpreted
+                self._ages[term] = (
+                    max((self._ages[it] for it in term.args), default=0) if is_logic else age
+                )
+        return True
+
+    def run(self) -> list[Instance] | None:
+        while is_satisfiable := self._solver.is_satisfiable():
+            candidate = Candidate(self._solver, self._ages)
+            for formula, added in self._added.items():
+                # One that was made for another case of the proof would only bring stray terms.
+                if added.is_needed or candidate.relevant.issuperset(added.instance.values.values()):
+                    candidate.depend_on(formula)
+            self._work_left -= len(self._added)
+            if not self._extend(candidate) or candidate.work > self._work_left:
+                return None
+            self._work_left -= candidate.work
+        core = None if is_satisfiable is None else Solver().minimal_core(list(self._added))
+        return None if core is None else [self._added[formula].instance for formula in core]
+
+    def _extend(self, candidate: Candidate) -> bool:
+        """What merely unfolds a term comes first, since it tells which other instances apply."""
+
+        def offers(rules: Iterable[_Rule], guess: bool = False) -> list[_Offer]:
+            return [offer for rule in rules for offer in self._offers(rule, candidate, guess)]
+
+        found: list[_Offer] = []
+        for weight in (0, _STEP, _WITNESS):
+            found += offers(rule for rule in self._rules if rule.weight == weight)
+            due = [it for it in found if it.is_false or it.age <= self._level or not weight]
+            if self._take(due):
+                return True
+        found += offers(self._rules, guess=True)
+        for age in sorted({offer.age for offer in found}):
+            self._level = max(self._level, age)
+            due = [offer for offer in found if offer.age == age]
+            if self._take([it for it in due if not it.rule.makes_witness]) or self._take(due):
+                return True
+        return False
+
+    def _take(self, offers: list[_Offer]) -> bool:
+        """One witness for a rule at a time, since it may serve for the rule's other instances."""
+        taken: list[_Rule] = []
+        offers.sort(key=lambda it: (not it.is_false, it.age, -len(set(it.terms.values()))))
+        for age, _, rule, terms in offers:
+            is_due = len(taken) < _MOST_PER_ROUND and not (rule.makes_witness and rule in taken)
+            if is_due and self._add(Instance(rule.clause, terms), age):
+                taken.append(rule)
+        return bool(taken)
+
+    def _offers(self, rule: _Rule, candidate: Candidate, guess: bool) -> Iterator[_Offer]:
+        """A guess is an instance of a rare fact, or of a hypothesis whatever its guards."""
+        triggers = rule.advice.triggers
+        if triggers and guess != rule.advice.is_rare:
             return
-        term = f"({' '.join([self.name(head), *args])})"
-        bound = " ".join(
-            f"({arg} {self.sort(kind)})" for arg, kind in zip(args, head.takes, strict=True)
+        is_blind = guess and not triggers
+        for trigger in triggers or [()]:
+            bound = {variable for pattern in trigger for variable in pattern.free}
+            guards = [it for it in rule.guards if not (is_blind or bound.issuperset(it.free))]
+            matches = [Match({}, {}, 0)]
+            for pattern in (*trigger, *guards):
+                wanted = True if pattern in rule.guards else None
+                matches = [it for old in matches for it in candidate.matches(pattern, old, wanted)]
+            for match in matches:
+                for whole, value in self._completions(
+                    rule, candidate, match, guess or bool(triggers)
+                ):
+                    if not self._is_witnessed(rule, candidate, whole):
+                        age = whole.age + rule.weight + (_GUESS if guess else 0)
+                        if rule.makes_witness:
+                            young = sum(self._ages.get(it, 0) > 0 for it in whole.terms.values())
+                            age += _WITNESS * max(young - 1, 0)
+                        yield _Offer(age, value is not None, rule, whole.terms)
+
+    def _completions(
+        self, rule: _Rule, candidate: Candidate, match: Match, guess: bool
+    ) -> Iterator[tuple[Match, int | None]]:
+        """With a term for each variable, such that the clause is not known to hold."""
+        value = candidate.value(rule.clause.body, match.values)
+        if value or candidate.work > self._work_left:
+            return
+        variable = next((it for it in rule.clause.variables if it not in match.terms), None)
+        if variable is None:
+            yield match, value
+            return
+        terms = candidate.domain(variable.type)
+        if not guess and rule.parents[variable]:
+            used = (it.args[k] for head, k in rule.parents[variable] for it in candidate.uses(head))
+            terms = list({candidate.exact(term): term for term in reversed(list(used))}.values())
+        for term in terms:
+            yield from self._completions(
+                rule, candidate, candidate.bind(match, variable, term), guess
+            )
+        if guess and not terms and not rule.advice.triggers:
+            any_value = match._replace(
+                terms={**match.terms, variable: self._example(variable.type)}
+            )
+            yield from self._completions(rule, candidate, any_value, guess)
+
+    def _is_witnessed(self, rule: _Rule, candidate: Candidate, match: Match) -> bool:
+        variables = list(rule.stand_ins.values())
+        domains = [map(candidate.exact, candidate.domain(variable.type)) for variable in variables]
+        return 0 < len(variables) <= 2 and any(
+            candidate.value(
+                rule.unwitnessed, match.values | dict(zip(variables, values, strict=True))
+            )
+            for values in product(*domains)
         )
-        self.state(
-            f"(forall ({bound}) (! {says(term, args)} :weight 0 :qid free :pattern ({term})))"
-        )
-
-    def close(self) -> None:
-        """States what needs no proof: constructors are distinct and one to one."""
-        tags: dict[Type, str] = {}
-        for number, head in enumerate(self.symbols()):
-            if head.role is not Role.VARIABLE and head.result in self._matched:
-                self._for_each_use(head, partial(_mark, self._matched[head.result]))
-            if head.role is Role.CONSTRUCTOR:
-                if head.result not in tags:
-                    tags[head.result] = self.helper([head.result], INT)
-                self._constructor(head, tags[head.result], number)
-
-    def _constructor(self, head: Symbol, tag: str, number: int) -> None:
-        inverses = [self.helper([head.result], kind) for kind in head.takes]
-
-        def says(term: str, args: list[str]) -> str:
-            parts = [f"(= ({name} {term}) {arg})" for name, arg in zip(inverses, args, strict=True)]
-            return f"(and (= ({tag} {term}) {number}) {' '.join(parts)})"
-
-        self._for_each_use(head, says)
-
-
-@contextmanager
-def _settings(effort: Effort) -> Iterator[None]:
-    """Those that Z3 takes only for the whole process."""
-    settings = {
-        # The library's facts have no finite model, so only their triggers instantiate them.
-        "smt.mbqi.id": "model",
-        "smt.qi.eager_threshold": str(effort.eager),
-        "smt.qi.lazy_threshold": str(effort.depth),
-    }
-    before = {name: z3.get_param(name) for name in settings}
-    z3.set_param(**settings)
-    try:
-        yield
-    finally:
-        z3.set_param(**before)
-
-
-def _solver(effort: Effort, *, with_proofs: bool) -> z3.Solver:
-    solver = z3.SimpleSolver(ctx=z3.Context(proof=with_proofs))
-    uses_models = effort.uses_models and with_proofs
-    solver.set(auto_config=False, rlimit=effort.work, random_seed=effort.seed, mbqi=uses_models)
-    return solver
-
-
-def _instantiations(proof: z3.ExprRef) -> Iterator[tuple[str, dict[str, z3.ExprRef]]]:
-    """The name of each quantifier that the proof instantiates, and its variables' values."""
-    context, seen, pending = proof.ctx.ref(), set(), [proof.ast]
-    while pending:
-        step = pending.pop()
-        if step.value in seen or z3.Z3_get_ast_kind(context, step) != z3.Z3_APP_AST:
-            continue
-        seen.add(step.value)
-        if (
-            z3.Z3_get_decl_kind(context, z3.Z3_get_app_decl(context, step))
-            == z3.Z3_OP_PR_QUANT_INST
-        ):
-            rule = z3.ExprRef(step, proof.ctx)
-            quantifier = rule.arg(0).arg(0).arg(0)
-            names = map(quantifier.var_name, range(quantifier.num_vars()))
-            yield quantifier.qid(), dict(zip(names, rule.decl().params(), strict=True))
-        # The last argument of a step is what it proves.
-        premises = range(z3.Z3_get_app_num_args(context, step) - 1)
-        pending += [z3.Z3_get_app_arg(context, step, position) for position in premises]
-
-
-def _solved(clause: Clause, values: dict[Term, Term], example: Callable[[Type], Term]) -> Instance:
-    """Z3 drops a variable that is unused, or that an equation determines."""
-    equations = [term.args for term in subterms([clause.body]) if term.name == "="]
-    equations += [sides[::-1] for sides in equations]
-    for _ in clause.variables:
-        for variable, value in equations:
-            if variable.role is Role.VARIABLE and values.keys() >= set(value.free):
-                values.setdefault(variable, substitute(value, values))
-    return Instance(clause, {it: values.get(it) or example(it.type) for it in clause.variables})
 
 
 def find_instances(
-    clauses: Mapping[Clause, Sequence[Trigger]], example: Callable[[Type], Term], effort: Effort
+    clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], most_work: int
 ) -> list[Instance] | None:
-    problem, ordered = _Problem(), list(clauses)
-    for number, clause in enumerate(ordered):
-        problem.add(number, clause, clauses[clause])
-    problem.close()
-    with _settings(effort):
-        solver = _solver(effort, with_proofs=True)
-        problem.send(solver)
-        if solver.check() != z3.unsat:
-            return None
-    found = [Instance(clause, {}) for clause in ordered if not clause.variables]
-    for name, exprs in _instantiations(solver.proof()):
-        if name.startswith(("fact", "model")):
-            clause = ordered[int(name.removeprefix("fact").removeprefix("model"))]
-            values = {
-                variable: problem.read(exprs[problem.text(variable)], example)
-                for variable in clause.variables
-                if problem.text(variable) in exprs
-            }
-            found.append(_solved(clause, values, example))
-    return _needed(found, effort)
-
-
-def _needed(instances: Sequence[Instance], effort: Effort) -> list[Instance] | None:
-    by_formula = {substitute(it.clause.body, it.values): it for it in reversed(instances)}
-    formulas = list(reversed(by_formula))
-    problem, solver = _Problem(), _solver(effort, with_proofs=False)
-    switches = list(map(problem.switch, formulas))
-    problem.close()
-    problem.send(solver)
-    core = minimal_core(solver, [z3.Bool(name, solver.ctx) for name in switches])
-    return None if core is None else [by_formula[formulas[position]] for position in core]
+    """`most_work` counts steps and not time, so that no outcome depends on the machine."""
+    return _Search(clauses, example, most_work).run()

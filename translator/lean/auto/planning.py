@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from translator.ir.traversal import reads, writes
 from translator.lean.auto.declarations import names_in
-from translator.lean.auto.instances import Effort
 from translator.lean.auto.prover import Goal, Premise, prove
 from translator.lean.auto.statements import About, Lemma, Step, function_of
 from translator.lean.auto.terms import (
@@ -24,13 +23,10 @@ from translator.lean.auto.terms import (
 from translator.lean.auto.theory import Theory
 from translator.text.layout import Text
 
-_ALONE = (Effort(100_000, eager=0, depth=5),)
-_IMPLIED = (Effort(400_000, eager=0, depth=4), Effort(400_000, True, eager=0, depth=4))
-_FULL = (
-    Effort(1_000_000, eager=0, depth=4),
-    Effort(1_000_000, True, eager=0, depth=5),
-    Effort(2_000_000, eager=4, depth=12, seed=1),
-)
+# How much to search: with the lemma as the only hypothesis, for a shortcut, and in earnest.
+_ALONE = 20_000
+_IMPLIED = 100_000
+_FULL = 6_000_000
 
 
 class Task(NamedTuple):
@@ -155,11 +151,11 @@ class Planner:
         self._hopeless.add(task)
         return None
 
-    def _attempts(self, task: Task, usable: list[Lemma]) -> Iterator[tuple[list[Lemma], Effort]]:
+    def _attempts(self, task: Task, usable: list[Lemma]) -> Iterator[tuple[list[Lemma], int]]:
         if task.step and task.lemma in usable:
-            yield from (([task.lemma], effort) for effort in _ALONE)
+            yield [task.lemma], _ALONE
         is_optional = not task.step and task.lemma.about is About.STATE
-        yield from ((usable, effort) for effort in (_IMPLIED if is_optional else _FULL))
+        yield usable, _IMPLIED if is_optional else _FULL
 
     def _goal(self, task: Task) -> Goal:
         lemma, step = task

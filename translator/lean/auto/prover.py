@@ -6,11 +6,10 @@ from itertools import count
 from typing import NamedTuple
 
 from translator.ir.datatypes import NodeType
-from translator.lean.auto.axioms import Trigger
 from translator.lean.auto.clauses import Clause, Clausifier, Opening
 from translator.lean.auto.declarations import names_in
 from translator.lean.auto.derivations import Derivation, Writer, given, subscripted, use
-from translator.lean.auto.instances import Effort, find_instances
+from translator.lean.auto.instances import Advice, find_instances
 from translator.lean.auto.tableau import Consequence, Fact, NotRefutedError, Tableau, parts_of
 from translator.lean.auto.terms import (
     FALSE,
@@ -45,9 +44,9 @@ class Goal(NamedTuple):
     values: tuple[Term, ...] = ()
 
 
-def prove(theory: Theory, premises: Sequence[Premise], goal: Goal, effort: Effort) -> Text | None:
+def prove(theory: Theory, premises: Sequence[Premise], goal: Goal, most_work: int) -> Text | None:
     try:
-        return _Search(theory, premises, goal, effort).proof()
+        return _Search(theory, premises, goal, most_work).proof()
     except NotRefutedError:
         return None
 
@@ -70,10 +69,10 @@ def _after(openings: Iterable[Opening], body: Text) -> Text:
 
 class _Search:
     def __init__(
-        self, theory: Theory, premises: Sequence[Premise], goal: Goal, effort: Effort
+        self, theory: Theory, premises: Sequence[Premise], goal: Goal, most_work: int
     ) -> None:
         self._theory, self._words = theory, theory.vocabulary
-        self._premises, self._goal, self._effort = premises, goal, effort
+        self._premises, self._goal, self._most_work = premises, goal, most_work
         self._numbers = count(1)
         self._values = list(goal.values)
         self._facts: list[Fact] = []
@@ -188,18 +187,23 @@ class _Search:
     def _contradiction(
         self, facts: Sequence[Fact], nonempty: set[NodeType], clausifier: Clausifier
     ) -> Derivation:
-        formulas = (fact.formula for fact in facts)
-        axioms = self._theory.facts_about(formulas, nonempty, rare=self._effort.uses_rare_facts)
-        sources: list[tuple[Fact, Sequence[Trigger]]] = [(fact, ()) for fact in facts]
+        formulas = [fact.formula for fact in facts]
+        axioms = self._theory.facts_about(formulas, nonempty)
+        sources = [(fact, Advice()) for fact in facts]
         for axiom in axioms:
             proof = given(axiom.formula, axiom.proof, is_inferred=axiom.proof != "rfl")
-            sources.append((Fact(axiom.formula, True, proof), axiom.triggers))
+            sources.append(
+                (
+                    Fact(axiom.formula, True, proof),
+                    Advice(axiom.triggers, axiom.is_rare, axiom.is_free),
+                )
+            )
         origins: dict[Clause, Fact] = {}
-        triggers: dict[Clause, Sequence[Trigger]] = {}
+        advice: dict[Clause, Advice] = {}
         for fact, when in sources:
             for clause in clausifier.clauses(fact.formula, fact.value):
-                origins[clause], triggers[clause] = fact, when
-        instances = find_instances(triggers, clausifier.example, self._effort)
+                origins[clause], advice[clause] = fact, when
+        instances = find_instances(advice, clausifier.example, self._most_work)
         if instances is None:
             raise NotRefutedError
         consequences: dict[tuple[Term, bool], dict[Term, Consequence]] = defaultdict(dict)

@@ -45,8 +45,12 @@ class Records:
                 for variant in variants:
                     yield from self._of_variant(kind, variant, whole)
                 if kind.is_union:
-                    tests = [equal(self._words.tester(whole, variant), YES) for variant in variants]
-                    yield self._one_of(whole, tests)
+                    tests = [self._words.tester(whole, variant) for variant in variants]
+                    answers = [
+                        [equal(it, YES if it is test else NO) for it in tests] for test in tests
+                    ]
+                    proof = f"⟨{', '.join('rfl' for _ in tests)}⟩"
+                    yield self._one_of(whole, [connect("∧", *row) for row in answers], proof)
 
     def _computed(self, variables: list[Term], left: Term, right: Term, *when: Term) -> Axiom:
         formula = quantify("∀", variables, equal(left, right))
@@ -79,9 +83,11 @@ class Records:
         name = f"{made.name}_eq"
         yield self._by_cases(name, whole, connect("→", equal(test, YES), shape), cases, test)
 
-    def _one_of(self, whole: Term, cases: list[Term]) -> Axiom:
+    def _one_of(self, whole: Term, cases: list[Term], proof: str = "rfl") -> Axiom:
         last = len(cases) - 1
-        proofs = [".inr <| " * k + (".inl rfl" if k < last else "rfl") for k in range(len(cases))]
+        proofs = [
+            ".inr <| " * k + (f".inl {proof}" if k < last else proof) for k in range(len(cases))
+        ]
         name = f"{self._words.names.type(whole.type)}.one_of"
         return self._by_cases(name, whole, connect("∨", *cases), proofs, whole)
 

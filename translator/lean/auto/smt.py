@@ -1,129 +1,170 @@
-"""Terms as Z3 reads them, and back. Only ints are interpreted: all else needs stated facts."""
+"""Z3 as a solver for formulas with no quantifier. Nothing that it says is trusted.
 
-from collections.abc import Callable, Sequence
+It interprets ints, and knows that constructors are distinct and one to one. The calls go to its C
+interface, since the Python one spends longer on checking arguments than Z3 does on these problems.
+"""
+
+from collections.abc import Sequence
+from typing import Any
 
 import z3
 
 from translator.ir.datatypes import INT, Type
-from translator.lean.auto.terms import PROP, Role, Symbol, Term, is_numeral, make, numeral
-from translator.lean.auto.vocabulary import operation
+from translator.lean.auto.terms import PROP, Role, Symbol, Term, is_numeral
 
-_BUILT_IN = {
-    **{"∧": "and", "∨": "or", "→": "=>", "↔": "=", "¬": "not", "True": "true", "False": "false"},
-    **{"≤": "<=", "<": "<", "+": "+", "-": "-", "*": "*", "/": "div", "%": "mod", "=": "="},
+_OF_ARRAY = {
+    "∧": z3.Z3_mk_and,
+    "∨": z3.Z3_mk_or,
+    "+": z3.Z3_mk_add,
+    "-": z3.Z3_mk_sub,
+    "*": z3.Z3_mk_mul,
 }
-_ARITHMETIC = {
-    z3.Z3_OP_ADD: "+",
-    z3.Z3_OP_SUB: "-",
-    z3.Z3_OP_MUL: "*",
-    z3.Z3_OP_IDIV: "/",
-    z3.Z3_OP_MOD: "%",
+_OF_OPERANDS = {
+    "True": z3.Z3_mk_true,
+    "False": z3.Z3_mk_false,
+    "¬": z3.Z3_mk_not,
+    "→": z3.Z3_mk_implies,
+    "↔": z3.Z3_mk_eq,
+    "=": z3.Z3_mk_eq,
+    "≤": z3.Z3_mk_le,
+    "<": z3.Z3_mk_lt,
+    "/": z3.Z3_mk_div,
+    "%": z3.Z3_mk_mod,
+    "neg": z3.Z3_mk_unary_minus,
 }
+_MOST_WORK = 5_000_000
+"""For one check, in Z3's own units, so that no outcome depends on the machine's load."""
 
 
-class Script:
-    """The text for one solver, with each sort and symbol declared before its first use."""
+def _array(asts: Sequence[Any]) -> Any:
+    return (z3.Ast * len(asts))(*asts)
 
+
+class Solver:
     def __init__(self) -> None:
-        self._lines: list[str] = []
-        self._sorts: dict[Type, str] = {INT: "Int", PROP: "Bool"}
-        self._names: dict[Symbol, str] = {}
-        self._symbols: dict[str, Symbol] = {}
-        self._texts: dict[Term, str] = {}
-        self._helpers = 0
+        z3.set_param("model.compact", False)  # A table of values is quicker to make and to read.
+        self._context = z3.Context()
+        self._c = self._context.ref()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver.set(rlimit=_MOST_WORK, auto_config=False, relevancy=0)
+        self._sorts: dict[Type, z3.SortRef] = {
+            INT: z3.IntSort(self._context),
+            PROP: z3.BoolSort(self._context),
+        }
+        self._functions: dict[object, z3.FuncDeclRef] = {}
+        self._asts: dict[Term, Any] = {}
+        self._switches: dict[Term, Any] = {}
+        self._positions: dict[Term, int] = {}
+        self._term_sorts: list[Any] = []
+        self._model: z3.ModelRef | None = None
 
-    def sort(self, kind: Type) -> str:
+    def _kept(self, ast: Any) -> Any:
+        """It lives as long as the context."""
+        z3.Z3_inc_ref(self._c, ast)
+        return ast
+
+    def _sort(self, kind: Type) -> z3.SortRef:
         if kind not in self._sorts:
-            self._sorts[kind] = f"S{len(self._sorts)}"
-            self._lines.append(f"(declare-sort {self._sorts[kind]} 0)")
+            self._sorts[kind] = z3.DeclareSort(f"S{len(self._sorts)}", self._context)
         return self._sorts[kind]
 
-    def name(self, head: Symbol, ground: bool = False) -> str:
-        if head.name == "=" or head.role in (Role.CONNECTIVE, Role.ARITHMETIC):
-            return _BUILT_IN[head.name]
-        if head not in self._names:
-            name = self._names[head] = f"f{len(self._names)}"
-            self._symbols[name] = head
-            if ground or head.role is not Role.VARIABLE:
-                takes, result = " ".join(map(self.sort, head.takes)), self.sort(head.result)
-                self._lines.append(f"(declare-fun {name} ({takes}) {result})")
-        return self._names[head]
+    def _apply(self, key: object, takes: Sequence[Type], result: Type, args: Sequence[Any]) -> Any:
+        if key not in self._functions:
+            sorts = map(self._sort, (*takes, result))
+            self._functions[key] = z3.Function(f"f{len(self._functions)}", *sorts)
+        return self._kept(z3.Z3_mk_app(self._c, self._functions[key].ast, len(args), _array(args)))
 
-    def text(self, term: Term, ground: bool = False) -> str:
-        """With `ground`, variables are constants."""
-        if term not in self._texts:
+    def _numeral(self, value: int) -> Any:
+        return self._kept(z3.Z3_mk_numeral(self._c, str(value), self._sorts[INT].ast))
+
+    def _ast(self, term: Term) -> Any:
+        if term not in self._asts:
+            head, args = term.symbol, [self._ast(arg) for arg in term.args]
             if is_numeral(term):
-                text = f"(- {term.name[1:]})" if term.name.startswith("-") else term.name
+                ast = self._numeral(int(term.name))
+            elif not term.is_interpreted:
+                ast = self._apply(head, head.takes, head.result, args)
+                self._positions[term] = len(self._positions)
+                self._term_sorts.append(self._sort(term.type).ast)
+            elif head.name in _OF_ARRAY:
+                ast = self._kept(_OF_ARRAY[head.name](self._c, len(args), _array(args)))
             else:
-                parts = [
-                    self.name(term.symbol, ground),
-                    *(self.text(it, ground) for it in term.args),
-                ]
-                text = f"({' '.join(parts)})" if term.args else parts[0]
-            self._texts[term] = text
-        return self._texts[term]
+                ast = self._kept(_OF_OPERANDS[head.name](self._c, *args))
+            self._asts[term] = ast
+            if head.role is Role.CONSTRUCTOR:
+                self._constructed(head, ast, args)
+        return self._asts[term]
 
-    def state(self, text: str) -> None:
-        self._lines.append(f"(assert {text})")
+    def _constructed(self, head: Symbol, ast: Any, args: Sequence[Any]) -> None:
+        tag = self._numeral(list(self._functions).index(head))
+        self._equate(self._apply(head.result, [head.result], INT, [ast]), tag)
+        for position, (kind, arg) in enumerate(zip(head.takes, args, strict=True)):
+            self._equate(self._apply((head, position), [head.result], kind, [ast]), arg)
 
-    def send(self, solver: z3.Solver) -> None:
-        solver.from_string("\n".join(self._lines))
-        self._lines.clear()
+    def _equate(self, left: Any, right: Any) -> None:
+        self._assert(z3.Z3_mk_eq(self._c, left, right))
 
-    def symbols(self) -> list[Symbol]:
-        return list(self._names)
+    def _assert(self, ast: Any) -> None:
+        z3.Z3_solver_assert(self._c, self._solver.solver, self._kept(ast))
 
-    def helper(self, takes: Sequence[Type], result: Type) -> str:
-        """Declares a function that no term has."""
-        self._helpers += 1
-        name, sorts = f"g{self._helpers}", " ".join(map(self.sort, takes))
-        self._lines.append(f"(declare-fun {name} ({sorts}) {self.sort(result)})")
-        return name
+    def add(self, formula: Term) -> None:
+        self._assert(self._ast(formula))
 
-    def switch(self, formula: Term, ground: bool = False) -> str:
-        """An assumption under which the solver takes the formula to hold."""
-        name = self.helper([], PROP)
-        self.state(f"(=> {name} {self.text(formula, ground)})")
-        return name
+    def _switch(self, formula: Term) -> Any:
+        if formula not in self._switches:
+            self._switches[formula] = switch = self._apply(formula, [], PROP, [])
+            self._assert(z3.Z3_mk_implies(self._c, switch, self._ast(formula)))
+        return self._switches[formula]
 
-    def read(self, expr: z3.ExprRef, example: Callable[[Type], Term]) -> Term:
-        """A value that the solver made up becomes the example of its type."""
-        if z3.is_int_value(expr):
-            return numeral(expr.as_long())
-        head = expr.decl()
-        name, kind = head.name(), head.kind()
-        if name in self._symbols:
-            return make(self._symbols[name], *(self.read(it, example) for it in expr.children()))
-        if kind == z3.Z3_OP_UMINUS:
-            return operation("neg", self.read(expr.arg(0), example))
-        if kind in _ARITHMETIC:
-            result, *rest = (self.read(arg, example) for arg in expr.children())
-            for arg in rest:
-                result = operation(_ARITHMETIC[kind], result, arg)
-            return result
-        sort = expr.sort().name()
-        return example(next(kind for kind, text in self._sorts.items() if text == sort))
+    def is_satisfiable(self, assumed: Sequence[Term] = ()) -> bool | None:
+        """None if Z3 gave up."""
+        self._model, switches = None, _array([self._switch(formula) for formula in assumed])
+        result = z3.Z3_solver_check_assumptions(
+            self._c, self._solver.solver, len(assumed), switches
+        )
+        return {z3.Z3_L_TRUE: True, z3.Z3_L_FALSE: False}.get(result)
 
+    def value(self, term: Term) -> int:
+        """In the model just found: an int, a bool for an atom, or else a number for the value."""
+        if self._model is None:
+            self._model = self._solver.model()
+            self._values = self._evaluate_all()
+        value = z3.Z3_get_app_arg(self._c, self._values.ast, self._positions[term])
+        if z3.Z3_get_ast_kind(self._c, value) != z3.Z3_NUMERAL_AST:
+            if term.type is not PROP and term.type != INT:
+                return int(value.value)
+            if term.type is PROP and (truth := z3.Z3_get_bool_value(self._c, value)):
+                return bool(truth == z3.Z3_L_TRUE)
+            # The model leaves it open.
+            chosen = self._model.eval(z3.ExprRef(value, self._context), model_completion=True)
+            return bool(z3.is_true(chosen)) if term.type is PROP else int(chosen.as_long())
+        return int(z3.Z3_get_numeral_string(self._c, value))
 
-def _is_unsatisfiable(solver: z3.Solver, switches: Sequence[z3.BoolRef]) -> bool:
-    # `Solver.check` spends longer on checking its arguments than Z3 does on these problems.
-    array = (z3.Ast * len(switches))(*(switch.ast for switch in switches))
-    result = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(switches), array)
-    return bool(result == z3.Z3_L_FALSE)
+    def _evaluate_all(self) -> z3.ExprRef:
+        """As the arguments of one function, since Z3 forgets between calls what it has computed."""
+        assert self._model is not None
+        count, sorts = len(self._term_sorts), (z3.Sort * len(self._term_sorts))(*self._term_sorts)
+        pack = z3.FuncDeclRef(
+            z3.Z3_mk_fresh_func_decl(self._c, "all", count, sorts, self._sorts[PROP].ast),
+            self._context,
+        )
+        terms = _array([self._asts[term] for term in self._positions])
+        return self._model.eval(
+            z3.ExprRef(z3.Z3_mk_app(self._c, pack.ast, count, terms), self._context)
+        )
 
+    def minimal_core(self, formulas: Sequence[Term]) -> list[Term] | None:
+        """Some that contradict each other, with none to spare. Later ones are dropped first."""
+        if self.is_satisfiable(formulas) is not False:
+            return None
 
-def minimal_core(solver: z3.Solver, switches: Sequence[z3.BoolRef]) -> list[int] | None:
-    """The positions of assumptions that contradict each other, with none to spare."""
-    if not _is_unsatisfiable(solver, switches):
-        return None
-    positions = {switch.get_id(): position for position, switch in enumerate(switches)}
+        def core(among: Sequence[Term]) -> list[Term]:
+            used = {switch.ast.value for switch in self._solver.unsat_core()}
+            return [formula for formula in among if self._switches[formula].value in used]
 
-    def core() -> list[int]:
-        return sorted(positions[switch.get_id()] for switch in solver.unsat_core())
-
-    kept = core()
-    for position in reversed(kept):
-        others = [switches[other] for other in kept if other != position]
-        if position in kept and _is_unsatisfiable(solver, others):
-            kept = core()
-    return kept
+        kept = core(formulas)
+        for formula in reversed(kept):
+            others = [other for other in kept if other is not formula]
+            if formula in kept and self.is_satisfiable(others) is False:
+                kept = core(others)
+        return kept

@@ -50,17 +50,22 @@ class Term:
     symbol: Symbol
     args: tuple["Term", ...]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.symbol.name
 
-    @property
+    @cached_property
     def role(self) -> Role:
         return self.symbol.role
 
-    @property
+    @cached_property
     def type(self) -> Type:
         return self.symbol.result
+
+    @cached_property
+    def is_interpreted(self) -> bool:
+        """Whether its outermost symbol is one of logic or of linear arithmetic."""
+        return self.role in (Role.ARITHMETIC, Role.CONNECTIVE) or self.name == "="
 
     @cached_property
     def free(self) -> tuple["Term", ...]:

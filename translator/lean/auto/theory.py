@@ -1,11 +1,11 @@
 """All that is known of one spec's terms, whatever its state."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
 from translator import ir
-from translator.ir.datatypes import INT, NodeType, TupleType, Type
+from translator.ir.datatypes import INT, NodeType, SetType, TupleType, Type
 from translator.ir.traversal import declarations_of, expressions_of, functions_called
 from translator.lean.auto.arithmetic import Shapes
 from translator.lean.auto.axioms import Axiom
@@ -16,8 +16,8 @@ from translator.lean.auto.loops import Loop
 from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import Parts
 from translator.lean.auto.records import Records
-from translator.lean.auto.terms import PROP, STATE, Role, Symbol, Term, subterms
-from translator.lean.auto.vocabulary import Vocabulary, halves
+from translator.lean.auto.terms import PROP, STATE, Role, Symbol, Term, quantify, subterms
+from translator.lean.auto.vocabulary import Vocabulary, halves, operation
 from translator.lean.data import nonempty_kinds
 from translator.lean.expressions import Printer
 from translator.lean.model import define_function
@@ -70,14 +70,23 @@ class Theory:
     def _find_about_type(self, kind: Type) -> list[Axiom]:
         return [*self._library.about(kind), *self._records.about(kind)]
 
-    def facts_about(
-        self, formulas: Iterable[Term], nonempty: Set[NodeType], *, rare: bool
-    ) -> list[Axiom]:
+    def _smaller_sets(self, formulas: Sequence[Term]) -> Iterator[Axiom]:
+        """What is said of all sets is often needed for one that has a member less."""
+        bound = (it.args[0].type for it in subterms(formulas) if it.role is Role.QUANTIFIER)
+        for kind in dict.fromkeys(kind for kind in bound if isinstance(kind, SetType)):
+            whole = self.vocabulary.variable("s''", kind)
+            member = self.vocabulary.variable("x''", kind.item)
+            gone = operation("∉", member, operation("discard", whole, member))
+            when = (operation("∈", member, whole),)
+            formula = quantify("∀", [whole, member], gone)
+            yield Axiom(formula, "Auto.not_mem_discard", (when,), is_rare=True, is_free=False)
+
+    def facts_about(self, formulas: Sequence[Term], nonempty: Set[NodeType]) -> list[Axiom]:
         """Those that could be triggered by the formulas, or by each other."""
         symbols: dict[Symbol, None] = {}
         types: dict[Type, None] = {}
         chosen: list[Axiom] = []
-        waiting = list(self._about_type(INT))
+        waiting = [*self._about_type(INT), *self._smaller_sets(formulas)]
         fresh = list(formulas)
         while fresh:
             for head in (it for formula in fresh for it in self._symbols(formula)):
@@ -92,18 +101,14 @@ class Theory:
             def occurs(term: Term) -> bool:
                 if term.role is Role.VARIABLE:
                     return term.type in types
-                return all(it in symbols for it in self._symbols(term) if _is_telling(it))
+                return all(it in symbols or it.role is Role.VARIABLE for it in self._symbols(term))
 
-            waiting = [it for it in waiting if it.needs <= nonempty and (rare or not it.is_rare)]
+            waiting = [it for it in waiting if it.needs <= nonempty]
             ready = [it for it in waiting if any(all(map(occurs, when)) for when in it.triggers)]
             waiting = [axiom for axiom in waiting if axiom not in ready]
             chosen += ready
             fresh = [axiom.formula for axiom in ready]
         return chosen
-
-
-def _is_telling(head: Symbol) -> bool:
-    return head.role is not Role.VARIABLE
 
 
 def _symbols(formula: Term) -> list[Symbol]:

@@ -110,7 +110,7 @@ def operation(name: str, *args: Term) -> Term:
         case "≤" | "<":
             return notation(name, f"{{0}} {name} {{1}}", PROP, args, (50, 51, 51), Role.ARITHMETIC)
         case "neg":
-            return notation("-", "-{0}", INT, args, (75, ATOM), Role.ARITHMETIC)
+            return notation(name, "-{0}", INT, args, (75, ATOM), Role.ARITHMETIC)
         case "::":
             return notation(name, "{0} :: {1}", args[1].type, args, (67, 68, 67))
         case "some":
