@@ -1,0 +1,217 @@
+"""Run `xval prove` on each protocol in tools/protocols, and print what it proved and how fast.
+
+python -m tools.benchmark.proving [NAME]... [--given | --inferred] [--search-only]
+
+Each protocol is tried with its lemmas given and with none; the two bundled mutexes only with
+lemmas, since their specs state many. Every trial starts in a new project and takes no result from
+xval's cache. To resume a run, name its file with --results.
+"""
+
+import json
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+import click
+
+from tools.benchmark.protocols import GIVEN, MUTEXES, PROTOCOLS, goals_of, make_project
+from tools.benchmark.timing import XVAL
+from translator.frontend.compiler import compile_spec
+from xval.prove import tasks
+from xval.prove.child import call_in_child
+from xval.prove.results import ClaimOutcome, ProveReport
+from xval.system.errors import Incomplete
+from xval.system.limits import Limits
+
+PROVED = "proved"
+LEMMAS_FOUND = "lemmas found"
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    given: bool
+    search_only: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    outcome: str
+    reason: str = ""
+    found_lemmas: int = 0
+    search_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    trial: Trial
+    answer: Answer
+    given_lemmas: int
+    wall_seconds: float
+    cpu_seconds: float
+
+
+def run_trial(trial: Trial, seconds: int) -> Row:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = make_project(Path(scratch), trial.name + GIVEN if trial.given else trial.name)
+        plain = compile_spec(path.with_stem(trial.name))
+        given_lemmas = len(compile_spec(path).claims) - len(plain.claims)
+        goals = goals_of(trial.name)
+        started, cpu_before = time.perf_counter(), _cpu_of_children()
+        answer = (search if trial.search_only else prove)(path, goals, seconds)
+        wall, cpu = time.perf_counter() - started, _cpu_of_children() - cpu_before
+    return Row(trial, answer, given_lemmas, round(wall, 2), round(cpu, 2))
+
+
+def prove(path: Path, goals: Sequence[str], seconds: int) -> Answer:
+    claims = [f"--claim={name}" for name in goals]
+    with subprocess.Popen(
+        [*XVAL, "prove", path, *claims, "--json", "--no-cache", f"--max-seconds={seconds}"],
+        cwd=path.parents[1],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            output, progress = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired as late:
+            process.terminate()  # Not kill: xval must stop its solvers and Lean.
+            process.communicate()
+            doing = _last_line((late.stderr or b"").decode(errors="replace"))
+            return Answer("timed out", f"after {seconds} s, at: {doing}")
+    return answer_in(output, progress, goals)
+
+
+def answer_in(output: str, progress: str, goals: Sequence[str]) -> Answer:
+    """What `xval prove --json` printed, on standard output and standard error."""
+    try:
+        report: ProveReport = json.loads(output)
+        (spec,) = report["specs"]
+        claims = {name: spec["claims"][name] for name in goals}
+    except (ValueError, KeyError):
+        return Answer("error", _last_line(progress) or _last_line(output))
+    outcome, reason = _first_failure(claims) or (PROVED, "")
+    return Answer(outcome, reason, len(spec["lemmas"]), spec["seconds"].get("search"))
+
+
+def search(path: Path, goals: Sequence[str], seconds: int) -> Answer:
+    """The step of `xval prove` that finds lemmas. It proves nothing."""
+    limits = Limits(seconds=seconds)
+    task = partial(tasks.search, path, path.read_bytes(), goals, {}, limits)
+    started = time.perf_counter()
+    try:
+        found = call_in_child("the search", task, limits, lambda words: None)
+    except Incomplete as error:
+        return Answer("not found", " ".join(str(error).split()))
+    spent = round(time.perf_counter() - started, 2)
+    if isinstance(found, tasks.Support):
+        return Answer(LEMMAS_FOUND, "", len(found.lemmas), spent)
+    outcome, reason = _first_failure(found) or ("error", "the search gave no answer")
+    return Answer(outcome, reason, 0, spent)
+
+
+def _first_failure(claims: Mapping[str, ClaimOutcome]) -> tuple[str, str] | None:
+    for name, claim in claims.items():
+        if claim["status"] != PROVED:
+            return claim["status"], f"{name}: {' '.join(claim['detail'].split())}"
+    return None
+
+
+def _last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def append_row(path: Path, row: Row) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(asdict(row)) + "\n")
+
+
+def read_rows(path: Path) -> dict[Trial, Row]:
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    rows = (
+        Row(**data | {"trial": Trial(**data["trial"]), "answer": Answer(**data["answer"])})
+        for data in map(json.loads, lines)
+    )
+    return {row.trial: row for row in rows}
+
+
+def table(rows: Sequence[Row]) -> Iterator[str]:
+    """In Markdown. The summary is of the protocols alone, without the bundled mutexes."""
+    yield "| Spec | Outcome | Lemmas given | Found | Search, s | Whole, s | CPU, s | Reason |"
+    yield "|---|---|--:|--:|--:|--:|--:|---|"
+    for row in rows:
+        answer = row.answer
+        times = map(_seconds, (answer.search_seconds, row.wall_seconds, row.cpu_seconds))
+        cells = (row.trial.name, answer.outcome, row.given_lemmas, answer.found_lemmas, *times)
+        reason = answer.reason.replace("|", "\\|")
+        yield f"| {' | '.join(map(str, cells))} | {reason} |"
+    protocols = [row for row in rows if row.trial.name not in MUTEXES]
+    success = LEMMAS_FOUND if rows[0].trial.search_only else PROVED
+    done = [row for row in protocols if row.answer.outcome == success]
+    yield f"\n{success.capitalize()}: {len(done)} of {len(protocols)} protocols."
+    if done:
+        searching = statistics.median(row.answer.search_seconds or 0 for row in done)
+        wall = statistics.median(row.wall_seconds for row in done)
+        cpu = statistics.median(row.cpu_seconds for row in done)
+        yield f"Medians of those: search {searching:.1f} s, whole {wall:.1f} s, CPU {cpu:.1f} s."
+
+
+def _seconds(value: float | None) -> str:
+    return "" if value is None else f"{value:.1f}"
+
+
+@click.command(help=__doc__)
+@click.argument("names", metavar="[NAME]...", nargs=-1, type=click.Choice([*PROTOCOLS, *MUTEXES]))
+@click.option("--given/--inferred", default=None, help="Only with lemmas, or only without.")
+@click.option("--search-only", is_flag=True, help="Look for lemmas, and do not run Lean.")
+@click.option(
+    "--max-seconds", type=click.IntRange(min=1), default=600, help="For each trial. [default: 600]"
+)
+@click.option(
+    "--results",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Append to this file, and skip the trials that it has. [default: a new file]",
+)
+def main(
+    names: tuple[str, ...],
+    given: bool | None,
+    search_only: bool,
+    max_seconds: int,
+    results: Path | None,
+) -> None:
+    trials = [
+        Trial(name, with_lemmas, search_only)
+        for with_lemmas in ((True, False) if given is None else (given,))
+        for name in dict.fromkeys(names or (*PROTOCOLS, *MUTEXES))
+        if with_lemmas or name not in MUTEXES
+    ]
+    if not trials:
+        raise click.UsageError("the bundled mutexes are tried only with their lemmas given")
+    results = results or Path(tempfile.mkdtemp(prefix="proving-"), "results.jsonl")
+    results.touch()
+    click.echo(f"Results go to {results}", err=True)
+    rows = read_rows(results)
+    for trial in trials:
+        if trial not in rows:
+            row = rows[trial] = run_trial(trial, max_seconds)
+            append_row(results, row)
+            label = f"{trial.name}, {'given' if trial.given else 'inferred'}"
+            click.echo(f"{label}: {row.answer.outcome} in {row.wall_seconds:.0f} s", err=True)
+    for with_lemmas, title in ((True, "Lemmas given"), (False, "Lemmas inferred")):
+        if part := [rows[trial] for trial in trials if trial.given == with_lemmas]:
+            click.echo("\n".join([f"\n{title}\n", *table(part)]))
+
+
+if __name__ == "__main__":
+    main()
