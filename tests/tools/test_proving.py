@@ -5,7 +5,17 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from tools.benchmark.proving import Answer, Row, Trial, answer_in, append_row, main, read_rows
+from tools.benchmark.protocols import make_project
+from tools.benchmark.proving import (
+    Answer,
+    Row,
+    Trial,
+    answer_in,
+    append_row,
+    main,
+    prove,
+    read_rows,
+)
 
 
 def report(**statuses):
@@ -38,3 +48,10 @@ def test_a_run_does_only_the_trials_that_its_file_lacks(tmp_path):
     assert old == earlier
     assert (new.trial.name, new.given_lemmas) == ("ticket_lock", 4)
     assert (new.answer.outcome, new.answer.found_lemmas) == ("lemmas found", 0)
+
+
+def test_the_real_command_refutes_a_planted_bug(tmp_path):
+    path = make_project(tmp_path / "project", "ticket_lock")
+    text = path.read_text(encoding="utf-8")
+    path.write_text(text.replace("<= self.serving)", "<= self.serving + 1)"), encoding="utf-8")
+    assert prove(path, ["mutual_exclusion"], 600, tmp_path / "cache").outcome == "false"

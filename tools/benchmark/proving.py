@@ -3,12 +3,14 @@
 python -m tools.benchmark.proving [NAME]... [--given | --inferred] [--search-only]
 
 Each protocol is tried with its lemmas given and with none; the two bundled mutexes only with
-lemmas, since their specs state many. Every trial starts in a new project and takes no result from
-xval's cache. To resume a run, name its file with --results.
+lemmas, since their specs state many. Every trial starts in a new project, with a cache that holds
+xval's Lean library and nothing of any protocol. To resume a run, name its file with --results.
 """
 
 import json
+import os
 import resource
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -22,11 +24,13 @@ import click
 
 from tools.benchmark.protocols import GIVEN, MUTEXES, PROTOCOLS, goals_of, make_project
 from tools.benchmark.timing import XVAL
+from translator import lean
 from translator.frontend.compiler import compile_spec
 from xval.prove import tasks
 from xval.prove.child import call_in_child
 from xval.prove.results import ClaimOutcome, ProveReport
 from xval.system.errors import Incomplete
+from xval.system.files import cache_dir
 from xval.system.limits import Limits
 
 PROVED = "proved"
@@ -57,23 +61,56 @@ class Row:
     cpu_seconds: float
 
 
-def run_trial(trial: Trial, seconds: int) -> Row:
+def warm_cache() -> Path:
+    """A cache in which only warm_up.py is ever proved. It is kept for the next run."""
+    cache, toolchains = cache_dir() / "proving-benchmark", cache_dir() / "toolchains"
+    if not cache.exists():
+        toolchains.mkdir(parents=True, exist_ok=True)
+        cache.mkdir()
+        (cache / "toolchains").symlink_to(toolchains)
     with tempfile.TemporaryDirectory() as scratch:
-        path = make_project(Path(scratch), trial.name + GIVEN if trial.given else trial.name)
+        answer = prove(
+            _lay_out_warm_up(Path(scratch)), ["one_at_a_time"], int(Limits.seconds), cache
+        )
+    if answer.outcome != PROVED:
+        raise click.ClickException(f"warm_up.py: {answer.outcome}: {answer.reason}")
+    return cache
+
+
+def _lay_out_warm_up(folder: Path) -> Path:
+    """xval builds only the library modules that a proof names, so one Lean file names them all."""
+    library = [Path(name) for name in lean.package_files([]) if name.startswith("Xval/Auto/")]
+    imports = folder / "lean" / "WarmUp" / "Library.lean"
+    imports.parent.mkdir(parents=True)
+    imports.write_text("".join(f"import Xval.Auto.{it.stem}\n" for it in library), encoding="utf-8")
+    return Path(shutil.copy(Path(__file__).with_name("warm_up.py"), folder))
+
+
+def run_trial(trial: Trial, seconds: int, warm: Path | None) -> Row:
+    """`warm` is the cache to start from. A search needs none."""
+    with tempfile.TemporaryDirectory() as scratch:
+        project, cache = Path(scratch, "project"), Path(scratch, "cache")
+        if warm:
+            shutil.copytree(warm, cache, symlinks=True)
+        path = make_project(project, trial.name + GIVEN if trial.given else trial.name)
         plain = compile_spec(path.with_stem(trial.name))
         given_lemmas = len(compile_spec(path).claims) - len(plain.claims)
         goals = goals_of(trial.name)
         started, cpu_before = time.perf_counter(), _cpu_of_children()
-        answer = (search if trial.search_only else prove)(path, goals, seconds)
+        if trial.search_only:
+            answer = search(path, goals, seconds)
+        else:
+            answer = prove(path, goals, seconds, cache)
         wall, cpu = time.perf_counter() - started, _cpu_of_children() - cpu_before
     return Row(trial, answer, given_lemmas, round(wall, 2), round(cpu, 2))
 
 
-def prove(path: Path, goals: Sequence[str], seconds: int) -> Answer:
+def prove(path: Path, goals: Sequence[str], seconds: int, cache: Path) -> Answer:
     claims = [f"--claim={name}" for name in goals]
     with subprocess.Popen(
-        [*XVAL, "prove", path, *claims, "--json", "--no-cache", f"--max-seconds={seconds}"],
-        cwd=path.parents[1],
+        [*XVAL, "prove", path, *claims, "--json", f"--max-seconds={seconds}"],
+        cwd=path.parent,
+        env=os.environ | {"XVAL_CACHE_DIR": str(cache)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
@@ -202,12 +239,16 @@ def main(
     results.touch()
     click.echo(f"Results go to {results}", err=True)
     rows = read_rows(results)
-    for trial in trials:
-        if trial not in rows:
-            row = rows[trial] = run_trial(trial, max_seconds)
-            append_row(results, row)
-            label = f"{trial.name}, {'given' if trial.given else 'inferred'}"
-            click.echo(f"{label}: {row.answer.outcome} in {row.wall_seconds:.0f} s", err=True)
+    left = [trial for trial in trials if trial not in rows]
+    warm = None
+    if left and not search_only:
+        click.echo("Warming up, which takes minutes when xval's Lean library is new", err=True)
+        warm = warm_cache()
+    for trial in left:
+        row = rows[trial] = run_trial(trial, max_seconds, warm)
+        append_row(results, row)
+        label = f"{trial.name}, {'given' if trial.given else 'inferred'}"
+        click.echo(f"{label}: {row.answer.outcome} in {row.wall_seconds:.0f} s", err=True)
     for with_lemmas, title in ((True, "Lemmas given"), (False, "Lemmas inferred")):
         if part := [rows[trial] for trial in trials if trial.given == with_lemmas]:
             click.echo("\n".join([f"\n{title}\n", *table(part)]))
