@@ -3,11 +3,10 @@
 Only Lean's verdict makes a claim "proved". A fault in any other step costs a proof, and no more.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from translator import ir, lean
+from translator import ir
 from translator.lean.auto import Obligation, Proof
 from xval.engines.selection import is_restricted
 from xval.project import found
@@ -15,9 +14,10 @@ from xval.project.project import Project
 from xval.proofs.found import found_claims, found_files
 from xval.prove import goals, saving, tasks
 from xval.prove.child import call_in_child
+from xval.prove.leftovers import Leftovers
 from xval.prove.lemmas import saved_lemmas, that_still_compile
 from xval.prove.refute import QUICK, THOROUGH, Refuter
-from xval.prove.results import VERDICTS, ClaimOutcome, OpenGoal, SpecOutcome
+from xval.prove.results import VERDICTS, ClaimOutcome, SpecOutcome
 from xval.prove.steps import Steps
 from xval.prove.verify import Verified, verify
 from xval.reports.progress import Progress
@@ -72,6 +72,7 @@ class _Attempt:
         self.outcomes: dict[str, ClaimOutcome] = {}
         self.untested: dict[str, ClaimOutcome] = {}
         """The goals that the search could not judge, with their outcome if nothing else does."""
+        self.doubted: set[str] = set()
         self.findings: list[Finding] = []
         self.wrote: list[str] = []
 
@@ -90,7 +91,7 @@ class _Attempt:
         try:
             restricted = [name for name in self.undecided if is_restricted(self.spec.claim(name))]
             why = "xval finds no proof of an invariant with only=; see --by-hand"
-            self._settle(self._unless_false(_not_found(restricted, why)))
+            self._settle(_not_found(restricted, why) | self._refute(restricted))
             if not self._keep_saved_proof():
                 self._prove_anew()
             if any(name not in self.outcomes for name in self.only_to_verify):
@@ -149,7 +150,8 @@ class _Attempt:
             if isinstance(answer, tasks.Support):
                 support = answer
                 break
-            for name, outcome in self._unless_false(answer).items():
+            answer |= self._refute([it for it in answer if answer[it]["status"] == "not found"])
+            for name, outcome in answer.items():
                 if outcome["status"] == "not found" and "escape" not in outcome:
                     self.untested[name] = outcome
                 else:
@@ -162,20 +164,23 @@ class _Attempt:
 
     def _prove_from(self, support: tasks.Support) -> Verified | None:
         """Drops goals until Lean accepts the rest. None if there is nothing worth saving."""
-        theorems = goals.theorems_by_hand(self.project, self.spec)
+        leftovers = Leftovers(self.project, self.spec)
         # A goal that is dropped may still serve the others as a lemma.
         support = tasks.Support(support.lemmas, [*support.given, *self.undecided])
         while self._is_worth_checking():
-            task = partial(tasks.write, *self.source, self.undecided, support, theorems)
+            task = partial(tasks.write, *self.source, self.undecided, support, leftovers.modules())
             with self.steps.doing("write") as tell:
                 proof = call_in_child("the writing of the proof", task, self.limits, tell)
-            self._leave_open(proof.open)
+            if self._drop_false(proof.open) or leftovers.take_on(proof.open):
+                continue
+            self._leave_open(proof.open, leftovers)
             if self._is_worth_checking():
-                files = {path: text.encode() for path, text in proof.files.items()}
+                texts = proof.files | leftovers.files(proof)
+                files = {path: text.encode() for path, text in texts.items()}
                 verified = self._verify(files, self.undecided)
                 if verified.is_accepted:
                     return verified
-                self._drop_rejected(proof, verified, theorems)
+                self._drop_rejected(proof, verified, leftovers)
         return None
 
     def _is_worth_checking(self) -> bool:
@@ -183,50 +188,46 @@ class _Attempt:
         is_any_open = any("open_goals" in it for it in self.outcomes.values())
         return not self.lost and (is_any_open or bool(self.undecided))
 
-    def _drop_rejected(self, proof: Proof, verified: Verified, theorems: Mapping[str, str]) -> None:
+    def _drop_false(self, obligations: Sequence[Obligation]) -> bool:
+        """Whether a goal that rests on one of these turns out to be false."""
+        resting = {name for obligation in obligations for name in obligation.goals}
+        false = self._refute([name for name in self.undecided if name in resting])
+        self._settle(false)
+        return bool(false)
+
+    def _drop_rejected(self, proof: Proof, verified: Verified, leftovers: Leftovers) -> None:
         inside = f"{self.project.relative(self.project.lean)}/"
         findings = verified.result["findings"]
         places = [(it.get("file", "").removeprefix(inside), it.get("line", 0)) for it in findings]
         modules = {goals.module_at(file) for file, _ in places}
+        if leftovers.give_up_on(modules):
+            return
         before = self.undecided
         self.findings = verified.elsewhere
         for obligation in proof.obligations:
-            if theorems.get(obligation.name) in modules:
+            if leftovers.by_hand.get(obligation.name) in modules:
                 resting = [name for name in self.undecided if name in obligation.goals]
                 self._give_up(resting, f"Lean does not accept your theorem {obligation.name}")
+        if self.undecided != before:
+            return
+        rejected = [it for place in places if (it := proof.obligation_at(*place))]
+        if self._drop_false(rejected) or leftovers.take_on(rejected):
+            return
+        self._leave_open(rejected, leftovers)
         if self.undecided == before:
-            self._leave_open([it for place in places if (it := proof.obligation_at(*place))])
-        if self.undecided == before:
-            cause = (
-                f"{places[0][0]}: {findings[0]['message']}" if findings else "a theorem is missing"
-            )
+            cause = f"{places[0][0]}: {findings[0]['message']}" if findings else ""
             raise Incomplete(f"Lean does not accept the proof that xval wrote\n{cause}")
 
-    def _leave_open(self, obligations: Sequence[Obligation]) -> None:
-        outcomes = {}
+    def _leave_open(self, obligations: Sequence[Obligation], leftovers: Leftovers) -> None:
         for name in self.undecided:
-            needed = {it.name: it for it in obligations if name in it.goals}
-            if needed and name in self.untested:
-                self._settle({name: self.untested[name]})
-            elif needed:
+            if needed := {it.name: it for it in obligations if name in it.goals}:
                 left = counted(len(needed), "goal")
-                outcomes[name] = ClaimOutcome(
+                outcome = ClaimOutcome(
                     status="not found",
                     detail=f"inductive on small instances, with {left} left for all sizes",
-                    open_goals=[self._open_goal(it) for it in needed.values()],
+                    open_goals=[leftovers.for_a_person(it) for it in needed.values()],
                 )
-        self._settle(self._unless_false(outcomes))
-
-    def _open_goal(self, obligation: Obligation) -> OpenGoal:
-        stem = "".join(word.capitalize() for word in re.findall(r"[^\W_]+", obligation.name))
-        path = self.project.lean / lean.module_of(self.spec) / f"{stem}.lean"
-        return OpenGoal(
-            theorem=obligation.name,
-            action=obligation.action,
-            lemma=obligation.lemma,
-            file=self.project.relative(path),
-            skeleton=obligation.skeleton,
-        )
+                self._settle({name: self.untested.get(name, outcome)})
 
     def _fall_back(self) -> None:
         """Nothing is saved over a proof that this attempt could not make again."""
@@ -258,13 +259,15 @@ class _Attempt:
     def _give_up(self, names: Sequence[str], reason: str) -> None:
         self._settle(_not_found(names, reason))
 
-    def _unless_false(self, outcomes: dict[str, ClaimOutcome]) -> dict[str, ClaimOutcome]:
+    def _refute(self, names: Sequence[str]) -> dict[str, ClaimOutcome]:
         """A claim that has no proof may well have a counterexample, on a larger instance."""
-        if doubtful := [name for name, it in outcomes.items() if it["status"] == "not found"]:
-            with self.steps.doing("refute"):
-                refuter = Refuter(self.spec, doubtful, THOROUGH, self.limits)
-                return outcomes | refuter.try_around(self.spec.instances)
-        return outcomes
+        untried = [name for name in names if name not in self.doubted]
+        if not untried:
+            return {}
+        self.doubted.update(untried)
+        with self.steps.doing("refute"):
+            refuter = Refuter(self.spec, untried, THOROUGH, self.limits)
+            return refuter.try_around(self.spec.instances)
 
     def _settle(self, outcomes: Mapping[str, ClaimOutcome]) -> None:
         self.outcomes |= outcomes

@@ -65,6 +65,58 @@ class Crowd(Spec):
         return len(self.inside) <= 8
 """
 
+YARD = """\
+from xval import Spec, action, initial, invariant, parameter, require
+
+
+class Yard(Spec):
+    most: int = parameter(2)
+    side: int
+    area: int
+
+    @initial
+    def start(self) -> None:
+        self.side = 0
+        self.area = 0
+
+    @action
+    def grow(self) -> None:
+        require(0 <= self.side < self.most)
+        self.area = self.side * self.side
+        self.side += 1
+
+    @invariant
+    def has_area(self) -> bool:
+        return self.area >= 0
+"""
+
+SOCKS = """\
+from xval import Spec, action, initial, invariant, parameter, require
+
+
+class Socks(Spec):
+    most: int = parameter(4)
+    socks: int
+
+    @initial
+    def start(self) -> None:
+        self.socks = 0
+
+    @action
+    def buy(self) -> None:
+        require(self.socks < self.most)
+        self.socks += 2
+
+    @action
+    def wear_out(self) -> None:
+        require(self.socks > 0)
+        self.socks -= 2
+
+    @invariant
+    def never_negative(self) -> bool:
+        return self.socks >= 0
+"""
+
 
 def compiled(path, text):
     path.write_bytes(text if isinstance(text, bytes) else text.encode())

@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tests.projects import Folder, finished, replaced
-from tests.xval.prove.specs import CROWD, DOOR
+from tests.xval.prove.specs import CROWD, DOOR, SOCKS, YARD
 
 SPEC, LEMMAS, FOUND = "specs/door.py", "specs/door_lemmas.py", "specs/lean/Door/Found"
 BUG = {"        require(self.key_is_free)\n": ""}
@@ -118,3 +118,51 @@ def test_a_persons_file_is_never_overwritten(folder, name):
     before = folder.files()
     assert name in folder.xval("prove", expect=2).err
     assert folder.files() == before
+
+
+def test_with_no_lemma_found_the_step_that_breaks_one_is_shown(folder):
+    with_only(folder, "specs/socks.py", SOCKS)
+    before = folder.files()
+    ran = folder.xval("prove", "--claim", "never_negative", "--json", expect=3)
+    escape = ran.json["specs"][0]["claims"]["never_negative"]["escape"]
+    assert int(escape["state"]["socks"]) % 2 == 1
+    assert "self.socks" in escape["part"]
+    assert folder.files() == before
+
+
+def test_the_one_goal_that_is_left_can_be_proved_by_hand_outside_any_project(folder):
+    (folder.root / "pyproject.toml").unlink()
+    folder.write("my yard.py", YARD)
+    ran = folder.xval("prove", "my yard.py", "--claim", "has_area", "--json", expect=3)
+    (goal,) = ran.json["specs"][0]["claims"]["has_area"]["open_goals"]
+    assert (goal["action"], goal["lemma"]) == ("grow", "has_area")
+    proof = goal["skeleton"].replace("grind", "have := @Int.mul_nonneg s.side s.side; grind")
+    folder.write(goal["file"], proof)
+    ran = folder.xval("prove", "my yard.py", "--json", expect=0)
+    assert statuses(ran)["has_area"] == "proved"
+    assert folder.read(goal["file"]) == proof
+
+
+def test_a_proof_by_hand_is_left_alone_unless_it_is_set_aside(proved):
+    mine = (
+        "import Door.Generated.Claims\ntheorem Door.one_inside : Door.Claim.one_inside := sorry\n"
+    )
+    proved.write("specs/lean/Door/Mine.lean", mine)
+    proved.settings('set-aside = ["door"]')
+    assert statuses(proved.xval("prove", "--json", expect=0))["one_inside"] == "proved"
+    proved.settings("")
+    assert statuses(proved.xval("prove", "--json", expect=3))["one_inside"] == "proof broken"
+    assert proved.read("specs/lean/Door/Mine.lean") == mine
+
+
+def test_a_limit_ends_in_not_found(folder):
+    with_only(folder, SPEC, DOOR)
+    ran = folder.xval("prove", "--max-memory-mb", 1, "--json", expect=3)
+    assert set(statuses(ran).values()) == {"not found"}
+    assert not (folder.root / LEMMAS).exists()
+
+
+def test_a_kind_of_claim_that_has_no_search_is_not_passed(folder):
+    assert statuses(folder.xval("prove", "--claim", "freed", "--json", expect=3)) == {
+        "freed": "not found"
+    }
