@@ -3,6 +3,10 @@
 from typing import TYPE_CHECKING
 
 from translator.frontend.language import (
+    always_eventually,
+    constraint,
+    eventually_always,
+    refines,
     LeadsTo,
     Node,
     Nodes,
@@ -43,6 +47,10 @@ if TYPE_CHECKING:
 
 # Only the spec language, so that `from xval import *` hides none of a spec's own names.
 __all__ = [
+    "always_eventually",
+    "constraint",
+    "eventually_always",
+    "refines",
     "LeadsTo",
     "Node",
     "Nodes",

@@ -1,6 +1,5 @@
 """The front end: from a spec's file or class to its IR, or to one error with line and advice."""
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import MISSING, replace
@@ -19,15 +18,13 @@ from translator.frontend.language import CLAIM_ROLES, InstanceMark, Spec, site_o
 from translator.frontend.loader import loaded, specs_among
 from translator.frontend.members import declare_members
 from translator.frontend.program import Program, doc_of
+from translator.frontend.refinement import refinement_claims
 from translator.frontend.scenarios import record_script
 from translator.frontend.slips import class_body, placement, stray_instances, strings, unused
-from translator.frontend.sources import Sources
+from translator.frontend.sources import ONE_AT_A_TIME, Sources
 from translator.ir.instances import bind, vary
 
 __all__ = ["compile_class", "compile_file", "compile_spec"]
-
-# Loading a file borrows sys.modules, and in Python 3.11 two threads cannot use ast.parse at once.
-_ONE_AT_A_TIME = threading.RLock()
 
 
 def compile_file(
@@ -39,7 +36,7 @@ def compile_file(
     """
     path = path.absolute()
     replacements = {} if source is None else {path: source}
-    with _ONE_AT_A_TIME, deep_recursion(), loaded(path, replacements) as (names, sources):
+    with ONE_AT_A_TIME, deep_recursion(), loaded(path, replacements) as (names, sources):
         classes = specs_among(names)
         if len(classes) > 1:
             at = sources.locate(classes[-1]) or Location(path, 1)
@@ -62,7 +59,7 @@ def compile_class(cls: type[Spec]) -> ir.Spec:
     """A spec that Python has already run. Nothing is imported: the IR holds the caller's types."""
     if not (isinstance(cls, type) and site_of(cls)):
         raise TypeError(f"expected a class that inherits from xval.Spec, not {cls!r}")
-    with _ONE_AT_A_TIME, deep_recursion():
+    with ONE_AT_A_TIME, deep_recursion():
         return _compile(cls, ImportedSources(cls), None, check_slips=True)
 
 
@@ -135,7 +132,10 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
         contracts=tuple(map(declarer.declare, declarer.named("contract"))),
         claims=tuple(map(declarer.declare, declarer.named(*CLAIM_ROLES))),
         reduction=declarer.only_one("reduction"),
+        constraint=declarer.only_one("constraint"),
     )
+    for name in declarer.named("refines"):
+        spec = replace(spec, claims=(*spec.claims, *_refinement(spec, declarer, name)))
     scenarios = [_scenario(spec, declarer, name) for name in declarer.named("scenario")]
     return replace(spec, claims=(*spec.claims, *scenarios), instances=_instances(spec, program))
 
@@ -183,6 +183,12 @@ def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:
     # One that is listed both ways is not only deep.
     ordinary = {instance for instance in found if not instance.deep}
     return tuple(replace(it, deep=it not in ordinary) for it in dict.fromkeys(found))
+
+
+def _refinement(spec: ir.Spec, declarer: Declarer, name: str) -> list[ir.Claim]:
+    mark, program = declarer.mark(name), declarer.program
+    abstract = _compile(mark.options["abstract"], program.sources, None, check_slips=False)
+    return refinement_claims(spec, abstract, declarer.attributes[name], mark, program)
 
 
 def _scenario(spec: ir.Spec, declarer: Declarer, name: str) -> ir.Scenario:

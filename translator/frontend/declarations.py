@@ -1,5 +1,6 @@
 """From the marked attributes of a spec class to the declarations of the IR."""
 
+from translator.frontend.language import always_eventually, eventually_always
 import ast
 import inspect
 from dataclasses import replace
@@ -32,6 +33,7 @@ _OPTIONS = {
     "needs": ("doc", "claim", "contract", "proved", "stated_in_lean"),
     "stated_in_lean": ("doc", "proved"),
 }
+_PROGRESS_FORMS: tuple[Any, ...] = (LeadsTo, always_eventually, eventually_always)
 _USE_INVARIANT = "Use @invariant for a claim about the state."
 _QUANTIFY = "Use all(...) or any(...) in its body."
 
@@ -165,7 +167,7 @@ class Declarer:
     def _transient(self, name: str, mark: Mark) -> ir.Condition:
         return ir.Condition(**self._predicate(name, mark))
 
-    _proper_end = _transient
+    _proper_end = _constraint = _transient
 
     def _assumption(self, name: str, mark: Mark) -> ir.Condition:
         assumption = ir.Condition(**self._predicate(name, mark))
@@ -215,18 +217,30 @@ class Declarer:
     def _progress(self, name: str, mark: Mark) -> ir.Progress:
         header, _ = self._header(name, mark)
 
+        forms = set()
+
         def part(role: str) -> ir.Expr:
             def select(node: ast.expr, scope: Scope) -> Any:
-                if not (isinstance(node, ast.Call) and scope.calls(node, LeadsTo)):
-                    advice = "Write: return LeadsTo(premise, goal)"
+                form = next((it for it in _PROGRESS_FORMS if scope.calls(node, it)), None)
+                if form is None or not isinstance(node, ast.Call):
+                    advice = "Write: return LeadsTo(premise, goal), always_eventually(condition) "
+                    advice += "or eventually_always(condition)"
                     raise scope.error(node, "a @progress claim returns a LeadsTo", advice)
-                return calls.match_arguments(LeadsTo, node, 0, scope)[role]
+                forms.add(form is eventually_always)
+                if len(forms) > 1:
+                    problem = "eventually_always is returned on only some paths"
+                    raise scope.error(node, problem, "Make two claims.")
+                given = calls.match_arguments(form, node, 0, scope)
+                always = ast.copy_location(ast.Constant(True), node)
+                return given.get(role, given.get("condition") if role == "goal" else always)
 
             method, at = self.attributes[name], mark.location
             return call_of(self.program.lower_function(method, at, View(), BOOL, role, select))
 
         premise, goal = part("premise"), part("goal")
-        return ir.Progress(**header, premise=premise, goal=goal, proved=self._proved(mark))
+        return ir.Progress(
+            **header, premise=premise, goal=goal, lasting=True in forms, proved=self._proved(mark)
+        )
 
     def _plain(self, name: str, mark: Mark) -> dict[str, Any]:
         if not isinstance(mark.options["doc"], str):
@@ -248,11 +262,33 @@ class Declarer:
             transient=tuple(
                 self._referred(term, at, "transient") for term in terms if term not in fair
             ),
-            weak=tuple(
-                self._referred(term.action, at, "action") for term in fair if not term.strong
-            ),
-            strong=tuple(self._referred(it.action, at, "action") for it in fair if it.strong),
+            # Weak terms come first, in the conjunction that proofs take apart.
+            fairness=tuple(self._fairness(it, at) for it in sorted(fair, key=lambda it: it.strong)),
         )
+
+    def _fairness(self, term: Fairness, at: Location) -> ir.Fairness:
+        actions = tuple(dict.fromkeys(self._referred(it, at, "action") for it in term.actions))
+        first = actions[0]
+        if term.each is None:
+            return ir.Fairness(actions, first.args if len(actions) == 1 else (), term.strong)
+        names = [term.each] if isinstance(term.each, str) else term.each
+        if not isinstance(names, list | tuple) or not all(isinstance(it, str) for it in names):
+            raise SpecError(at, "each takes names of arguments", 'Write each="i", or each=[].')
+        for action in actions:
+            known = [arg.name for arg in action.args]
+            for name in names:
+                if name not in known:
+                    problem = f"{action.name} has no argument {name}"
+                    raise SpecError(at, problem, suggestion(name, known))
+        each = tuple(arg for arg in first.args if arg.name in names)
+        for action in actions:
+            if different := [arg.name for arg in each if arg not in action.args]:
+                problem = f"{different[0]} has one type in {first.name} and another in {action.name}"
+                raise SpecError(at, problem, "Give each action a term of its own.")
+            if any(0 < len(set(choice.vars) & set(each)) < len(choice.vars) for choice in action.choices):
+                problem = f"each names only some of the arguments that {action.name} takes from among"
+                raise SpecError(at, problem, "Give each argument a domain of its own.")
+        return ir.Fairness(actions, each, term.strong)
 
     def _needs(self, name: str, mark: Mark) -> ir.Needs:
         return ir.Needs(

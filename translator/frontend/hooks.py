@@ -12,6 +12,7 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from translator.errors import Location, SpecError
+from translator.frontend.language import Spec
 from translator.frontend.sources import Sources
 
 _ACCESS = ("__getattr__", "__getattribute__")
@@ -73,7 +74,7 @@ def check_spec(cls: type, sources: Sources, at: Location) -> None:
         owner = _owner(cls, name)
         # No engine calls the __init__ that a needless @dataclass adds.
         if owner and not (name == "__init__" and _is_generated(vars(owner)[name])):
-            if _is_standard(owner):
+            if owner is Spec or _is_standard(owner):
                 continue
             raise SpecError(
                 _place(owner, name, sources) or at,

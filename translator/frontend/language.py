@@ -25,6 +25,7 @@ PUBLIC_NAMES = (
     *("instance", "invariant", "law", "needs", "parameter", "present", "progress", "proper_end"),
     *("reduction", "require", "scenario", "stated_in_lean", "step_property", "strongly_fair"),
     *("transient", "weakly_fair", "witness"),
+    *("always_eventually", "constraint", "eventually_always", "refines"),
 )
 CLAIM_ROLES = (
     "invariant",
@@ -37,7 +38,7 @@ CLAIM_ROLES = (
 )
 DECORATED_ROLES = (
     *("assumption", "initial", "action", "invariant", "law", "step_property", "progress"),
-    *("witness", "transient", "proper_end", "reduction", "scenario"),
+    *("witness", "transient", "proper_end", "constraint", "refines", "reduction", "scenario"),
 )
 _HOMES = {
     **dict.fromkeys(PUBLIC_NAMES, "xval"),
@@ -87,6 +88,16 @@ class LeadsTo(NamedTuple):
 
     premise: bool
     goal: bool
+
+
+def always_eventually(condition: bool) -> LeadsTo:
+    """For a `@progress` claim: the condition holds again and again."""
+    return LeadsTo(True, condition)
+
+
+def eventually_always(condition: bool) -> LeadsTo:
+    """For a `@progress` claim: from some moment on, the condition holds forever."""
+    return LeadsTo(True, condition)
 
 
 def _caller() -> Location:
@@ -143,24 +154,29 @@ class Decorator(Protocol):
 
 def _decorator(role: str) -> Decorator:
     def decorate(method: Any = None, /, **options: object) -> Any:
-        mark = Mark(role, _caller(), options)
-
-        def attach(marked: Any) -> Any:
-            if not isinstance(marked, FunctionType) or marked.__name__ == "<lambda>":
-                raise SpecError(
-                    mark.location,
-                    f"@{role} goes directly above a def, and takes options only by name",
-                    f"Write @{role}, or for a domain @{role}(ARGUMENT=lambda self: ...).",
-                )
-            if other := mark_of(marked):
-                problem = f"{marked.__name__} is both @{role} and @{other.role}"
-                raise SpecError(mark.location, problem, "Keep one, and call it from the other.")
-            vars(marked)["_xval_mark"] = mark
-            return marked
-
+        attach = _attaching(Mark(role, _caller(), options))
         return attach if method is None else attach(method)
 
     return decorate
+
+
+def _attaching(mark: Mark) -> Callable[[Any], Any]:
+    role = mark.role
+
+    def attach(marked: Any) -> Any:
+        if not isinstance(marked, FunctionType) or marked.__name__ == "<lambda>":
+            raise SpecError(
+                mark.location,
+                f"@{role} goes directly above a def, and takes options only by name",
+                f"Write @{role}, or for a domain @{role}(ARGUMENT=lambda self: ...).",
+            )
+        if other := mark_of(marked):
+            problem = f"{marked.__name__} is both @{role} and @{other.role}"
+            raise SpecError(mark.location, problem, "Keep one, and call it from the other.")
+        vars(marked)["_xval_mark"] = mark
+        return marked
+
+    return attach
 
 
 assumption = _decorator("assumption")
@@ -193,6 +209,9 @@ transient = _decorator("transient")
 proper_end = _decorator("proper_end")
 """Holds in the states where it is fine for no step to be enabled."""
 
+constraint = _decorator("constraint")
+"""Bounds every search: it does not go on from a state in which this is false."""
+
 reduction = _decorator("reduction")
 """Rewrites the state to a representative. Options: `validate`, `without`."""
 
@@ -200,20 +219,44 @@ scenario = _decorator("scenario")
 """A fixed series of steps. Its options are the values of the parameters."""
 
 
+def refines(abstract: "type[Spec]", **options: bool) -> Callable[[Method], Method]:
+    """Marks a method that gives the state of `abstract` that this state stands for.
+
+    It claims that every run is then a run of `abstract`. Option: `proved`.
+    """
+    if not (isinstance(abstract, type) and issubclass(abstract, Spec)):
+        advice = "Write @refines(OtherSpec), with the class imported from its own file."
+        raise SpecError(_caller(), "@refines takes the spec that is refined", advice)
+    return _attaching(Mark("refines", _caller(), {"abstract": abstract, **options}))
+
+
 @dataclass(frozen=True)
 class Fairness:
-    action: Callable[..., None]
+    actions: tuple[Callable[..., None], ...]
+    each: str | Sequence[str] | None
     strong: bool
 
 
-def weakly_fair(action: Callable[..., None]) -> Fairness:
-    """For each choice of arguments: if the step stays enabled, it is taken."""
-    return Fairness(action, strong=False)
+def weakly_fair(
+    action: Callable[..., None],
+    *others: Callable[..., None],
+    each: str | Sequence[str] | None = None,
+) -> Fairness:
+    """If some step of a group stays enabled, one of the group is taken.
+
+    There is a group for each value of the arguments that `each` names. By default these are all
+    the arguments of a single action, and none if there are several actions.
+    """
+    return Fairness((action, *others), each, strong=False)
 
 
-def strongly_fair(action: Callable[..., None]) -> Fairness:
-    """For each choice of arguments: if the step is enabled again and again, it is taken."""
-    return Fairness(action, strong=True)
+def strongly_fair(
+    action: Callable[..., None],
+    *others: Callable[..., None],
+    each: str | Sequence[str] | None = None,
+) -> Fairness:
+    """If a step of a group is enabled again and again, one is taken. Groups are as for weak."""
+    return Fairness((action, *others), each, strong=True)
 
 
 def contract(doc: str, *terms: Fairness | Callable[..., bool]) -> Mark:
@@ -271,6 +314,10 @@ class Spec:
     instances: ClassVar[Sequence[InstanceMark]] = ()
     _xval_proved: ClassVar[bool] = False
     _xval_site: ClassVar[ClassSite]
+
+    def __init__(self, **values: object) -> None:
+        """In a `@refines` method: the state with these variables, and any of the parameters."""
+        vars(self).update(values)
 
     def __init_subclass__(cls, proved: bool = False) -> None:
         cls._xval_proved = proved

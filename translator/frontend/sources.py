@@ -1,6 +1,7 @@
 """The source text of a spec: finding the syntax and the line of its classes and functions."""
 
 import ast
+import threading
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import decode_source
@@ -15,6 +16,9 @@ LARGEST_SOURCE = 2_000_000
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
 FunctionNode = ast.FunctionDef | ast.Lambda
+
+ONE_AT_A_TIME = threading.RLock()
+"""Loading a file borrows sys.modules, and in Python 3.11 two threads cannot parse at once."""
 
 
 class Sources:

@@ -1,6 +1,9 @@
 """The typed IR that every back end reads. Its nodes are used as `ir.Expr`, `ir.Spec` and so on."""
 
 from translator.ir.nodes import (
+    RefinesStep,
+    RefinesStart,
+    Fairness,
     BUILT_IN_NAMES,
     Action,
     Assert,
@@ -50,6 +53,9 @@ from translator.ir.nodes import (
 )
 
 __all__ = [
+    "RefinesStep",
+    "RefinesStart",
+    "Fairness",
     "BUILT_IN_NAMES",
     "Action",
     "Assert",

@@ -231,7 +231,7 @@ class Action(Declaration):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Condition(Declaration):
-    """An assumption, a transient condition or a proper end."""
+    """An assumption, a transient condition, a proper end or a constraint."""
 
     body: Expr
 
@@ -272,10 +272,28 @@ class StepProperty(Claim):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Progress(Claim):
-    """For any arguments: being in their domain with `premise` true leads to `goal`."""
+    """For any arguments: being in their domain with `premise` true leads to `goal`.
+
+    If it is `lasting`, the goal must from some moment on hold forever.
+    """
 
     premise: Expr
     goal: Expr
+    lasting: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RefinesStep(StepProperty):
+    """`method` maps a state to one of `abstract`, where each step is then a step or no change."""
+
+    abstract: "Spec"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RefinesStart(Invariant):
+    """`method` maps each initial state to an initial state of `abstract`."""
+
+    abstract: "Spec"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -283,18 +301,35 @@ class Witness(Claim):
     body: Expr
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Contract(Declaration):
-    """Each term is assumed for every choice of its arguments, and as TLA+ reads it.
+@dataclass(frozen=True)
+class Fairness:
+    """For each value of the arguments named in `each`: a group of all the steps that have it.
 
-    A transient condition is false, or its arguments are outside their domain, again and again.
-    For fairness an action is enabled when it can change the state, and is taken when the next
+    If some step of a group stays enabled, or with `strong` is enabled again and again, one is
+    taken. As in TLA+, a step is enabled when it can change the state, and is taken when the next
     state differs and is the one that it gives.
     """
 
+    actions: tuple[Action, ...]
+    each: tuple[Var, ...]
+    strong: bool
+
+    @property
+    def is_per_step(self) -> bool:
+        return len(self.actions) == 1 and self.each == self.actions[0].args
+
+    def group_of(self, action: Action, args: tuple[Value, ...]) -> tuple[Value, ...]:
+        return tuple(args[action.args.index(var)] for var in self.each)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contract(Declaration):
+    """For each choice of arguments, a transient condition is false, or they are outside their
+    domain, again and again.
+    """
+
     transient: tuple[Condition, ...]
-    weak: tuple[Action, ...]
-    strong: tuple[Action, ...]
+    fairness: tuple[Fairness, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -437,6 +472,8 @@ class Spec:
     reduction: Reduction | None
     instances: tuple[Instance, ...] = ()
     origin: Origin | None = None
+    constraint: Condition | None = None
+    """A search goes on only from the states in which this holds."""
 
     @cached_property
     def built_in(self) -> tuple[BuiltIn, ...]:

@@ -1,5 +1,6 @@
 """IR made from IR: functions that take the state as arguments, and restricted machines."""
 
+from translator.ir.traversal import is_finite
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -109,8 +110,13 @@ def why_not_under_reduction(spec: ir.Spec, claim: ir.Claim) -> str:
     subject = claim.claim if isinstance(claim, ir.Needs) else claim
     if spec.reduction and subject.name in spec.reduction.without:
         return "the spec leaves it out of the reduction"
-    if isinstance(subject, ir.StepProperty):
+    if isinstance(subject, ir.StepProperty | ir.RefinesStart):
         return "a step property needs the unreduced steps"
     if isinstance(subject, ir.Progress) and not has_finite_arguments(subject):
         return "it follows a value over time, which the reduction may rename"
+    if isinstance(subject, ir.Progress | ir.ContractsCanBeMet):
+        for contract in spec.contracts:
+            grouped = (var for term in contract.fairness if not term.is_per_step for var in term.each)
+            if not all(is_finite(var.type) for var in grouped):
+                return f"{contract.name} groups steps by a value that the reduction may rename"
     return ""

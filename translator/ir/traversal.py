@@ -101,8 +101,13 @@ def transient_conditions(spec: ir.Spec) -> list[ir.Condition]:
     )
 
 
+def fair_actions(spec: ir.Spec) -> list[ir.Action]:
+    terms = [term for contract in spec.contracts for term in contract.fairness]
+    return [action for action in spec.actions if any(action in term.actions for term in terms)]
+
+
 def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
-    optional = [it for it in (spec.proper_end, spec.reduction) if it is not None]
+    optional = [it for it in (spec.proper_end, spec.constraint, spec.reduction) if it is not None]
     steps = [spec.initial, *spec.actions]
     return [*spec.assumptions, *steps, *transient_conditions(spec), *spec.claims, *optional]
 

@@ -46,14 +46,26 @@ class Statements:
             with self.printer.binding(condition.args):
                 pending = self._of_state(self._in_domain_and(condition, condition.body))
                 terms.append(self._for_all(condition, apply("run.Transient", pending)))
-        for word, actions in (("Weakly", contract.weak), ("Strongly", contract.strong)):
-            for action in actions:
-                with self.printer.binding(action.args) as args:
-                    step = self.printer.action(action, *map(Text, args))
-                    terms.append(self._for_all(action, apply(f"run.{word}Fair", step)))
+        terms += map(self._fairness, contract.fairness)
         head = f"def {self.names.declaration(contract)} {{p : Params}} (run : Run (machine p))"
         body = " ∧\n".join(term.within(_CONJUNCT if len(terms) > 1 else OPEN) for term in terms)
         return define(contract.doc, f"{head} : Prop", body)
+
+    def _fairness(self, term: ir.Fairness) -> Text:
+        printer, fair = self.printer, "run.StronglyFair" if term.strong else "run.WeaklyFair"
+        with printer.binding(term.each):
+            members = []
+            for action in term.actions:
+                free = [arg for arg in action.args if arg not in term.each]
+                with printer.binding(free):
+                    step = printer.action(action, *map(printer.term, action.args))
+                    is_step = f"a' = {step.text}"
+                    members.append(f"(∃{printer.binders(free)}, {is_step})" if free else is_step)
+            group = Text(hanging("fun a' =>", series(members, " ∨ ")), OPEN)
+            formula = apply(fair, step) if term.is_per_step else apply(f"{fair}Group", group)
+            if not term.each:
+                return formula
+            return Text(hanging(f"∀{printer.binders(term.each)},", formula.text), OPEN)
 
     def allowed(self, claim: ir.Invariant) -> Definition:
         """The steps of the runs that a restricted invariant is about."""
@@ -204,7 +216,7 @@ class Statements:
     def _leads_to(self, claim: ir.Progress) -> Text:
         premise = self._of_state(self._in_domain_and(claim, claim.premise))
         goal = self._of_state(self.printer.term(claim.goal))
-        return self._for_all(claim, apply("run.LeadsTo", premise, goal))
+        return self._for_all(claim, apply("run.LeadsToAlways" if claim.lasting else "run.LeadsTo", premise, goal))
 
     def _in_domain_and(self, declaration: ir.Declaration, condition: ir.Expr) -> Text:
         return self.printer.proposition(

@@ -1,5 +1,6 @@
 """The TLA+ back end: a module for each machine, and a model for each instance."""
 
+from translator.tla.temporal import contract_needs_shape
 import re
 from functools import lru_cache
 
@@ -54,7 +55,6 @@ def _stored_model(
     spec: ir.Spec, instance: ir.Instance, position: int, taken: dict[str, str]
 ) -> Model:
     machine = machine_of(spec, instance.reduce)
-    terms = [it for c in spec.contracts for it in (*c.transient, *c.weak, *c.strong)]
     claims = [ir.NoStuckState.name]
     restricted = restricted_claims(spec)
     left_out: list[str] = []
@@ -62,7 +62,7 @@ def _stored_model(
         if instance.reduce and why_not_under_reduction(spec, claim):
             continue
         if isinstance(claim, ir.Progress):
-            searched = any(needs_shape(it, instance.reduce) for it in [claim, *terms])
+            searched = needs_shape(claim, instance.reduce) or any(contract_needs_shape(it, instance.reduce) for it in spec.contracts)
             (left_out if searched else claims).append(claim.name)
         elif isinstance(claim, ir.Invariant | ir.StepProperty) and claim not in restricted:
             claims.append(claim.name)

@@ -122,7 +122,7 @@ class MachineModule:
         machine: list[ir.Declaration] = [*spec.assumptions, spec.initial, *spec.actions]
         if self._reduction:
             machine.append(self._reduction)
-        others = [*transient_conditions(spec), *checked, *filter(None, [spec.proper_end])]
+        others = [*transient_conditions(spec), *checked, *filter(None, [spec.proper_end, spec.constraint])]
         in_machine = functions_called(expr for it in machine for expr in expressions_of(it))
         in_claims = functions_called(expr for it in others for expr in expressions_of(it))
         variables = [names.member(name) for name in self._variables]
@@ -220,5 +220,6 @@ class MachineModule:
 
     def _not_stuck(self) -> Definition:
         ends = [self.printer.expression(it.body) for it in [self.spec.proper_end] if it]
-        body = junction("\\/", [Text("ENABLED Next", 0), *ends])
+        outside = [self.printer.expression(build.negate(it.body)) for it in [self.spec.constraint] if it]
+        body = junction("\\/", [*outside, Text("ENABLED Next", 0), *ends])
         return define(self.invariant(ir.NoStuckState.name), body)

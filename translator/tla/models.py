@@ -12,7 +12,7 @@ from translator.text.layout import ATOM, Text, beside
 from translator.text.templating import render
 from translator.tla.data import comment, constant, string
 from translator.tla.expressions import bullets, call
-from translator.tla.machine import Definition, MachineModule, declare, define
+from translator.tla.machine import Definition, MachineModule, about_state, declare, define
 from translator.tla.temporal import Shape, Temporal
 
 
@@ -42,6 +42,7 @@ def assemble(
     properties: Sequence[str] = (),
     temporal: bool = False,
     variables: str = "",
+    constraint: str = "",
 ) -> dict[str, str]:
     """A module that extends the machine, or declares `variables` of its own, and its .cfg file."""
     values = {
@@ -55,6 +56,7 @@ def assemble(
         "invariants": invariants,
         "properties": properties,
         "temporal": temporal,
+        "constraint": constraint,
     }
     own = {
         f"{name}.{suffix}": render("tla", f"model.{suffix}", **values) for suffix in ("tla", "cfg")
@@ -116,10 +118,20 @@ def model(
             properties[names.operator(claim.name)] = claim.name
     if ir.NoStuckState.name in claims:
         invariants[machine.invariant(ir.NoStuckState.name)] = ir.NoStuckState.name
+    constraint, behaviours = "", ["Init", "[][Next]_vars"]
+    if bound := spec.constraint:
+        within = names.operator(bound.name, "Constraint")
+        definitions.append(
+            define(within, about_state(machine.printer.expression(bound.body), [bound.body]))
+        )
+        # Under CONSTRAINT, TLC can miss a run that never reaches its goal. Fairness stays that
+        # of the unbounded actions, so every run that it finds is a real one.
+        behaviours = ["Init", within, f"[][Next /\\ {within}']_vars"]
+        constraint = "" if formulas else within
     if formulas:
         contracts = [it for it in spec.contracts if it is not omitting]
         definitions += map(temporal.contract, contracts)
-        assumed = ["Init", "[][Next]_vars", *(names.operator(it.name) for it in contracts)]
+        assumed = [*behaviours, *(names.operator(it.name) for it in contracts)]
         definitions += [define("Spec", Text(" /\\ ".join(assumed))), *formulas]
         definitions += temporal.covers.values()
     name = name or f"{machine.name}_model"
@@ -132,6 +144,7 @@ def model(
         invariants=[*invariants, *temporal.covers],
         properties=list(properties),
         temporal=bool(formulas),
+        constraint=constraint,
     )
     return Model(name, files, invariants | properties, bool(formulas))
 

@@ -41,6 +41,14 @@ def needs_shape(family: ir.Declaration, reduced: bool) -> bool:
     return not (reduced or is_constant(family) or has_finite_arguments(family))
 
 
+def contract_needs_shape(contract: ir.Contract, reduced: bool) -> bool:
+    single = [term.actions[0] for term in contract.fairness if term.is_per_step]
+    grouped = [var for term in contract.fairness if not term.is_per_step for var in term.each]
+    return any(
+        needs_shape(family, reduced) for family in (*contract.transient, *single)
+    ) or not all(is_finite(var.type) for var in grouped)
+
+
 @dataclass
 class Temporal:
     """Writes formulas, and collects the invariants that say that their ranges are enough."""
@@ -57,13 +65,17 @@ class Temporal:
                 pending = self._in_domain_and(condition, condition.body)
                 bare = about_state(printer.expression(condition.body), expressions_of(condition))
                 terms.append(self._term(condition, bare, pending, pending, _not_forever))
-        for word, actions in (("WF", contract.weak), ("SF", contract.strong)):
-            for action in actions:
-                with printer.binding(action.args) as args:
-                    step = printer.guarded_step(action, *args)
-                    live = Text(f"ENABLED <<{step.text}>>_vars", OPEN)
-                    bare = call(self.machine.names.operator(action.name), *args)
-                    terms.append(self._term(action, bare, step, live, _fairness(word)))
+        for term in contract.fairness:
+            form = _fairness("SF" if term.strong else "WF")
+            if not term.is_per_step:
+                terms.append(self._group(term, form))
+                continue
+            (action,) = term.actions
+            with printer.binding(action.args) as args:
+                step = printer.guarded_step(action, *args)
+                live = Text(f"ENABLED <<{step.text}>>_vars", OPEN)
+                bare = call(self.machine.names.operator(action.name), *args)
+                terms.append(self._term(action, bare, step, live, form))
         return define(
             self.machine.names.operator(contract.name), bullets("/\\", terms), contract.doc
         )
@@ -73,6 +85,8 @@ class Temporal:
         with printer.binding(claim.args):
             premise = self._in_domain_and(claim, claim.premise)
             goal = about_state(printer.expression(claim.goal), [claim.goal])
+            if claim.lasting:
+                goal = Text(f"[]{goal.within(ATOM)}", OPEN)
             formula = self._for_each(claim, premise, infix(premise, "~>", goal, LOGIC))
         return define(self.machine.names.operator(claim.name), formula, claim.doc)
 
@@ -83,6 +97,40 @@ class Temporal:
             never = negation(about_state(printer.expression(claim.premise), [claim.premise]))
             body = printer.quantified("\\A", claim.choices, never)
         return define(self.machine.names.operator(claim.name), body)
+
+    def _group(self, term: ir.Fairness, form: Callable[[Text], Text]) -> Text:
+        names, printer = self.machine.names, self.machine.printer
+        with printer.binding(term.each):
+            formula = form(junction("\\/", [self._members(term, it) for it in term.actions]))
+            if not term.each:
+                return formula
+            whole = build.pack(term.each)
+            if is_finite(whole.type):
+                return _for_all(printer.text(whole), all_values(whole.type, names), formula)
+            # A group that is missed is assumed nothing of, which cannot make a claim pass.
+            assert self.shape is not None
+            live = self.shape.ranges
+            groups = (
+                term.group_of(it, args) for it in term.actions for args in live.get(it.name, ())
+            )
+            found = frozenset(group if len(group) > 1 else group[0] for group in groups)
+            if not found:
+                return Text("TRUE")
+            return _for_all(
+                printer.text(whole), constant(found, SetType(whole.type), names), formula
+            )
+
+    def _members(self, term: ir.Fairness, action: ir.Action) -> Text:
+        """Any step of the action with the arguments that the group is for."""
+        printer = self.machine.printer
+        with printer.binding([arg for arg in action.args if arg not in term.each]):
+            step = call(self.machine.names.operator(action.name), *map(printer.text, action.args))
+            for choice in reversed(action.choices):
+                if choice.vars[0] not in term.each:
+                    step = printer.quantified("\\E", [choice], step)
+                elif (offered := build.in_domain([choice])) != build.TRUE:
+                    step = junction("/\\", [printer.expression(offered), step])
+        return step
 
     def _in_domain_and(self, family: ir.Declaration, condition: ir.Expr) -> Text:
         both = build.all_of([build.in_domain(family.choices), condition])

@@ -1,5 +1,7 @@
 """Checking one instance: what `xval.check` and `xval check` both do."""
 
+from xval.reports.results import ClaimResult
+from xval.reports.wording import restating
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
@@ -14,7 +16,7 @@ from xval.api.results import Result, result_of
 from xval.api.states import States
 from xval.checks.context import Context, Tlc
 from xval.checks.instance import InstanceCheck
-from xval.checks.omissions import left_out_of_check
+from xval.checks.notes import notes_on_check
 from xval.project import cache
 from xval.project.project import find_project
 from xval.reports.results import InstanceResult, worst
@@ -88,8 +90,14 @@ class Request:
     def concluded(self, result: InstanceResult) -> InstanceResult:
         if any(result["claims"][name]["verdict"] == "not checked" for name in self.wanted):
             result["verdict"] = worst([result["verdict"], "incomplete"])
-        left_out = left_out_of_check(self.spec, self.instance, self.names)
-        result["notes"] = [*result.get("notes", ()), *left_out]
+        # With a single node, conditions that differ in general are often alike.
+        values = dict(self.instance.values)
+        if all(values[it.name] > 1 for it in self.spec.parameters if it.counts):
+            for name, condition in result.get("restated", {}).items():
+                result["claims"][name] = ClaimResult(verdict="fail", reason=restating(name, condition))
+                result["verdict"] = "fail"
+        notes = notes_on_check(self.spec, self.instance, self.names)
+        result["notes"] = [*result.get("notes", ()), *notes]
         return result
 
     def _inputs(self) -> list[object]:

@@ -108,6 +108,8 @@ class InstanceCheck:
                 and claims[claim.name]["verdict"] == "pass"
                 and claim.name not in survey.premises_reached
             ]
+            if survey.restated:
+                result["restated"] = dict(survey.restated)
         elif survey and survey.settled:
             result["notes"] = ["The search ended early, as every claim was decided."]
         if self._validated:
@@ -155,19 +157,35 @@ class InstanceCheck:
                 verdicts.skip(claim, "not shown on this instance")
             elif claim.name in survey.never_judged and survey.complete:
                 verdicts.skip(claim, _NO_VALUES)
+            elif claim.name in survey.cut_off:
+                reason = (
+                    "a run can still be waiting for its goal where the constraint ends the search"
+                )
+                verdicts.leave_open([claim], reason)
             elif isinstance(claim, ir.ContractsCanBeMet):
                 reason = f"judged by the {self._context.searcher} engine"
                 verdicts.claims[claim.name] = ClaimResult(verdict="pass", reason=reason)
         rest = verdicts.still_open(claims)
         if self._uses_tlc and not (claims and all(map(is_existential, claims))):
+            # Only a run without progress claims judges the states just past a constraint.
+            apart: list[ir.Claim] = [
+                it for it in rest if machine.spec.constraint and isinstance(it, ir.Progress)
+            ]
             with verdicts.deciding(rest, machine):
-                counts = self._hold_in_tlc(machine, rest, survey)
+                counts = self._hold_in_tlc(machine, [it for it in rest if it not in apart], survey)
+                if apart:
+                    self._hold_in_tlc(machine, apart, survey)
         unseen = [claim for claim in rest if claim.name in survey.never_judged]
         verdicts.leave_open(
             unseen, f"its arguments have no values in the first {survey.states:,} states"
         )
         for claim in verdicts.still_open(rest):
             verdicts.claims[claim.name] = ClaimResult(verdict="pass")
+        if (bound := machine.spec.constraint) and (survey.is_bounded or not survey.complete):
+            for result in (verdicts.claims[claim.name] for claim in claims):
+                if result["verdict"] == "pass" and "trace" not in result:
+                    within = f"within the constraint {bound.name}"
+                    result["reason"] = ", ".join(filter(None, [result.get("reason"), within]))
         return survey, counts
 
     def _search(self, machine: Machine, claims: list[ir.Claim]) -> Survey:
@@ -212,6 +230,10 @@ class InstanceCheck:
             verdicts.find("incomplete", survey.stopped, claims)
         elif not survey.initial_states:
             verdicts.find("fail", "there is no initial state", claims, spec.initial.location)
+        elif not survey.states and spec.constraint:
+            verdicts.find(
+                "fail", "no initial state meets the constraint", claims, spec.constraint.location
+            )
         else:
             return False
         return True

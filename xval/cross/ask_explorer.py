@@ -1,5 +1,6 @@
 """The explorer's side of a comparison."""
 
+from translator.ir.traversal import fair_actions
 from collections import defaultdict
 from dataclasses import replace
 
@@ -24,8 +25,7 @@ def ask_explorer(baseline: Baseline, limits: Limits) -> Observed:
     if graph.survey.stopped and graph.survey.states <= most:
         raise Incomplete(f"the explorer {graph.survey.stopped}")
     if any(it.role == "premise" for it in questions):
-        fair = {it for contract in spec.contracts for it in (*contract.weak, *contract.strong)}
-        questions = questions + [Question(it, "enabled") for it in spec.actions if it in fair]
+        questions = questions + [Question(it, "enabled") for it in fair_actions(spec)]
     return _observe(graph, questions, None if baseline.whole else len(baseline.states))
 
 

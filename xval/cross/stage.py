@@ -57,14 +57,16 @@ class Stage:
                 require_assumptions(self.spec, instance)
                 sizes[instance] = self._survey(instance, for_traces=lean)
         chosen = selection.choose(self.spec, sizes, self.effort)
-        baselines = [Baseline(self.spec, it) for it in chosen]
+        # A constraint is no part of the machine, which is what is compared.
+        unbounded = replace(self.spec, constraint=None) if self.spec.constraint else self.spec
+        baselines = [Baseline(unbounded, it) for it in chosen]
         # The restricted runs are a part of the graph, so one instance is enough for their module.
         for instance in [it for it in chosen if not it.reduce][-1:]:
             claims = restricted_claims(self.spec)
-            baselines += [Baseline(restrict(self.spec, it), instance) for it in claims]
+            baselines += [Baseline(restrict(unbounded, it), instance) for it in claims]
         explored = [it for it in baselines if self._compare_without_lean(it)]
         if largest := selection.largest_left_out(sizes, chosen):
-            self._compare_left_out(Baseline(self.spec, largest))
+            self._compare_left_out(Baseline(unbounded, largest))
         if any(it.reduce for it in chosen):
             self._note("Lean has no reduction, so it is not compared on reduced instances.")
         if lean:

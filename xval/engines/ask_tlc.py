@@ -18,7 +18,9 @@ from xval.system.limits import Limits
 
 @dataclass(frozen=True)
 class Held:
-    """TLC explored every state. A distributed run cannot count transitions."""
+    """TLC explored every state. A distributed run cannot count transitions, nor can one of
+    progress claims under a constraint, which does not take the steps that leave it.
+    """
 
     states: int
     transitions: int | None
@@ -98,6 +100,8 @@ def ask(
             raise fault_at(machine, claims, Trace(decoded(reached[-1:]), ()), {}) or Fault(
                 spec.location, f"TLC cannot evaluate the spec: {message}"
             )
+        case Passed(states=states) if model.temporal and spec.constraint:
+            return Held(states, None)
         case Passed(states=states, generated=generated):
             starts = sum(1 for _ in machine.each_initial_state())
             return Held(states, None if generated is None else generated - starts)

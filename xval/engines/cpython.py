@@ -3,6 +3,9 @@
 Only the declared types are taken from the translator, to freeze states; no translated code runs.
 """
 
+from functools import cached_property
+from translator.ir.values import admit
+from xval.engines.trace_view import state_line
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -60,6 +63,7 @@ class Machine:
         self._freezers = [freezer(variable.type) for variable in spec.variables]
         self._values_of_arguments: dict[ir.Declaration, list[list[Value]]] = {}
         self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
+        self._abstract: dict[ir.Claim, Machine] = {}
         self._view = self._make_view_class()
 
     def initial_states(self) -> list[State]:
@@ -114,19 +118,30 @@ class Machine:
 
     def evaluate(self, declaration: ir.Declaration, state: State, args: Arguments = ()) -> Any:
         """What a claim or condition returns: a bool, or a `LeadsTo` for a progress claim."""
+        if isinstance(declaration, ir.RefinesStart):
+            return state not in self._initial_set or self._starts_alike(declaration, state)
         return self._call(declaration, declaration.method, self._view(state), *args)
 
     def holds(self, declaration: ir.Declaration, state: State) -> bool:
         """Whether an invariant or condition is true for every choice of its arguments."""
         return all(self.evaluate(declaration, state, it) for it in self.choices(declaration, state))
 
+    def is_within_bound(self, state: State) -> bool:
+        """Whether a search goes on from the state. The machine itself has no bound."""
+        return self.spec.constraint is None or self.holds(self.spec.constraint, state)
+
     def holds_across(self, claim: ir.StepProperty, state: State, after: State) -> bool:
+        if isinstance(claim, ir.RefinesStep):
+            (abstract, old), (_, new) = self._mapped(claim, state), self._mapped(claim, after)
+            return old == new or any(it == new for _, it in abstract.each_successor(old))
         return bool(self._call(claim, claim.method, self._view(state), self._view(after)))
 
     def explain(self, claim: ir.Claim, trace: Trace, args: Arguments) -> list[str]:
         """Why an invariant or step property is false at the end of the trace."""
         from xval.engines.explanation import explain
 
+        if isinstance(claim, ir.RefinesStart | ir.RefinesStep):
+            return self._explain_refinement(claim, trace)
         if isinstance(claim, ir.StepProperty):
             return explain(self.spec, claim.method, *map(self._view, trace.states[-2:]))
         if isinstance(claim, ir.Invariant):
@@ -149,6 +164,39 @@ class Machine:
         With `keep`, only those in which it accepts each position and value.
         """
         return list(self._each_choice(declaration, state, keep))
+
+    @cached_property
+    def _initial_set(self) -> frozenset[State]:
+        return frozenset(self.each_initial_state())
+
+    def _mapped(self, claim: ir.RefinesStart | ir.RefinesStep, state: State) -> tuple["Machine", State]:
+        """The abstract machine, and the state of it that this one stands for."""
+        spec, given = claim.abstract, vars(self._call(claim, claim.method, self._view(state)))
+        if claim not in self._abstract:
+            values = []
+            for parameter in spec.parameters:
+                name, kind = parameter.name, parameter.type
+                if name in given:
+                    values.append((name, freezer(kind)(given[name])))
+                else:
+                    values.append((name, self._values[name] if name in self._values else admit(parameter.default, kind)))
+            self._abstract[claim] = Machine(spec, ir.Instance(tuple(values)))
+        abstract = self._abstract[claim]
+        freezers = zip(abstract._freezers, spec.variables, strict=True)
+        return abstract, tuple(freeze(given[variable.name]) for freeze, variable in freezers)
+
+    def _starts_alike(self, claim: ir.RefinesStart, state: State) -> bool:
+        abstract, mapped = self._mapped(claim, state)
+        is_assumed = all(abstract.holds(it, ()) for it in claim.abstract.assumptions)
+        return is_assumed and mapped in abstract._initial_set
+
+    def _explain_refinement(self, claim: ir.RefinesStart | ir.RefinesStep, trace: Trace) -> list[str]:
+        name, is_step = claim.abstract.name, isinstance(claim, ir.RefinesStep)
+        states = trace.states[-2:] if is_step else trace.states[-1:]
+        texts = (state_line(claim.abstract, self._mapped(claim, it)[1]) for it in states)
+        if is_step:
+            return [f"no step of {name} leads", *map("  {} {}".format, ("from", "to"), texts)]
+        return [f"with these parameters, {name} does not start with {next(texts)}"]
 
     def _tries(self, choices: Iterable[Arguments]) -> Iterator[Arguments]:
         for count, args in enumerate(choices, start=1):
@@ -340,6 +388,8 @@ class RestrictedMachine(Machine):
         return replace(trace, states=own)
 
     def evaluate(self, declaration: ir.Declaration, state: State, args: Arguments = ()) -> Any:
+        if declaration.name != self._claim.name:
+            return self.original.evaluate(declaration, self.own_part(state), args)
         return self.original.evaluate(self._claim, self.own_part(state), self.arguments(state))
 
 

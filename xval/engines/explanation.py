@@ -15,7 +15,7 @@ from typing import Any
 
 from translator import ir
 from translator.errors import Location
-from translator.frontend.sources import first_line, parse
+from translator.frontend.sources import ONE_AT_A_TIME, first_line, parse
 
 LONGEST_VALUE = 200
 MOST_CANDIDATES = 1000
@@ -42,7 +42,7 @@ class _Part:
 def explain(spec: ir.Spec, method: Callable[..., Any], *args: object) -> list[str]:
     """Lines for people, or none if no part can be singled out. The call must give False."""
     # The failure is established already, and no slip here may hide it.
-    with suppress(Exception):
+    with ONE_AT_A_TIME, suppress(Exception):
         part = _deciding_part(spec, method, args, {}, wanted=True)
         while part and (inner := _inner(spec, part)):
             part = inner

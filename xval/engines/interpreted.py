@@ -78,7 +78,7 @@ class InterpretedGraph(Graph):
             for _ in range(length):
                 self._check_limits(MOST_STATES)
                 offered = islice(self._machine.each_successor(self._states[number]), MOST_OFFERS)
-                if successors := list(offered):
+                if self._machine.is_within_bound(self._states[number]) and (successors := list(offered)):
                     step, after = random.choice(successors)
                     number = self._add(after, number, self._number_of(step))
                 else:
@@ -165,13 +165,14 @@ class InterpretedGraph(Graph):
 
     def _expand(self, most_states: int) -> None:
         number = self._current = self.expanded
-        target = 0
+        target, bound = 0, self.spec.constraint
         self._check_limits(most_states)
         for step, after in observe(self._machine, self.watchlist, self._states[number]):
             label = self._number_of(step)
             self.sightings.setdefault(step.action, Sighting(number, label, target))
             if after is None:
                 self._mark(label)
+                self.outside += bound is not None and step.action == bound.name
                 continue
             target = self._add(after, number, label)
             self.transitions += 1
@@ -233,6 +234,10 @@ def observe(
             holds = bool(value.premise if isinstance(watched, ir.Progress) else value)
             if holds != isinstance(watched, ir.Invariant):
                 yield Step(watched.name, args), None
+    if not machine.is_within_bound(state):
+        assert machine.spec.constraint is not None
+        yield Step(machine.spec.constraint.name, ()), None
+        return
     is_stuck = True
     for step, after in machine.each_successor(state):
         is_stuck = False

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from translator import ir
-from translator.ir.datatypes import TupleType
-from translator.ir.traversal import finite_part, transient_conditions
+from translator.ir.traversal import transient_conditions
 from xval.engines.cpython import Fault, Machine
+from xval.engines.graph.fairness import Terms, is_strong
 from xval.engines.traces import Arguments, State, Step, Trace
 
 
@@ -105,8 +105,20 @@ def _shown_for(machine: Machine, claim: ir.Claim, trace: Trace) -> Iterator[Argu
 
 
 def _starved(machine: Machine, claim: ir.Progress, trace: Trace) -> Iterator[Arguments]:
-    """The arguments whose premise holds in a state from which the goal never does."""
+    """The arguments whose premise holds in a state from which the goal never comes, or lasts."""
     if trace.loop is None:
+        return
+    if claim.lasting:
+        asked = (
+            args
+            for state in trace.states
+            for args in machine.choices(claim, state)
+            if machine.evaluate(claim, state, args).premise
+        )
+        cycle = trace.states[trace.loop :]
+        for args in dict.fromkeys(asked):
+            if not all(_goal(machine, claim, state, args) for state in cycle):
+                yield args
         return
     states, last_goal = trace.states, dict[Arguments, int]()
     for position, state in enumerate(states):
@@ -125,41 +137,26 @@ def _starved(machine: Machine, claim: ir.Progress, trace: Trace) -> Iterator[Arg
 def _meets(machine: Machine, contract: ir.Contract, trace: Trace) -> bool:
     """Whether going round the trace's loop forever meets the contract."""
     cycle = trace.states[trace.loop :]
-
-    def group(family: ir.Declaration, args: Arguments) -> object:
-        kind = TupleType(tuple(arg.type for arg in family.args))
-        return finite_part(args, kind) if machine.instance.reduce else args
-
-    for condition in contract.transient:
-        pending = (
-            {
-                group(condition, args)
-                for args in machine.choices(condition, s)
-                if machine.evaluate(condition, s, args)
-            }
-            for s in cycle
-        )
-        if set.intersection(*pending):
-            return False
-    for actions, owed in ((contract.weak, set.intersection), (contract.strong, set.union)):
+    terms = Terms([contract], renamed=machine.instance.reduce)
+    actions = {action for term in contract.fairness for action in term.actions}
+    live_in_each, taken = [], set()
+    for position, state in enumerate(cycle):
+        live: set[tuple[ir.Fairness | ir.Condition, object]] = set()
+        for condition in contract.transient:
+            for args in machine.choices(condition, state):
+                if machine.evaluate(condition, state, args):
+                    live.update(terms.groups_of(Step(condition.name, args)))
         for action in actions:
-            moves = [
-                [
-                    (group(action, args), after)
-                    for args in machine.choices(action, state)
-                    if (after := machine.take(state, Step(action.name, args))) not in (None, state)
-                ]
-                for state in cycle
-            ]
-            taken = {
-                key
-                for offered, then in zip(moves, cycle[1:], strict=False)
-                for key, after in offered
-                if after == then
-            }
-            if owed(*({key for key, _ in it} for it in moves)) - taken:
-                return False
-    return True
+            for args in machine.choices(action, state):
+                if (after := machine.apply(action, state, args)) not in (None, state):
+                    groups = set(terms.groups_of(Step(action.name, args)))
+                    live |= groups
+                    if position + 1 < len(cycle) and after == cycle[position + 1]:
+                        taken |= groups
+        live_in_each.append(live)
+    owed = set.intersection(*live_in_each)
+    owed |= {group for live in live_in_each for group in live if is_strong(group[0])}
+    return owed <= taken
 
 
 def fault_at(
@@ -185,8 +182,9 @@ def _evaluate_everything(
     state: State,
     live: Mapping[str, Collection[Arguments]],
 ) -> None:
-    spec, successors = machine.spec, machine.successors(state)
-    if spec.proper_end and not successors:
+    spec, is_expanded = machine.spec, machine.is_within_bound(state)
+    successors = machine.successors(state) if is_expanded else []
+    if spec.proper_end and is_expanded and not successors:
         machine.holds(spec.proper_end, state)
     for declaration in (*transient_conditions(spec), *claims):
         subject = declaration.claim if isinstance(declaration, ir.Needs) else declaration

@@ -41,6 +41,8 @@ def label(spec: ir.Spec, step: Step) -> str:
 
 def mark_text(spec: ir.Spec, mark: Step) -> str:
     """What a mark of a graph says of its state."""
+    if spec.constraint and mark.action == spec.constraint.name:
+        return f"{mark.action} is false"
     match _declaration(spec, mark.action):
         case ir.StepProperty():
             return f"{label(spec, mark.args[0])} breaks {mark.action}"

@@ -11,9 +11,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from translator import ir
+from translator.depth import deep_recursion
 from translator.errors import SpecError
 from translator.frontend.compiler import compile_spec
-from translator.ir.depth import deep_recursion
 from xval.mutation.judge import Judgement, Yardstick, judge
 from xval.system import processes
 from xval.system.errors import Incomplete

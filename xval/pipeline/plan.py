@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict
 
 from translator import ir
 from translator.ir.instances import describe
-from xval.checks.omissions import left_out_of_run
+from xval.checks.notes import notes_on_run
 from xval.engines.selection import is_existential
 from xval.project.project import Project
 from xval.project.snapshot import Results
@@ -64,6 +64,8 @@ def instances_of(spec: ir.Spec, deep: bool) -> list[ir.Instance]:
 
 
 def _kind(claim: ir.Claim) -> str:
+    if isinstance(claim, ir.RefinesStart | ir.RefinesStep):
+        return "refinement"
     if isinstance(claim, ir.Invariant):
         return "law" if claim.is_law else "invariant"
     if isinstance(claim, ir.BuiltIn):
@@ -101,5 +103,5 @@ def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
         },
         claims=claims,
         instances=[describe(spec, it) for it in instances_of(spec, deep)],
-        notes=list(left_out_of_run(spec, deep=deep)),
+        notes=list(notes_on_run(spec, deep=deep)),
     )

@@ -1,5 +1,6 @@
 """The report, as a function of a plan and the results of its jobs."""
 
+from xval.reports.wording import restating
 from collections.abc import Iterator
 from typing import Any
 
@@ -108,6 +109,9 @@ def _vacuity(outline: SpecOutline, spec: SpecReport) -> Iterator[Finding]:
             if not judged:
                 why = instances[0]["claims"][name]["reason"]
                 message = f"no instance can judge {name}, as {why}; add one that can"
+                yield vacuous(message, claim["file"], claim["line"])
+            elif all(name in it.get("restated", ()) for it in judged):
+                message = restating(name, judged[0]["restated"][name])
                 yield vacuous(message, claim["file"], claim["line"])
             elif all(name in it["premises_never_reached"] for it in judged):
                 yield vacuous(

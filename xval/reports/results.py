@@ -106,10 +106,12 @@ class InstanceResult(Work):
     claims: dict[str, ClaimResult]
     never_fired: list[str]
     premises_never_reached: list[str]
+    restated: NotRequired[dict[str, str]]
+    """By progress claim, a transient condition whose end is all that its goal says here."""
     reduction: NotRequired[str]
     """How far the reduction was validated."""
     notes: NotRequired[list[str]]
-    """What was left out."""
+    """What was assumed, and what was left out."""
 
 
 class ClaimResults(Work):
@@ -189,7 +191,7 @@ class SpecReport(TypedDict):
     lean: LeanResult | None
     cross: CrossResult | None
     notes: list[str]
-    """What was left out."""
+    """What was assumed, and what was left out."""
 
 
 class UpstreamHash(TypedDict):

@@ -149,3 +149,7 @@ def ending(trace: TraceData) -> str:
     if loop + 1 == last:
         return f"Step {last} repeats forever."
     return f"Steps {loop + 1} to {last} repeat forever."
+
+
+def restating(claim: str, condition: str) -> str:
+    return f"{claim} only says that {condition} ends, which a contract assumes"

@@ -1,11 +1,8 @@
 """The one door for child processes: limits, signals and cleaning up. Safe to use from threads."""
 
 import os
-import shutil
 import signal
-import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -97,6 +94,8 @@ class _Child:
         env: Mapping[str, str] | None,
         name: str,
     ) -> None:
+        import subprocess  # Here, as `xval audit` starts no process and must start quickly.
+
         self.name = name
         self.descendants: list[psutil.Process] = []
         self.killed = False
@@ -215,6 +214,8 @@ def owning(
 @contextmanager
 def scratch() -> Iterator[Path]:
     """A new empty folder, removed after the block."""
+    import shutil
+    import tempfile
 
     def make() -> Path:
         with writing(Path("a scratch folder")):

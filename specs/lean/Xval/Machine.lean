@@ -98,6 +98,20 @@ def StronglyFair (a : Action) : Prop :=
   ∀ k, (∀ i, ∃ j, i ≤ j ∧ m.Enabled a (run.state j)) →
     ∃ j, k ≤ j ∧ m.Takes a (run.state j) (run.state (j + 1))
 
+/-- Whenever the premise holds, the goal holds forever from then or from some later moment. -/
+def LeadsToAlways (premise goal : State → Prop) : Prop :=
+  ∀ k, premise (run.state k) → ∃ j, k ≤ j ∧ ∀ i, j ≤ i → goal (run.state i)
+
+/-- If some action of the group is enabled at every moment, one of the group is taken. -/
+def WeaklyFairGroup (group : Action → Prop) : Prop :=
+  ∀ k, (∀ j, k ≤ j → ∃ a, group a ∧ m.Enabled a (run.state j)) →
+    ∃ j, k ≤ j ∧ ∃ a, group a ∧ m.Takes a (run.state j) (run.state (j + 1))
+
+/-- If some action of the group is enabled again and again, one of the group is taken. -/
+def StronglyFairGroup (group : Action → Prop) : Prop :=
+  ∀ k, (∀ i, ∃ j, i ≤ j ∧ ∃ a, group a ∧ m.Enabled a (run.state j)) →
+    ∃ j, k ≤ j ∧ ∃ a, group a ∧ m.Takes a (run.state j) (run.state (j + 1))
+
 end Run
 
 end Xval

@@ -25,7 +25,7 @@ def check(write, source):
     return xval.check(names.get("Lock") or names["Window"])
 
 
-@pytest.mark.parametrize("role", sorted({*CLAIM_ROLES, *DECORATED_ROLES, "contract"}))
+@pytest.mark.parametrize("role", sorted({*CLAIM_ROLES, *DECORATED_ROLES, "contract"} - {"refines"}))
 def test_each_declaration_has_an_example(role):
     assert re.search(rf"(@|= ){role}\b", "".join([LOCK, *ADDITIONS, WINDOW]))
 
@@ -37,7 +37,7 @@ def test_the_lock_meets_all_its_claims(write):
 
 
 def test_progress_fails_without_the_contracts(write):
-    (served,) = [addition for addition in ADDITIONS if addition.startswith("@progress")]
+    (served,) = [addition for addition in ADDITIONS if "def served" in addition]
     assert check(write, lock_with([served])).claims["served"].trace
 
 

@@ -72,8 +72,8 @@ def test_the_limit_holds_among_the_initial_states(check, engine):
 
 
 def test_many_steps_to_few_states_are_within_the_limit(check):
-    result = check(WIDE, top=700, kinds=900, limit=1000, engine="explorer")
-    assert (result["verdict"], result["states"], result["transitions"]) == ("pass", 900, 490_000)
+    result = check(WIDE, top=400, kinds=90, limit=100, engine="explorer")
+    assert (result["verdict"], result["states"], result["transitions"]) == ("pass", 90, 160_000)
 
 
 @pytest.mark.parametrize("engine", ["explorer", "python", "tlc"])

@@ -240,9 +240,9 @@ def test_ci_gets_plain_lines_annotations_and_each_format(folder):
 
 
 def test_a_contract_chosen_outside_the_sources_is_part_of_the_key(folder):
-    choice = "taken if os.environ['FAIR'] else weakly_fair(acquire))"
+    choice = "weakly_fair(release if os.environ['FAIR'] else acquire))"
     imports = {"class Lock": "import os\nfrom xval import weakly_fair\nclass Lock"}
-    folder.edit(SPEC, {**imports, "taken)": choice})
+    folder.edit(SPEC, {**imports, "taken)": choice, "@transient\n    def taken": "def _taken"})
     folder.xval("check", SPEC, "--engine", "explorer", FAIR="yes", expect=0)
     folder.xval("check", SPEC, "--engine", "explorer", FAIR="", expect=1)
 

@@ -94,7 +94,7 @@ def test_markdown_keeps_the_kinds_of_evidence_apart(full_report):
     assert rows["never_lost"] == ["checked", "proved", "not checked"]
     assert rows["one_holder"] == ["failed", "proof broken", "not checked"]
     assert rows_of(page)[1] == ["➖ not checked", "❌ fail", "❌ fail", "⚠️ incomplete"]
-    assert ["nodes=3", "lean", "27", "66", "a sample"] in rows_of(page)
+    assert ["nodes=3", "Lean", "27", "66", "a sample"] in rows_of(page)
     assert "specs/relay.py:62: one_holder failed" in page
     assert "panic()" in page
     assert "for all sizes; assuming Moving run; axioms: propext" in page

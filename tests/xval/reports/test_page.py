@@ -66,7 +66,7 @@ def test_each_kind_of_evidence_is_shown_as_what_it_is(show, full_report):
     }.items():
         assert claim_row(page, name).locator(".badge").all_inner_texts() == statuses
     text = page.locator("main").text_content()
-    for fact in ("1,234 declarations", "kernel replay: not run", "a sample", "not counted"):
+    for fact in ("1,234 Lean declarations", "kernel replay: not run", "a sample", "not counted"):
         assert fact in text
     assert all(it in text for it in ("Moving run", "ab" * 32, *full_report["sources"].values()))
 

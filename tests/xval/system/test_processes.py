@@ -92,8 +92,8 @@ def test_stop_all_ends_live_children_and_refuses_new_ones():
 def test_a_signal_cleans_up_after_every_thread(tmp_path, number):
     script = f"""
 import sys, threading, time
-from xval import processes
-from xval.limits import Limits
+from xval.system import processes
+from xval.system.limits import Limits
 
 def hold_scratch():
     with processes.scratch():

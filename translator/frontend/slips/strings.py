@@ -57,7 +57,9 @@ def check(spec: ir.Spec, excused: Collection[str]) -> None:
             flow.declaration(step)
         if flow.state == before:
             break
-    for claim in [*transient_conditions(spec), *spec.claims, *filter(None, [spec.proper_end])]:
+    for claim in [*transient_conditions(spec), *spec.claims, *filter(None, [spec.proper_end, spec.constraint])]:
+        if isinstance(claim, ir.RefinesStart | ir.RefinesStep):
+            continue  # It holds another spec's steps, which need not all be taken.
         flow.declaration(claim)
     for string, known in flow.never_held():
         if string.text not in excused and string.written:

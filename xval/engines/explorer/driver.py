@@ -146,6 +146,9 @@ class CompiledGraph(Graph):
         entries = _entries(self.spec, self.instance, self.watchlist)
         return [self._session.addresses[it] for it in entries if it.role == role]
 
+    def _condition(self, condition: ir.Condition | None) -> int:
+        return self._session.addresses.get(Entry("holds", condition), 0) if condition else 0
+
     def _make_rules(self) -> Any:
         session = self._session
         initial, *actions = self._functions("steps")
@@ -155,7 +158,9 @@ class CompiledGraph(Graph):
             watchers=session.array(self._functions("marks")),
             actions=session.array(actions),
             step_properties=session.array(self._functions("breach")),
-            proper_end=next(iter(self._functions("holds")), 0),
+            proper_end=self._condition(self.spec.proper_end),
+            constraint=self._condition(self.spec.constraint),
+            outside_label=session.outside_label,
             stuck_label=session.stuck_label if self.watchlist.stuck else 0,
         )
 
@@ -208,6 +213,7 @@ class CompiledGraph(Graph):
         search, store, found = self._search, self._store, self._sightings
         self.size, self.initial = store.count, search.initial
         self.expanded, self.transitions = search.expanded, search.transitions
+        self.outside = search.outside
         self.parent, self.via = view(store.parent), view(store.via)
         self._label_count = len(view(self._session.labels, ctypes.c_int64)) - 1
         self.sightings = {
@@ -229,6 +235,8 @@ def _entries(spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist) -> list
     entries += [Entry("chooses", claim) for claim in watchlist.quantified]
     if watchlist.stuck and spec.proper_end:
         entries.append(Entry("holds", spec.proper_end))
+    if spec.constraint:
+        entries.append(Entry("holds", spec.constraint))
     if spec.reduction and (instance.reduce or watchlist.validates):
         entries.append(Entry("reduce", spec.reduction))
     return entries

@@ -44,6 +44,8 @@ class Rules:
     step_properties: Words
     proper_end: int
     stuck_label: int
+    constraint: int
+    outside_label: int
 
 
 class Worker(Context):
@@ -131,6 +133,16 @@ def expand_initial(worker: Worker) -> None:
         worker.log.size = 0
 
 
+def expand_state(worker: Worker) -> None:
+    rules = worker.rules
+    worker.steps = 0
+    run_each(worker, rules.actions, 0, log_step)
+    if not worker.steps and rules.stuck_label and not worker.status:
+        end = rules.proper_end
+        if not (end and call(end, worker, worker.before, 0, 0, 0)):
+            log_mark(worker, rules.stuck_label)
+
+
 def expand_batch(worker: Worker) -> None:
     """If the status is set, the log ends with the marks of the state in which that happened."""
     rules = worker.rules
@@ -140,12 +152,10 @@ def expand_batch(worker: Worker) -> None:
         worker.before = worker.batch.data + k * worker.store.width * WORD
         run_each(worker, rules.watchers, 0, log_mark)
         worker.marks_end = log.size
-        worker.steps = 0
-        run_each(worker, rules.actions, 0, log_step)
-        if not worker.steps and rules.stuck_label and not worker.status:
-            end = rules.proper_end
-            if not (end and call(end, worker, worker.before, 0, 0, 0)):
-                log_mark(worker, rules.stuck_label)
+        if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):
+            log_mark(worker, rules.outside_label)
+        else:
+            expand_state(worker)
         if worker.status:
             log.size = worker.marks_end
             return

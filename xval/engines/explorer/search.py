@@ -55,6 +55,7 @@ class Search:
     expanded: int
     drawn: int
     transitions: int
+    outside: int
     state_limit: int
     horizon: int
     store: Store
@@ -133,6 +134,7 @@ def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
         label = sight(worker, search, words(entry)[0], target)
         is_mark = True
         if words(entry)[1] == MARK:
+            search.outside += words(entry)[0] == worker.rules.outside_label
             entry += 2 * WORD
         else:
             target = add_logged(worker, entry, state, label)

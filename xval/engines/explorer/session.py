@@ -122,6 +122,8 @@ class Session:
         types = (it.type for it in layout.constants)
         self._constants = self.array(map(self._encoder().encode, values, types))
         self.stuck_label = self._label(ir.NoStuckState.name)
+        bound = self._spec.constraint
+        self.outside_label = self._label(bound.name) if bound else 0
         self.names = list(layout.names)
         self._heap.shapes = self.array(layout.shapes)
 

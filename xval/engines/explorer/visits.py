@@ -56,6 +56,7 @@ def offer_step(worker: Worker, label: int) -> None:
 
 def walk(worker: Worker, search: Search, length: int) -> None:
     """Store the states of a random walk. It starts at one of those stored, and anew if stuck."""
+    rules = worker.rules
     starts = search.store.count
     make_room(worker, worker.batch, search.store.width)
     worker.before = worker.batch.data
@@ -67,7 +68,8 @@ def walk(worker: Worker, search: Search, length: int) -> None:
         unpack(search.store, state, words(worker.before))
         worker.log.size = 0
         worker.count = 0
-        run_each(worker, worker.rules.actions, 0, offer_step)
+        if not rules.constraint or call(rules.constraint, worker, worker.before, 0, 0, 0):
+            run_each(worker, rules.actions, 0, offer_step)
         if worker.status:
             return
         if worker.count:

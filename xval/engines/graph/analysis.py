@@ -14,10 +14,11 @@ from xval.engines.traces import Arguments, Trace
 def analyze(graph: Graph, claims: Collection[str]) -> Survey:
     traces = dict(safety_traces(graph))
     survey = Survey(
-        graph.size,
+        graph.size - graph.outside,
         graph.initial,
         graph.transitions,
         stopped=graph.stopped and describe_stop(graph, graph.stopped),
+        is_bounded=graph.outside > 0,
         settled=graph.expanded < graph.size and not graph.stopped and graph.fault is None,
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
@@ -32,23 +33,29 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
 
     liveness = Liveness(graph)
     survey = replace(survey, acyclic=liveness.is_acyclic(), ranges=_ranges(graph))
-    contracts = graph.spec.contracts
+    contracts, judgements = graph.spec.contracts, {}
     try:
         for claim in graph.spec.claims:
-            lasso = None
             if isinstance(claim, ir.Progress) and claim.name in claims:
-                lasso = liveness.lasso(claim, contracts)
+                judgement = judgements[claim.name] = liveness.judge(claim, contracts)
             elif isinstance(claim, ir.Needs) and claim.name in claims:
-                lasso = liveness.lasso(claim.claim, (c for c in contracts if c != claim.contract))
-            if lasso is not None:
-                traces[claim.name] = lasso
+                others = [contract for contract in contracts if contract != claim.contract]
+                judgement = liveness.judge(claim.claim, others)
+            else:
+                continue
+            if judgement.lasso is not None:
+                traces[claim.name] = judgement.lasso
         if ir.ContractsCanBeMet.name in claims and (doomed := liveness.doomed()):
             traces[ir.ContractsCanBeMet.name] = doomed
     except Stop as stop:
         return replace(survey, stopped=describe_stop(graph, str(stop)))
     except Faulted as faulted:
         return replace(survey, fault=graph.trace_to(faulted.state))
-    return survey
+    return replace(
+        survey,
+        cut_off=frozenset(name for name, it in judgements.items() if it.is_cut_off),
+        restated={name: it.restates for name, it in judgements.items() if it.restates},
+    )
 
 
 def safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:

@@ -31,6 +31,12 @@ class Survey:
     """No cycle but self-loops. Only a complete survey of a temporal claim finds this out."""
     ranges: Mapping[str, frozenset[Arguments]] = field(default_factory=dict)
     """The arguments that are ever live, by progress claim, transient condition and fair action."""
+    is_bounded: bool = False
+    """The constraint ended the search at some states. They are judged, but not counted."""
+    cut_off: frozenset[str] = frozenset()
+    """The progress claims whose goal may still be awaited in such a state."""
+    restated: Mapping[str, str] = field(default_factory=dict)
+    """By progress claim, a transient condition whose end is all that its goal says."""
     guarded: bool = False
     """Whether the three below were looked for."""
     never_judged: frozenset[str] = frozenset()

@@ -46,6 +46,8 @@ class Graph(ABC):
     initial: int
     expanded: int
     transitions: int
+    outside: int = 0
+    """How many of the expanded states break the constraint."""
     stopped: str | None
     fault: int | None
     parent: Sequence[int]

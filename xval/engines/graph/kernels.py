@@ -38,8 +38,9 @@ class Components:
 
 @dataclass
 class Duties:
-    """The groups of contract terms. A label that belongs to none is `of` the group NONE."""
+    """The groups of contract terms. Those of a label are in `of`, from its `start` to the next."""
 
+    start: Ints
     of: Ints
     strong: Bytes
     counted_in: Ints
@@ -156,28 +157,32 @@ def tally(rows: Rows, found: Components, duties: Duties, first: int, end: int) -
     for place in range(first, end):
         state = found.members[place]
         for mark in range(rows.mark_start[state], rows.mark_start[state + 1]):
-            group = duties.of[rows.mark_label[mark]]
-            if group != NONE and duties.last_state[group] != state:
-                if duties.counted_in[group] != first:
-                    duties.counted_in[group] = first
-                    duties.live_states[group] = 0
-                duties.last_state[group] = state
-                duties.live_states[group] += 1
+            label = rows.mark_label[mark]
+            for k in range(duties.start[label], duties.start[label + 1]):
+                group = duties.of[k]
+                if duties.last_state[group] != state:
+                    if duties.counted_in[group] != first:
+                        duties.counted_in[group] = first
+                        duties.live_states[group] = 0
+                    duties.last_state[group] = state
+                    duties.live_states[group] += 1
         for edge in range(rows.edge_start[state], rows.edge_start[state + 1]):
-            group = duties.of[rows.edge_label[edge]]
+            label = rows.edge_label[edge]
             target = rows.edge_target[edge]
-            if group != NONE and target != state and found.of[target] == first:
-                duties.taken_in[group] = first
+            if target != state and found.of[target] == first:
+                for k in range(duties.start[label], duties.start[label + 1]):
+                    duties.taken_in[duties.of[k]] = first
 
 
 def is_neglected(rows: Rows, duties: Duties, state: int, first: int, size: int) -> bool:
     """Whether a run that stays in the component and keeps visiting `state` breaks a contract."""
     for mark in range(rows.mark_start[state], rows.mark_start[state + 1]):
-        group = duties.of[rows.mark_label[mark]]
-        if group == NONE or duties.taken_in[group] == first:
-            continue
-        if duties.strong[group] or duties.live_states[group] == size:
-            return True
+        label = rows.mark_label[mark]
+        for k in range(duties.start[label], duties.start[label + 1]):
+            group = duties.of[k]
+            is_owed = duties.strong[group] != 0 or duties.live_states[group] == size
+            if is_owed and duties.taken_in[group] != first:
+                return True
     return False
 
 
@@ -208,19 +213,40 @@ def sift(
     return left
 
 
-def first_fair(queue: Ints, count: int, fair: Ints) -> int:
+def leave_out_marked(rows: Rows, label: int, inside: Bytes) -> bool:
+    """Take the states marked `label` out of `inside`. Gives whether there were any."""
+    found = False
+    for state in range(rows.count):
+        if inside[state] and has_mark(rows, state, label):
+            inside[state] = 0
+            found = True
+    return found
+
+
+def is_complement(rows: Rows, label: int, goal: Bytes) -> bool:
+    """Whether the goal holds in exactly the states that `label` does not mark."""
+    state = 0
+    while state < rows.count and has_mark(rows, state, label) != goal[state]:
+        state += 1
+    return state == rows.count
+
+
+def first_fair(queue: Ints, count: int, fair: Ints, goal: Bytes) -> int:
     for place in range(count):
-        if fair[queue[place]] != NONE:
+        if fair[queue[place]] != NONE and not goal[queue[place]]:
             return queue[place]
     return NONE
 
 
-def first_doomed(rows: Rows, found: Components, fair: Ints, hopeful: Bytes) -> int:
-    """The first state that reaches no fair one. `found` is for the whole graph."""
+def first_doomed(rows: Rows, found: Components, fair: Ints, outside: int, hopeful: Bytes) -> int:
+    """The first state that reaches none that is fair or marked `outside`.
+
+    `found` is for the whole graph.
+    """
     for place in range(rows.count):
         state = found.members[place]
         component = found.of[state]
-        if fair[state] != NONE:
+        if fair[state] != NONE or has_mark(rows, state, outside):
             hopeful[component] = 1
         for edge in range(rows.edge_start[state], rows.edge_start[state + 1]):
             hopeful[component] |= hopeful[found.of[rows.edge_target[edge]]]
@@ -265,7 +291,7 @@ def has_edge(rows: Rows, state: int, label: int, target: int) -> bool:
     return False
 
 
-def first_blurred(rows: Rows, duties: Duties, where: Ints) -> int:
+def first_blurred(rows: Rows, group_of: Ints, strong: Bytes, where: Ints) -> int:
     """The first state in which a group may not stand for its live member, `where[0]`.
 
     Either a second member is live, or the edge `where[1]` ends the first without taking it and
@@ -274,18 +300,18 @@ def first_blurred(rows: Rows, duties: Duties, where: Ints) -> int:
     for state in range(rows.count):
         for mark in range(rows.mark_start[state], rows.mark_start[state + 1]):
             label = rows.mark_label[mark]
-            if duties.of[label] == NONE:
+            if group_of[label] == NONE:
                 continue
             where[0] = label
             where[1] = NONE
-            if other_member(rows, duties.of, state, label) != NONE:
+            if other_member(rows, group_of, state, label) != NONE:
                 return state
             for edge in range(rows.edge_start[state], rows.edge_start[state + 1]):
                 target = rows.edge_target[edge]
                 if target >= rows.count or has_mark(rows, target, label):
                     continue
-                succeeded = other_member(rows, duties.of, target, label) != NONE
-                if (succeeded or duties.strong[duties.of[label]]) and not has_edge(
+                succeeded = other_member(rows, group_of, target, label) != NONE
+                if (succeeded or strong[group_of[label]]) and not has_edge(
                     rows, state, label, target
                 ):
                     where[1] = edge

@@ -4,6 +4,7 @@ A run may idle forever, so every state is a loop of its own. A set of states is 
 can stay in it, visit all of it again and again, and meet the contracts.
 """
 
+from dataclasses import dataclass
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -15,11 +16,26 @@ from xval.engines.graph.kernels import NONE, Components
 from xval.engines.traces import Trace
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """`lasso` is a run that meets the contracts, and in which a premise never leads to its goal.
+
+    Without one, `is_cut_off` says that a run may still be waiting where the constraint ends the
+    search, and `restates` names a transient condition whose end is all that the goal says.
+    """
+
+    lasso: Trace | None = None
+    is_cut_off: bool = False
+    restates: str = ""
+
+
 class Liveness:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._kernels = graph.kernels
         self._scratch = self._new_components()
+        bound = graph.spec.constraint
+        self._outside = graph.sightings[bound.name].label if bound and graph.outside else NONE
 
     def is_acyclic(self) -> bool:
         return bool(self._kernels.is_acyclic(self._whole, self.graph.size))
@@ -27,27 +43,51 @@ class Liveness:
     def doomed(self) -> Trace | None:
         """A shortest trace to a state from which no run meets all the contracts."""
         graph = self.graph
-        fair = self._fair_states(bytearray([1]) * graph.size, self._groups(graph.spec.contracts))
-        state = self._kernels.first_doomed(graph.rows, self._whole, fair, bytearray(graph.size))
+        inside, hopeful = bytearray([1]) * graph.size, bytearray(graph.size)
+        self._leave_out_the_edge(inside)
+        fair = self._fair_states(inside, self._groups(graph.spec.contracts))
+        state = self._kernels.first_doomed(graph.rows, self._whole, fair, self._outside, hopeful)
         return None if state == NONE else graph.trace_to(state)
 
-    def lasso(self, claim: ir.Progress, contracts: Iterable[ir.Contract]) -> Trace | None:
-        """A run that meets the contracts, and in which a premise is never followed by its goal."""
+    def judge(self, claim: ir.Progress, contracts: Sequence[ir.Contract]) -> Judgement:
         graph = self.graph
         groups = self._groups(contracts)
         inside, queue, came_from = bytearray(graph.size), ints(graph.size), ints(graph.size)
+        is_cut_off, restated = False, []
         for label, (name, args) in enumerate(graph.labels):
             if name != claim.name:
                 continue
             goal = graph.goal(claim, args)
-            count = self._kernels.spread(graph.rows, label, goal, inside, queue, came_from)
+            # A goal that must last is not done with when it first holds.
+            ends = bytearray(graph.size) if claim.lasting else goal
+            count = self._kernels.spread(graph.rows, label, ends, inside, queue, came_from)
+            is_cut_off |= self._leave_out_the_edge(inside)
             fair = self._fair_states(inside, groups)
-            entry = self._kernels.first_fair(queue, count, fair)
+            entry = self._kernels.first_fair(queue, count, fair, goal)
             if entry != NONE:
                 start, stem = self._retrace(entry, came_from)
                 loop = _Loop(graph, groups, fair, entry).close()
-                return graph.trace_to(start).then(graph.along(start, stem + loop, len(stem)))
-        return None
+                return Judgement(graph.trace_to(start).then(graph.along(start, stem + loop, len(stem))))
+            if count and not claim.lasting:
+                restated.append(self._condition_ended_by(goal, queue[0], contracts))
+        return Judgement(None, is_cut_off, restated[0] if restated and all(restated) else "")
+
+    def _leave_out_the_edge(self, inside: bytearray) -> bool:
+        """A run does not end in a state that breaks the constraint: only the search does."""
+        rows, outside = self.graph.rows, self._outside
+        return outside != NONE and bool(self._kernels.leave_out_marked(rows, outside, inside))
+
+    def _condition_ended_by(
+        self, goal: bytearray, waiting: int, contracts: Iterable[ir.Contract]
+    ) -> str:
+        """A transient condition that holds in exactly the states in which the goal does not."""
+        graph = self.graph
+        names = {condition.name for contract in contracts for condition in contract.transient}
+        for label in graph.marks(waiting):
+            name = graph.label(label).action
+            if name in names and self._kernels.is_complement(graph.rows, label, goal):
+                return name
+        return ""
 
     @cached_property
     def _whole(self) -> Components:
@@ -99,13 +139,13 @@ class _Loop:
         return self._edges
 
     def _live(self, state: int) -> set[int]:
-        return {self._groups.of[label] for label in self._graph.marks(state)} - {NONE}
+        return {group for label in self._graph.marks(state) for group in self._groups.of[label]}
 
     def _paid_by(self, edge: int) -> set[int]:
         rows, groups = self._graph.rows, self._groups
         live = self._live(rows.edge_target[edge])
         relieved = {it for it in self._owed - live if not groups.strong[it]}
-        return relieved | (self._owed & {groups.of[rows.edge_label[edge]]})
+        return relieved | self._owed.intersection(groups.of[rows.edge_label[edge]])
 
     def _pays(self, edge: int) -> bool:
         return bool(self._paid_by(edge))
@@ -116,7 +156,7 @@ class _Loop:
     def _follow(self, edge: int) -> None:
         rows, groups = self._graph.rows, self._groups
         self._owed -= self._paid_by(edge)
-        self._taken.add(groups.of[rows.edge_label[edge]])
+        self._taken.update(groups.of[rows.edge_label[edge]])
         self._edges.append(edge)
         self._here = rows.edge_target[edge]
         self._owed |= {it for it in self._live(self._here) - self._taken if groups.strong[it]}

@@ -4,6 +4,7 @@ Each state is compared with its representative in the reduced machine *with the 
 A budget and its counter are thus on both sides, and steps must match in both directions.
 """
 
+from xval.engines.graph.fairness import renamed_groups
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -149,7 +150,7 @@ class _Representatives:
             case ir.StepProperty():
                 return label.action, self._key(label.args[0])
             case ir.Action() | ir.Condition():
-                return label.action, finite_arguments(declaration, label.args)
+                return label.action, finite_arguments(declaration.args, label.args)
             case ir.Progress():
                 return label
         return label.action
@@ -184,23 +185,21 @@ class _Representatives:
     def _check_groups(self) -> ReductionProblem | None:
         """A contract on each group must say no more than the contracts on its members."""
         graph = self.graph
-        groups = group_terms(graph, graph.spec.contracts, renamed=True)
-        sizes = Counter(groups.of)
-        duties = Groups([it if sizes[it] > 1 else NONE for it in groups.of], groups.strong).duties()
+        group_of, strong = renamed_groups(graph)
         where = ints(2)
-        state = graph.kernels.first_blurred(graph.rows, duties, where)
+        state = graph.kernels.first_blurred(graph.rows, group_of, strong, where)
         if state == NONE:
             return None
         label, edge = where
         member = self._show(graph.label(label))
         why = "which differ only in what a reduction may rename"
         if edge == NONE:
-            rival = graph.kernels.other_member(graph.rows, duties.of, state, label)
+            rival = graph.kernels.other_member(graph.rows, group_of, state, label)
             both = f"{member} and {self._show(graph.label(rival))}"
             return self._problem(f"a contract waits for both {both}, {why}", state)
         target = graph.rows.edge_target[edge]
         step = self._show(graph.label(graph.rows.edge_label[edge]))
-        rival = graph.kernels.other_member(graph.rows, duties.of, target, label)
+        rival = graph.kernels.other_member(graph.rows, group_of, target, label)
         if rival == NONE:
             message = (
                 f"{step} disables {member}, and strong fairness on it cannot be told "

@@ -1,5 +1,6 @@
 """What a search must record for the chosen claims to be judged."""
 
+from translator.ir.traversal import fair_actions
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -13,7 +14,8 @@ class Watchlist:
 
     A watched invariant is false; a watched witness, condition or premise is true; a step from it
     breaks a watched step property (the mark's one argument is that step); a `fair` action can
-    change it; with `stuck`, it has no step and is no proper end.
+    change it; with `stuck`, it has no step and is no proper end. A state in which the spec's
+    constraint is false is always marked with that name, and gets no steps.
 
     With `keep`, all edges and marks are stored; otherwise only the first of each name. With
     `validates`, the reduction will be applied to the finished graph.
@@ -53,11 +55,8 @@ def watchlist_for(spec: ir.Spec, names: Collection[str]) -> Watchlist:
     watched = [it.claim if isinstance(it, ir.Needs) else it for it in known if it.name in names]
     stuck = ir.NoStuckState.name in names
     if ir.ContractsCanBeMet.name in names or any(isinstance(it, ir.Progress) for it in watched):
-        fair = {
-            action for contract in spec.contracts for action in (*contract.weak, *contract.strong)
-        }
-        fair_actions = tuple(it for it in spec.actions if it in fair)
-        return Watchlist(_once([*watched, *transient]), fair_actions, stuck, keep=True)
+        fair = tuple(fair_actions(spec))
+        return Watchlist(_once([*watched, *transient]), fair, stuck, keep=True)
     return Watchlist(_once(watched), stuck=stuck)
 
 
