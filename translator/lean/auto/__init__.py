@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from translator import ir
-from translator.ir.depth import deep_recursion
+from translator.depth import deep_recursion
 from translator.lean.auto.goals import decompose
 from translator.lean.auto.library import module_for
 from translator.lean.auto.planning import Planner, Task, tasks_under

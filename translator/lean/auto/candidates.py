@@ -132,7 +132,7 @@ class Candidate:
                 self._by_result[term.symbol, self.exact(term)].append(term)
 
     def _keep_oldest(self, domain: dict[int, Term], value: int, term: Term) -> None:
-        if value not in domain or self._ages[term] < self._ages[domain[value]]:
+        if value not in domain or is_numeral(term) or self._ages[term] < self._ages[domain[value]]:
             domain[value] = term
 
     def value(self, term: Term, values: Values) -> int | None:

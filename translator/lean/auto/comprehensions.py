@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from translator import ir
-from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -27,6 +26,7 @@ from translator.lean.auto.terms import (
     connect,
     equal,
     function,
+    make,
     negation,
     numeral,
     quantify,
@@ -78,6 +78,11 @@ class Description:
             head = f"noncomputable def {name} {self._head}{args} : {kind} :="
             self._declarations.add(name, hanging(head, self._printer.term(body).text))
 
+    def _abbreviate(self, name: str, value: Text) -> None:
+        args = binders(self._args[self._part.states :])
+        head = f"noncomputable def {name} {self._head}{args} :="
+        self._declarations.add(name, hanging(head, value.text))
+
     def _fact(
         self, word: str, more: Sequence[Term], body: Term, proof: Text | str, *triggers: Trigger
     ) -> Axiom:
@@ -107,8 +112,6 @@ class Description:
                 yield self._fact("eq", (), connect("∧", *cases), apply("Auto.ite_value", test.iff))
             case ir.Binder(op="tabulate"):
                 yield from self._of_table(expr)
-            case ir.Binder(op="sum"):
-                yield from self._of_sum(expr)
             case ir.Binder():
                 yield from self._of_members()
                 yield from self._of_set(expr) if isinstance(expr.type, SetType) else ()
@@ -128,6 +131,15 @@ class Description:
         )
 
     def _of_set(self, expr: ir.Binder) -> Iterator[Axiom]:
+        if self._part.states == 1:
+            # The library has this too, but for any two sets it is only a guess.
+            later = self._reader.vocabulary.variable("s'", STATE)
+            other = make(self._whole.symbol, later, *self._args[1:])
+            x = self._reader.variable("x", element(expr.type))
+            within = connect("→", operation("∈", x, self._whole), operation("∈", x, other))
+            both = operation("size", self._whole), operation("size", other)
+            body = connect("→", quantify("∀", [x], within), operation("≤", *both))
+            yield self._fact("grows", [later], body, "Auto.size_mono _ _", both)
         if expr.op == "map":
             source = self._reader.term(expr.source, self._scope)
             x, y = (self._reader.variable(label, expr.var.type) for label in "xy")
@@ -218,16 +230,3 @@ class Description:
         )
         body = connect("→", inside.formula, value)
         yield self._fact("get", [key], body, apply("Auto.get_of", inside.iff), (entry,))
-
-    def _of_sum(self, expr: ir.Binder) -> Iterator[Axiom]:
-        source = self._reader.as_list(expr.source, self._scope)
-        match expr.body:
-            case ir.Const(value=value):
-                total = operation("*", numeral(value), operation("Py.len", source))
-                yield self._fact("eq", (), equal(self._whole, total), "Auto.sum_const")
-            case ir.If(condition=condition, then=ir.Const(value=1), otherwise=ir.Const(value=0)):
-                kept = ir.Binder(expr.source.type, "filter", expr.var, expr.source, condition)
-                count = self._reader.term(build.size(kept), self._scope)
-                yield self._fact(
-                    "eq", (), equal(self._whole, count), "Auto.sum_count _ fun _ => by simp"
-                )

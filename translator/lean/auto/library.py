@@ -25,7 +25,7 @@ from translator.lean.auto.terms import Term, connect, negation, numeral, quantif
 from translator.lean.auto.vocabulary import NO, YES, Vocabulary, operation
 
 _FOLDER = Path(__file__).parents[1] / "library" / "Xval" / "Auto"
-_MODULES = ("Logic", "Members", "Values", "Sizes", "Lists", "Loops")
+_MODULES = ("Logic", "Members", "Values", "Sizes", "Lists", "Loops", "Sums")
 """Each imports the one before it."""
 
 _FACT = re.compile(r"/-- (rarely )?when: (.*?) -/\ntheorem (\w+)(.*?) :=\s", re.DOTALL)

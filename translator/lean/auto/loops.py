@@ -21,7 +21,7 @@ from translator.lean.auto.terms import (
 from translator.lean.auto.vocabulary import half, operation
 from translator.lean.data import apply
 from translator.lean.expressions import OPEN
-from translator.text.layout import Text, hanging
+from translator.text.layout import Text
 
 
 class Loop(Description):
@@ -37,11 +37,7 @@ class Loop(Description):
             self._define(f"{name}_turn", (loop.carried, loop.var), loop.body)
         turn = function(name, f"{name}_turn p", PROP, self._args)
         self._operands = [turn.lean, self._start.lean, self._source.lean]
-        args = binders(self._args[self._part.states :])
-        head = f"noncomputable def {name}_before {self._head}{args} :="
-        self._declarations.add(
-            f"{name}_before", hanging(head, apply("Auto.before", *self._operands).text)
-        )
+        self._abbreviate(f"{name}_before", apply("Auto.before", *self._operands))
         for number, (variables, look) in enumerate(self._looks(self._carried), 1):
             yield from self._about(number, variables, look)
 

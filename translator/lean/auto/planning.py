@@ -24,7 +24,7 @@ from translator.lean.auto.theory import Theory
 from translator.text.layout import Text
 
 # How much to search: with the lemma as the only hypothesis, for a shortcut, and in earnest.
-_ALONE = 20_000
+_ALONE = 40_000
 _IMPLIED = 100_000
 _FULL = 6_000_000
 

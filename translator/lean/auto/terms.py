@@ -100,6 +100,9 @@ class Term:
 
 @cache
 def make(head: Symbol, *args: Term) -> Term:
+    if head.name == "*" and head.role is Role.FUNCTION and any(map(is_numeral, args)):
+        # A product becomes linear when a numeral takes the place of a variable.
+        return make(symbol(*{**vars(head), "role": Role.ARITHMETIC}.values()), *args)
     return Term(head, args)
 
 

@@ -16,6 +16,7 @@ from translator.lean.auto.loops import Loop
 from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import Parts
 from translator.lean.auto.records import Records
+from translator.lean.auto.sums import Sum
 from translator.lean.auto.terms import PROP, STATE, Role, Symbol, Term, quantify, subterms
 from translator.lean.auto.vocabulary import Vocabulary, halves, operation
 from translator.lean.data import nonempty_kinds
@@ -64,7 +65,9 @@ class Theory:
     def _about_part(self, name: str) -> list[Axiom]:
         """Also declares it."""
         part, reader = self.parts.by_name[name], self.reader()
-        describe = Loop if isinstance(part.expr, ir.Fold) else Description
+        describe: type[Description] = Loop if isinstance(part.expr, ir.Fold) else Description
+        if isinstance(part.expr, ir.Binder) and part.expr.op == "sum":
+            describe = Sum
         return list(describe(part, reader, self.printer, self.declarations, self.nonempty).facts())
 
     def _find_about_type(self, kind: Type) -> list[Axiom]:

@@ -30,7 +30,6 @@ from translator.lean.auto.terms import (
     Term,
     equal,
     function,
-    is_numeral,
     leaf,
     negation,
     notation,
@@ -117,7 +116,7 @@ def operation(name: str, *args: Term) -> Term:
             return function("Option.some", name, OptionalType(args[0].type), args, Role.CONSTRUCTOR)
     result = _result(name, args)
     if name in _INFIX:
-        is_linear = result == INT and (name != "*" or any(map(is_numeral, args)))
+        is_linear = result == INT and name != "*"
         role = Role.ARITHMETIC if is_linear else Role.FUNCTION
         return notation(name, f"{{0}} {name} {{1}}", result, args, _INFIX[name], role)
     if name not in _METHODS:
