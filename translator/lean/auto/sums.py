@@ -89,5 +89,5 @@ class Sum(Description):
             total = equal(plus(whole, *(then(share(item)) for item in items)), before)
             body = connect("→", *nodups, *distinct, quantify("∀", [x], others), total)
             proof = apply(f"Auto.sum_{word}", *(Text(item.name) for item in items))
-            when = (whole, then(whole), *map(share, items))
+            when = (whole, then(whole), *items)
             yield self._fact(word, [later, *items], body, proof, when)
