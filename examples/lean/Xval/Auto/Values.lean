@@ -64,9 +64,12 @@ theorem mod_below (a b : Int) : a < 0 → 0 ≤ a + b → Int.fmod a b = a + b :
 /-- when: (n : Int) -/
 theorem count_nonneg : 0 ≤ (n : Int) := Int.natCast_nonneg n
 
-/-- when: number i | i, (n : Int) -/
+/-- when: number i -/
 theorem number_range (i : Fin n) : 0 ≤ number i ∧ number i < (n : Int) :=
   ⟨Int.natCast_nonneg _, Int.ofNat_lt.2 i.isLt⟩
+
+/-- when: i, (n : Int) -/
+theorem count_of_node (i : Fin n) : 0 < (n : Int) := Int.natCast_pos.2 i.pos
 
 /-- when: number i, number j -/
 theorem number_inj (i j : Fin n) : number i = number j → i = j := fun h => Fin.ext (Int.ofNat_inj.1 h)
@@ -186,6 +189,9 @@ variable [DecidableEq α]
 /-- when: x ∈ s.discard y | s.discard y, x ∈ s -/
 theorem mem_discard (s : FinSet α) (y x : α) : x ∈ s.discard y ↔ x ∈ s ∧ x ≠ y := FinSet.mem_discard
 
+/-- Stating it gives a hypothesis about all sets one more set to be about. -/
+theorem not_mem_discard (s : FinSet α) (x : α) : x ∉ s.discard x := by simp
+
 /-- when: x ∈ s ∩ t | s ∩ t, x ∈ s | s ∩ t, x ∈ t -/
 theorem mem_inter (s t : FinSet α) (x : α) : x ∈ s ∩ t ↔ x ∈ s ∧ x ∈ t := FinSet.mem_inter
 
@@ -206,7 +212,7 @@ theorem mem_union (s t : FinSet α) (x : α) : x ∈ s ∪ t ↔ x ∈ s ∨ x �
 /-- when: x ∈ FinSet.of xs | FinSet.of xs, x ∈ xs -/
 theorem mem_of (xs : List α) (x : α) : x ∈ FinSet.of xs ↔ x ∈ xs := FinSet.mem_of
 
-/-- when: t ∈ s.powerset, x ∈ t -/
+/-- rarely when: t ∈ s.powerset, x ∈ t -/
 theorem mem_powerset (s t : FinSet α) (x : α) : t ∈ s.powerset → x ∈ t → x ∈ s := by
   rw [FinSet.powerset, FinSet.mem_of, ← FinSet.mem_toList (s := s)]
   induction s.toList generalizing t with
