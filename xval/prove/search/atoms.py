@@ -43,12 +43,21 @@ def atoms_of(nest: Nest) -> list[Term]:
 
 def is_plain(atom: Term) -> bool:
     """Other tests tend to say less than one more loop would, and are harder to prove with."""
+    operators = {getattr(part, "op", "") for part in walk(atom.expr)}
+    if atom.depth + bool(atom.guards) > 1 or operators & {"all", "any", "add", "subset"}:
+        return False
     match atom.expr:
-        case ir.Op(op="subset"):
-            return False
-        case ir.Op(op="in", args=(ir.Op(op="record" | "tuple"), _)):
-            return not atom.guards
-    return not any(getattr(part, "op", "") in ("all", "any", "add") for part in walk(atom.expr))
+        case ir.Op(op="in", args=(ir.Op(op="record" | "tuple", args=args), _)) | ir.Call(args=args):
+            parts = [part for arg in args for part in walk(arg) if isinstance(part, ir.Op)]
+            taken_apart = {
+                it.args[0]
+                for it in parts
+                if it.op in ("field", "item") and isinstance(it.args[0], ir.Var)
+            }
+            has_none = any(isinstance(arg, ir.Const) and arg.value is None for arg in args)
+            is_nested = any(part.op in ("lookup", "record", "tuple") for part in parts)
+            return len(taken_apart) < 2 and not has_none and not is_nested
+    return True
 
 
 def _atom(test: ir.Expr, *parts: Term) -> Term:
@@ -65,9 +74,9 @@ def _about_one(nest: Nest, term: Term) -> Iterator[Term]:
         case _ if kind == BOOL:
             yield term
         case _ if kind == INT:
-            for number in sorted({0, *term.sort.root.constants}):
-                mark = Term(build.integer(number), term.sort)
-                yield from (_relate(name, term, mark) for name in ("lt", "gt", "eq"))
+            yield _atom(build.test("lt", expr, build.integer(0)), term)
+            for number in sorted(term.sort.root.constants):
+                yield from _compare(term, Term(build.integer(number), term.sort))
         case _ if kind == STR:
             named = (it for it in all_expressions(nest.vocabulary.spec) if isinstance(it, ir.Const))
             for text in dict.fromkeys(it for it in named if it.type == STR):
@@ -80,7 +89,10 @@ def _about_one(nest: Nest, term: Term) -> Iterator[Term]:
             yield from (
                 _atom(build.test("is_variant", expr, detail=it.cls), term) for it in variants
             )
-        case SetType() | ListType() | DictType():
+        case ListType():
+            yield _atom(build.negate(build.is_empty(expr)), term)
+            yield from _about_collection(nest, term)
+        case SetType() | DictType():
             yield from _about_collection(nest, term)
 
 
@@ -109,11 +121,13 @@ def _about_two(nest: Nest, a: Term, b: Term) -> Iterator[Term]:
         for short, long in ((a, b), (b, a)):
             start = build.op(kind, "take", long.expr, build.size(short.expr))
             yield _atom(build.test("eq", start, short.expr), a, b)
+    elif kind == INT:
+        yield from _compare(a, b)
     elif not (_is_unwrapped(a) or _is_unwrapped(b)):
         variants = {nest.variant_of(a), nest.variant_of(b)} - {None}
         if len(variants) < 2:
             yield _relate("eq", a, b)
-    if kind == INT or kind in nest.vocabulary.patterns.ordered:
+    if kind in nest.vocabulary.patterns.ordered:
         yield from (_relate("lt", a, b), _relate("gt", a, b))
 
 
@@ -162,4 +176,5 @@ def _counts_and_sums(nest: Nest) -> Iterator[Term]:
 
 
 def _compare(a: Term, b: Term) -> list[Term]:
-    return [_relate("eq", a, b), _relate("lt", a, b), _relate("gt", a, b)]
+    """Order comes first, since a lemma with it says more."""
+    return [_relate("lt", a, b), _relate("gt", a, b), _relate("eq", a, b)]

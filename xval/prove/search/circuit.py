@@ -11,7 +11,8 @@ TRUE = 1
 FALSE = -1
 
 MOST_GATES = 3_000_000
-CONFLICTS_BETWEEN_CHECKS = 5_000
+CONFLICTS_BETWEEN_CHECKS = 2_000
+EFFORT_BETWEEN_CHECKS = 1_000
 
 
 class TooLarge(Exception):
@@ -19,15 +20,26 @@ class TooLarge(Exception):
 
 
 class Circuit:
-    """Inputs and "and" gates. Equal gates are shared, and constants are folded."""
+    """Inputs and "and" gates. Equal gates are shared, and constants are folded.
 
-    def __init__(self) -> None:
+    `check` is called now and then during long work, and may raise to end it.
+    """
+
+    def __init__(self, check: Callable[[], None]) -> None:
+        self.check = check
+        self._effort = 0
         self.operands: list[tuple[int, ...]] = [(), ()]
         self._gates: dict[tuple[int, ...], int] = {}
 
     def input(self) -> int:
         self.operands.append(())
         return len(self.operands) - 1
+
+    def spend(self, effort: int) -> None:
+        self._effort += effort
+        if self._effort > EFFORT_BETWEEN_CHECKS:
+            self._effort = 0
+            self.check()
 
     def inputs(self) -> list[int]:
         return [gate for gate, operands in enumerate(self.operands) if gate > TRUE and not operands]
@@ -79,6 +91,7 @@ class Circuit:
         if gate is None:
             gate = self._gates[operands] = len(self.operands)
             self.operands.append(operands)
+            self.spend(1)
             if gate > MOST_GATES:
                 raise TooLarge(f"its formulas need more than {MOST_GATES:,} gates")
         return gate
@@ -100,27 +113,25 @@ class Model:
 
 
 class Solver:
-    """`check` is called now and then during a long question, and may raise to end it."""
-
-    def __init__(self, circuit: Circuit, check: Callable[[], None]) -> None:
+    def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
-        self._check = check
         self._sat = Glucose4(bootstrap_with=[[TRUE]])
         self._numbers = {TRUE: TRUE, FALSE: FALSE}
         self._defined = {TRUE, FALSE}
         self._inputs: list[int] = []
         self._assumed: Sequence[int] = ()
 
-    def satisfiable(self, literals: Sequence[int]) -> bool:
+    def satisfiable(self, literals: Sequence[int], conflicts: int | None = None) -> bool:
+        """With a number of `conflicts`, the answer is also no if those are not enough to tell."""
         self._define(literals)
         self._assumed = literals
         assumptions = [self._numbers[literal] for literal in literals]
         while True:
-            self._check()
-            self._sat.conf_budget(CONFLICTS_BETWEEN_CHECKS)
+            self._circuit.check()
+            self._sat.conf_budget(conflicts or CONFLICTS_BETWEEN_CHECKS)
             answer: bool | None = self._sat.solve_limited(assumptions)
-            if answer is not None:
-                return answer
+            if answer is not None or conflicts:
+                return bool(answer)
 
     def model(self) -> Model:
         """After a yes."""

@@ -7,22 +7,23 @@ from typing import Any
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import BOOL
-from translator.ir.traversal import reads, walk
+from translator.ir.traversal import can_fault, reads, walk
 from xval.prove.search.printing import NOT, Printer, opposite
 from xval.prove.search.rewriting import free_variables
+from xval.prove.search.statements import Statement
 from xval.prove.search.terms import Loop, Term
 
 WIDTH = 96
 
 
-@dataclass(frozen=True, eq=False)
-class Clause:
-    """`holds` runs it on an object of the spec's class."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Clause(Statement):
+    """It has no name yet. `holds` runs its `text` on an object of the spec's class."""
 
-    formula: ir.Expr
     text: str
+    length: int
+    """Its loops and tests."""
     holds: Callable[[Any], bool]
-    cost: int
 
 
 def negated(test: Term) -> Term:
@@ -33,7 +34,7 @@ def conjunction(tests: Sequence[Term]) -> list[ir.Expr]:
     return list(dict.fromkeys(part for test in tests for part in (*test.guards, test.expr)))
 
 
-def forbid(loops: Sequence[Loop], tests: Sequence[Term], printer: Printer, cost: int) -> Clause:
+def forbid(loops: Sequence[Loop], tests: Sequence[Term], printer: Printer) -> Clause:
     """One of the tests, negated, is the conclusion. Each premise stands as far out as it can."""
     last = max(reversed(tests), key=_fitness_to_conclude)
     premises = conjunction([test for test in tests if test is not last])
@@ -45,11 +46,30 @@ def forbid(loops: Sequence[Loop], tests: Sequence[Term], printer: Printer, cost:
     for position, loop in reversed(list(enumerate(loops))):
         inner = [it for it in premises if position == 0 or loop.var in free_variables(it)]
         premises = [it for it in premises if it not in inner]
+        source = loop.source.expr
+        memberships = (it for it in inner if isinstance(it, ir.Op) and _names_a_source(it, loop))
+        if membership := next(memberships, None):
+            inner.remove(membership)
+            source = membership.args[1]
         body = build.implies(build.all_of([loop.test, *inner]), formula)
-        formula = ir.Binder(BOOL, "all", loop.var, loop.source.expr, body)
+        formula = ir.Binder(BOOL, "all", loop.var, source, body)
     formula = build.any_of([*map(opposite, premises), formula])
     text = printer.text(formula)
-    return Clause(formula, text, eval(f"lambda self: {text}", printer.globals), cost)
+    return Clause(
+        "",
+        formula,
+        text=text,
+        length=len(loops) + len(tests),
+        holds=eval(f"lambda self: {text}", printer.globals),
+    )
+
+
+def _names_a_source(premise: ir.Op, loop: Loop) -> bool:
+    """As in `for n in self.nodes if n in self.ready`, which is `for n in self.ready`."""
+    if not (loop.is_over_nodes and premise.op == "in" and premise.args[0] == loop.var):
+        return False
+    collection = premise.args[1]
+    return not can_fault(collection) and loop.var not in free_variables(collection)
 
 
 def _fitness_to_conclude(test: Term) -> tuple[bool, bool]:

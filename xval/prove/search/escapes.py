@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from translator import ir
-from translator.ir.depth import deep_recursion
+from translator.depth import deep_recursion
 from translator.ir.values import show
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.prove.search.circuit import Model, TooLarge

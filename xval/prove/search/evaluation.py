@@ -195,6 +195,7 @@ class Evaluator:
 
         def bind(bindings: Bindings) -> Symbolic:
             items = self.operations.elements(source(bindings), kind)
+            self.circuit.spend(len(items))
             inner = dict(bindings)
             results = []
             for _, inner[name] in items:

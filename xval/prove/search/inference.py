@@ -1,49 +1,46 @@
-"""The search for lemmas.
-
-The solver finds a step that breaks a goal, or a lemma that the goals rest on. The search adds a
-shortest lemma that rules out the state before that step and allows every sample. If the language
-has none, then no inductive lemmas in it rule out the state after the step either: that becomes a
-sample, and the lemmas that it breaks are dropped. Once such a sample breaks a goal, the search
-starts over with a larger language.
-"""
+"""The search for lemmas: attempts in ever richer languages, a few of them in turns."""
 
 import logging
-from collections.abc import Callable, Sequence
-from itertools import chain, count, cycle, islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, count, islice
 
 from translator import ir
-from translator.ir.depth import deep_recursion
+from translator.depth import deep_recursion
+from translator.ir import build
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.prove.search import sizes
+from xval.prove.search.attempt import Attempt
 from xval.prove.search.circuit import TooLarge
 from xval.prove.search.clauses import Clause, method_text, name_for
 from xval.prove.search.escapes import smallest_escape
-from xval.prove.search.induction import Failure, Induction
+from xval.prove.search.induction import Induction
 from xval.prove.search.patterns import Patterns
 from xval.prove.search.printing import Printer
-from xval.prove.search.refutation import Disproved, explore, shortened
+from xval.prove.search.reachable import Reachable
+from xval.prove.search.refutation import Disproved, explore
 from xval.prove.search.results import Found, Refuted, Stuck
-from xval.prove.search.samples import Sample, Sampler, allows, first_broken
-from xval.prove.search.scopes import counts_of
+from xval.prove.search.samples import Sampler
 from xval.prove.search.separation import Language, Separator
 from xval.prove.search.sorts import Sorts
 from xval.prove.search.statements import Statement, statement_of
-from xval.prove.search.templates import Quantifiers
 from xval.system.limits import Limits
 
-_MATCHES, _PAIRS = Quantifiers(allowed=True), Quantifiers(allowed=True, pairs=True)
 LANGUAGES = (
     Language(loops=2, collections=2, tests=3),
     Language(loops=3, collections=2, tests=3),
-    Language(loops=1, collections=1, tests=3, quantifiers=_PAIRS, arithmetic=True),
-    Language(loops=2, collections=2, tests=3, quantifiers=_PAIRS),
-    Language(loops=2, collections=2, tests=4, quantifiers=_MATCHES, depth=2, arithmetic=True),
-    Language(loops=3, collections=2, tests=4, quantifiers=_PAIRS),
-    Language(loops=4, collections=3, tests=5),
+    Language(loops=2, collections=2, tests=3, depth=2, arithmetic=True),
+    Language(loops=1, collections=1, tests=3, inner="pairs", arithmetic=True),
+    Language(loops=2, collections=2, tests=3, inner="pairs"),
+    Language(loops=3, collections=3, tests=4, inner="matches", depth=2),
+    Language(loops=4, collections=2, tests=5),
+    Language(loops=3, collections=2, tests=4, inner="pairs", arithmetic=True),
 )
-SAMPLES_PER_LANGUAGE = 1000
-STEPS_PER_RUN = 60
-RUNS_FROM_A_FORCED_STATE = 3
+FOR_QUORUMS = Language(loops=2, collections=2, tests=3, inner="quorums")
+"""Comes second, if the spec tests whether a group of nodes is enough."""
+FIRST_STEPS = 1_500
+AT_A_TIME = 2
+MOST_SECONDS = 600
 
 _log = logging.getLogger(__name__)
 
@@ -58,15 +55,15 @@ def find_lemmas(
     on_progress: Callable[[str], None] = lambda text: None,
 ) -> Found | Refuted | Stuck:
     """Hints are lemmas to start from. Any of them may be false, or of no use."""
-    names = tuple(goal.name for goal in goals)
+    search = _Search(spec, goals, hints, limits, on_progress)
     try:
-        return _Search(spec, goals, hints, limits, on_progress).run()
+        return search.run()
     except Disproved as disproof:
         return disproof.result
     except Stop as stop:
-        return Stuck(names, str(stop))
+        return replace(search.stuck, reason=str(stop))
     except TooLarge as error:
-        return Stuck(names, f"the spec is too large for the solver: {error}")
+        return replace(search.stuck, reason=f"the spec is too large for the solver: {error}")
 
 
 class _Search:
@@ -79,147 +76,105 @@ class _Search:
         on_progress: Callable[[str], None],
     ) -> None:
         self._spec = spec
-        self._allowance = Allowance(limits)
         self._on_progress = on_progress
         self._goals = [statement_of(spec, goal) for goal in goals]
+        # Where one goal of several is too hard, time must be left to try again without it.
+        share = 1 if sum(goal.formula != build.TRUE for goal in self._goals) < 2 else 0.7
+        self._allowance = Allowance(
+            replace(limits, seconds=min(share * limits.seconds, MOST_SECONDS))
+        )
         self._hints = [
             statement_of(spec, it) for it in hints if it not in goals and not it.restrictions
         ]
         self._sorts = Sorts(spec, [it.formula for it in (*self._goals, *self._hints)])
-        self._induction = Induction(sizes.ladder(spec, self._sorts, self._check))
-        self._sampler = Sampler(spec, self._check)
-        self._reachable: list[Sample] = []
-        self._clauses: dict[Statement, Clause] = {}
-        self._pool = [it for it in (*self._goals, *self._hints) if it.is_hypothesis]
-        self._stuck = Stuck(tuple(goal.name for goal in goals), "")
+        self._work = 0
+        self.stuck = Stuck(tuple(goal.name for goal in goals), "")
+        """What to report if the search ends now."""
 
     def _check(self) -> None:
+        """Called after each small piece of work. Turns go by these, so that they repeat."""
+        self._work += 1
         self._allowance.check(0)
 
     def run(self) -> Found | Stuck:
-        systems = self._induction.systems
-        if not systems:
-            return Stuck(self._stuck.goals, "no small instance meets the assumptions")
         self._on_progress("testing the claims as they are")
-        if self._induction.failure(self._goals, self._pool) is None:
-            return self._found()
-        patterns = Patterns(
-            self._spec, [it.formula for it in self._goals], self._sorts, self._is_valid
-        )
-        made = chain.from_iterable(sizes.instances(it, 2 + 2 * it.scope.top) for it in systems)
-        listed = (ir.Instance(it.values) for it in self._spec.instances)
-        small = (
-            it for it in listed if all(n <= 6 for _, n in counts_of(self._spec, dict(it.values)))
-        )
-        instances = [*small, *made]
-        reason = "no lemmas of the kinds that xval tries make it inductive"
-        try:
-            for number, language in enumerate(LANGUAGES):
-                self._sample(instances, SAMPLES_PER_LANGUAGE)
-                if self._attempt(language, patterns):
-                    return self._found()
-                if number == 3:
-                    self._on_progress("looking for a run that breaks a claim")
-                    explore(self._spec, self._goals, instances, self._allowance)
-        except Stop as stop:
-            reason = str(stop)
-        stuck = self._stuck
-        return Stuck(stuck.goals, reason, stuck.escape, stuck.kept, stuck.lemmas)
-
-    def _is_valid(self, formula: ir.Expr) -> bool:
-        return not any(
-            system.solver.satisfiable([system.assumed, -system.before.value(formula)])
-            for system in self._induction.systems[:3]
-        )
-
-    def _sample(self, instances: Sequence[ir.Instance], wanted: int) -> None:
-        """Add reachable states. Raises `Disproved` if one breaks a goal."""
+        systems = sizes.ladder(self._spec, self._sorts, self._check)
+        if not systems:
+            return replace(self.stuck, reason="no small instance meets the assumptions")
+        induction = Induction(systems)
+        pool = [it for it in (*self._goals, *self._hints) if it.is_hypothesis]
+        failure = induction.failure(self._goals, pool)
+        if failure is None:
+            return self._found(induction, pool)
+        self._note(self._goals, induction, pool)
         self._on_progress("sampling reachable states")
-        seen = {(it.machine.instance, it.state) for it in self._reachable}
-        known, steps = len(self._reachable), 0
-        for instance in islice(cycle(instances), wanted):
-            start = self._sampler.start(instance)
-            for sample in chain([start], self._sampler.run(start, STEPS_PER_RUN)) if start else ():
-                steps += 1
-                if (instance, sample.state) not in seen:
-                    seen.add((instance, sample.state))
-                    self._accept(sample)
-            if len(self._reachable) - known >= wanted or steps > 2 * wanted:
-                break
-
-    def _accept(self, sample: Sample) -> None:
-        """Of a reachable state."""
-        if goal := first_broken(self._goals, sample):
-            raise Disproved(shortened(goal, sample, self._sampler))
-        self._reachable.append(sample)
-
-    def _allows(self, statement: Statement, sample: Sample) -> bool:
-        if statement in self._clauses:
-            return self._clauses[statement].holds(sample.view)
-        return allows(statement.claim, sample)
-
-    def _drop_broken(self, samples: Sequence[Sample]) -> None:
-        self._pool = [
-            it
-            for it in self._pool
-            if it in self._goals or all(self._allows(it, sample) for sample in samples)
-        ]
-
-    def _attempt(self, language: Language, patterns: Patterns) -> bool:
-        """Whether the pool could be made inductive with lemmas of the language."""
-        needed = self._induction.needed(self._goals)
-        own = [it for it in self._pool if it in self._clauses and it in needed]
-        self._pool = [it for it in (*self._goals, *self._hints, *own) if it.is_hypothesis]
-        samples = list(self._reachable)
-        self._drop_broken(samples)
-        separator = Separator(self._spec, self._sorts, patterns, language, samples, self._check)
-        while failure := self._induction.failure(self._goals, self._pool):
-            self._on_progress(f"trying {len(self._pool)} lemmas on {failure.system.scope}")
-            after = self._sampler.sample(failure.instance, failure.after)
-            if failure.state is None:
-                self._accept(after)
-            elif clause := separator.separate(
-                self._sampler.sample(failure.instance, failure.state)
-            ):
-                lemma = Statement("", clause.formula)
-                self._clauses[lemma] = clause
-                self._pool.append(lemma)
-                _log.debug("%s: add %s", failure.system.scope, clause.text)
-                continue
-            _log.debug("cannot rule out %s in %s", failure.state, failure.instance.values)
-            runs = (
-                self._sampler.run(after, STEPS_PER_RUN // 3)
-                for _ in range(RUNS_FROM_A_FORCED_STATE)
-            )
-            forced = [after, *chain.from_iterable(runs)]
-            broken = next(filter(None, (first_broken(self._goals, it) for it in forced)), None)
-            if broken or failure.statement in self._goals:
-                self._note_stuck(broken or failure.statement, failure)
-                _log.debug("%s is not enough", language)
-                return False
-            samples[:0] = forced
-            self._pool.remove(failure.statement)
-            self._drop_broken(forced)
-        return True
-
-    def _note_stuck(self, goal: Statement, failure: Failure) -> None:
-        needed = [
-            it
-            for it in self._induction.needed([*self._goals, failure.statement])
-            if it in self._pool or it in self._goals
-        ]
-        names = self._names(needed)
-        named = Statement(
-            names[failure.statement], failure.statement.formula, failure.statement.claim
+        instances = sizes.instances(self._spec, self._sorts, systems)
+        reachable = Reachable(
+            self._goals,
+            instances,
+            Sampler(self._spec, self._check),
+            systems[:3][-1],
         )
-        escape = smallest_escape(failure.system, named, self._pool)
-        self._stuck = Stuck((goal.name,), "", escape, *self._written(needed))
+        reachable.extend(FIRST_STEPS)
+        patterns = Patterns(
+            self._spec, [it.formula for it in self._goals], self._sorts, induction.is_valid
+        )
+        languages = [*LANGUAGES[:1], *([FOR_QUORUMS] if patterns.quorums else []), *LANGUAGES[1:]]
+        lemmas = list(self._hints)
 
-    def _found(self) -> Found:
+        def begin(language: Language) -> Attempt:
+            _log.debug("begin %s", language)
+            if language == LANGUAGES[-3]:
+                self._on_progress("looking for a run that breaks a claim")
+                explore(
+                    self._spec,
+                    self._goals,
+                    sizes.larger_too(self._spec, self._sorts, instances, self._check),
+                    self._allowance,
+                )
+            separator = Separator(self._spec, self._sorts, patterns, language, self._check)
+            return Attempt(self._goals, lemmas, Induction(systems), separator, reachable)
+
+        waiting: Iterator[Attempt] = map(begin, languages)
+        running = [next(waiting)]
+        while running:
+            attempt = min(running, key=lambda it: it.work)
+            began = self._work
+            failure = attempt.induction.failure(self._goals, attempt.pool)
+            if failure is None:
+                return self._found(attempt.induction, attempt.pool)
+            self._on_progress(f"trying {len(attempt.pool)} lemmas on {failure.system.scope}")
+            defeat = attempt.advance(failure)
+            # An older attempt, whose lemmas are plainer, gets the larger share.
+            attempt.work += (self._work - began) * (1 + 3 * running.index(attempt))
+            if defeat:
+                _log.debug("defeated")
+                lemmas[len(self._hints) :] = [it for it in attempt.pool if isinstance(it, Clause)]
+                if not self.stuck.lemmas or self.stuck.goals != (defeat.name,):
+                    self._note([defeat], attempt.induction, attempt.pool)
+                running.remove(attempt)
+                running += islice(waiting, AT_A_TIME - len(running))
+                for other in running:
+                    other.work = 0
+        return replace(
+            self.stuck, reason="no lemmas of the kinds that xval tries make it inductive"
+        )
+
+    def _note(
+        self, goals: Sequence[Statement], induction: Induction, pool: Sequence[Statement]
+    ) -> None:
+        """Keep a step that breaks a goal, from a state that meets the lemmas that seem to hold."""
+        while (failure := induction.failure(goals, pool)) and failure.statement not in self._goals:
+            pool = [lemma for lemma in pool if lemma is not failure.statement]
+        if failure:
+            escape = smallest_escape(failure.system, failure.statement, pool)
+            self.stuck = Stuck((failure.statement.name,), "", escape, *self._written(pool))
+
+    def _found(self, induction: Induction, pool: Sequence[Statement]) -> Found:
         self._on_progress("dropping the lemmas that are not needed")
-        self._pool.sort(key=lambda it: self._clauses[it].cost if it in self._clauses else 0)
-        kept = self._induction.minimise(self._goals, self._pool)
-        tried = dict.fromkeys(str(system.scope) for system in self._induction.systems)
+        plainest_first = sorted(pool, key=lambda it: len(it.text) if isinstance(it, Clause) else 0)
+        kept = induction.minimise(self._goals, plainest_first)
+        tried = dict.fromkeys(str(system.scope) for system in induction.systems)
         return Found(*self._written(kept), tuple(tried))
 
     def _names(self, statements: Sequence[Statement]) -> dict[Statement, str]:
@@ -238,5 +193,5 @@ class _Search:
         """The names of the hints among them, and the source of the new ones."""
         printer, names = Printer(self._spec), self._names(statements)
         kept = tuple(it.name for it in statements if it in self._hints)
-        new = (it for it in statements if it in self._clauses)
+        new = (it for it in statements if isinstance(it, Clause))
         return kept, {names[it]: method_text(names[it], it.formula, printer) for it in new}

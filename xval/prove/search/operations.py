@@ -37,8 +37,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 class Operations(Algebra):
     """`counts` is the number of nodes of each kind, by the name of its parameter."""
 
-    def __init__(self, spec: ir.Spec, counts: Mapping[str, int]) -> None:
-        super().__init__(Circuit())
+    def __init__(self, spec: ir.Spec, counts: Mapping[str, int], check: Callable[[], None]) -> None:
+        super().__init__(Circuit(check))
         self.counts = counts
         self.variable_types = {variable.name: variable.type for variable in spec.variables}
 
@@ -141,7 +141,8 @@ class Operations(Algebra):
                 (value, both(guard, when))
                 for guard, item in items
                 for value, when in self.cases(item, kind).items()
-            )
+            ),
+            most=len(items),
         )
 
     def _size(self, expr: ir.Op, collection: Members | Series) -> Symbolic:

@@ -70,8 +70,15 @@ class Patterns:
 
     def _read(self, root: ir.Expr) -> None:
         self._sorts.of(root, {})
+        keys = (
+            part.body for part in walk(root) if isinstance(part, ir.Binder) and part.op == "sort"
+        )
+        tie_breaks = {
+            id(it) for body in keys for key in list(children(body))[1:] for it in walk(key)
+        }
         for expr in reversed(list(walk(root))):
-            self._note_order(expr)
+            if id(expr) not in tie_breaks:
+                self._note_order(expr)
             self._note_threshold(expr)
             if isinstance(expr, ir.Binder) and _is_fixed_range(expr.source):
                 self.ranges.setdefault((expr.source, self._sorts.of(expr.var, {})), expr.var.label)
@@ -191,7 +198,7 @@ def _is_worth_keeping(expr: ir.Expr) -> bool:
     """Whether lemmas could not say it with fields, lookups and comparisons alone."""
     match expr:
         case ir.Call(function=function):
-            worth = not function.role and not is_mutable(expr.type)
+            worth = not (function.role or is_mutable(expr.type) or isinstance(expr.type, SetType))
         case ir.Binder(op="all" | "any" | "sum") | ir.Op(op="size" | "subset"):
             worth = True
         case ir.Op(op="lookup", args=(container, _)):

@@ -1,6 +1,7 @@
 """IR as the Python that a person would write in a method of the spec."""
 
 import inspect
+import json
 import keyword
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -106,7 +107,11 @@ class Printer:
             case ir.Const(value=value, type=kind):
                 if isinstance(kind, TableType) or (isinstance(kind, NodeType) and value):
                     raise Unprintable
-                text = show(value, kind)
+                text = (
+                    json.dumps(value, ensure_ascii=False)
+                    if type(value) is str
+                    else show(value, kind)
+                )
                 return Code(text, SIGN if text.startswith("-") else ATOM)
             case ir.Param(name=name):
                 return Code(f"len(self.{name})" if name in self._counts else f"self.{name}")

@@ -6,12 +6,17 @@ from random import Random
 from typing import Any
 
 from translator import ir
+from translator.ir import build
+from translator.ir.datatypes import INT
 from translator.ir.instances import live_parameters
-from translator.ir.values import thawer
+from translator.ir.values import sort_key, thawer
 from xval.engines.cpython import Fault, Machine
 from xval.engines.traces import State, Step, Trace
 from xval.prove.search.statements import Statement
 
+ORDERLY_RUNS = 0.6
+"""The share of runs that take lower numbers first. Where only a higher one can follow, as with
+ballots, the others end soon."""
 MOST_TRIES = 40
 """How many choices of arguments are tried before an action counts as not enabled."""
 
@@ -42,6 +47,7 @@ class Sampler:
         self._random = Random(0)
         self._instances: dict[ir.Instance, tuple[Machine, type]] = {}
         self._starts: dict[ir.Instance, list[State]] = {}
+        self._numbered = {it for it in spec.actions if it.args and INT in it.args[0].type.walk()}
         self._thawers = [(it.name, thawer(it.type)) for it in spec.variables]
 
     def machine(self, instance: ir.Instance) -> Machine:
@@ -78,11 +84,12 @@ class Sampler:
         """The states that follow. Each run favours actions of its own, so that runs differ."""
         self._check()
         weights = [self._random.choice((1, 4, 16)) for _ in self._spec.actions]
+        in_order = self._random.random() < ORDERLY_RUNS
         seen = {sample.state}
         for _ in range(steps):
             times = [self._random.expovariate(weight) for weight in weights]
             order = sorted(range(len(times)), key=times.__getitem__)
-            moves = (self._move(sample, self._spec.actions[k], seen) for k in order)
+            moves = (self._move(sample, self._spec.actions[k], seen, in_order) for k in order)
             following = next(filter(None, moves), None)
             if following is None:
                 return
@@ -90,11 +97,16 @@ class Sampler:
             seen.add(sample.state)
             yield sample
 
-    def _move(self, sample: Sample, action: ir.Action, seen: set[State]) -> Sample | None:
+    def _move(
+        self, sample: Sample, action: ir.Action, seen: set[State], in_order: bool
+    ) -> Sample | None:
         machine = sample.machine
         try:
             choices = machine.choices(action, sample.state)
-            for args in self._random.sample(choices, min(len(choices), MOST_TRIES)):
+            choices = self._random.sample(choices, min(len(choices), MOST_TRIES))
+            if in_order and action in self._numbered:
+                choices.sort(key=lambda args: sort_key(args[0], action.args[0].type))
+            for args in choices:
                 after = machine.apply(action, sample.state, args)
                 if after is not None and after not in seen:
                     return self.sample(machine.instance, after, sample, Step(action.name, args))
@@ -120,4 +132,5 @@ def allows(claim: ir.Claim | None, sample: Sample) -> bool:
 
 
 def first_broken(goals: Sequence[Statement], sample: Sample) -> Statement | None:
-    return next((goal for goal in goals if not allows(goal.claim, sample)), None)
+    open_goals = (goal for goal in goals if goal.formula != build.TRUE)
+    return next((goal for goal in open_goals if not allows(goal.claim, sample)), None)

@@ -39,7 +39,7 @@ MOST_UNKNOWNS = 20_000
 
 @dataclass(frozen=True)
 class Scope:
-    """Ints run from -1 to `top`, and around the spec's constants.
+    """Ints run from just below 0 to `top`, and around the spec's constants.
 
     With an `instance` the parameters are its own. Otherwise only the numbers of nodes are fixed.
     """
@@ -135,7 +135,7 @@ class Unknowns:
                 return list(cls)
             case SetType(item):
                 pool = self._universe(item, sort[ITEM])
-                most = len(pool) if isinstance(item, NodeType) else self._scope.length
+                most = len(pool) if isinstance(item, NodeType) else min(2, self._scope.length)
                 subsets = (it for size in range(most + 1) for it in combinations(pool, size))
                 return _listed(map(frozenset, subsets), kind)
             case ListType(item):
@@ -156,7 +156,10 @@ class Unknowns:
             top = max([top, *(count + 1 for _, count in self._scope.counts)])
         marks = sort.constants | self._given.get(sort, set())
         around = {mark + step for mark in marks for step in (-1, 0, 1) if mark >= 0 or step >= 0}
-        return sorted({*range(-1, top + 1), *around}, key=lambda it: (it < 0, abs(it)))
+        return sorted(
+            {*range(-1 if self._scope.top < 4 else -2, top + 1), *around},
+            key=lambda it: (it < 0, abs(it)),
+        )
 
 
 def _listed(values: Iterator[Value], kind: Type) -> list[Value]:

@@ -1,8 +1,10 @@
 """Finds a shortest lemma that rules out one state and allows all the samples."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import islice
+from operator import and_
 
 from translator import ir
 from xval.prove.search.clauses import Clause, forbid
@@ -10,9 +12,12 @@ from xval.prove.search.patterns import Patterns
 from xval.prove.search.printing import Printer
 from xval.prove.search.samples import Sample
 from xval.prove.search.sorts import Sorts
-from xval.prove.search.templates import Quantifiers, Template
+from xval.prove.search.templates import Inner, Template
 from xval.prove.search.terms import Nest, Vocabulary
+from xval.prove.search.topics import Topics, topics_of
 
+_SURCHARGES = ((True, True), (True, False), (False, True), (False, False))
+"""By what it adds to the length of a lemma: whether it keeps to the topics, and is plain."""
 MOST_NESTS = 400
 MOST_KEYS = 2
 """A loop over nodes does not count if it only says whose collection a later loop is over."""
@@ -25,7 +30,7 @@ class Language:
     loops: int
     collections: int
     tests: int
-    quantifiers: Quantifiers = field(default_factory=Quantifiers)
+    inner: Inner = "none"
     depth: int = 1
     arithmetic: bool = False
 
@@ -37,8 +42,14 @@ class _Shape:
     nest: Nest
     make: Callable[[Nest], Template]
     allowed: set[int] = field(default_factory=set)
-    too_few: dict[tuple[int, int], int] = field(default_factory=dict)
-    """For a row and a choice of tests, a number of them that is known not to be enough."""
+    too_few: dict[int, int] = field(default_factory=dict)
+    """For some tests, a number of them that is known not to make a lemma."""
+
+    @cached_property
+    def topics(self) -> Topics:
+        return topics_of(
+            *(part for loop in self.nest.loops for part in (loop.source.expr, loop.test))
+        )
 
     @cached_property
     def template(self) -> Template:
@@ -46,70 +57,87 @@ class _Shape:
 
 
 class Separator:
-    """`samples` may grow. It is reordered, so that the telling ones are tried first."""
-
     def __init__(
         self,
         spec: ir.Spec,
         sorts: Sorts,
         patterns: Patterns,
         language: Language,
-        samples: list[Sample],
         check: Callable[[], None],
     ) -> None:
         self._language = language
-        self._samples = samples
         self._check = check
         self._printer = Printer(spec)
         root = Nest(Vocabulary(spec, sorts, patterns, language.depth, language.arithmetic))
         self._shapes = [
-            _Shape(nest, lambda it: Template(it, language.quantifiers, self._printer))
+            _Shape(nest, lambda it: Template(it, language.inner, self._printer))
             for nest in _nests(root, language, self._printer)
         ]
 
-    def separate(self, unwanted: Sample) -> Clause | None:
-        language = self._language
+    def separate(self, unwanted: Sample, topics: Topics, samples: list[Sample]) -> Clause | None:
+        """A lemma counts as longer if it has a test that is not plain, or strays from `topics`.
+
+        `samples` may only grow between calls. The telling ones are moved to its front.
+        """
+        most_tests = self._language.tests
         rows: dict[_Shape, list[int]] = {}
-        for cost in range(1, len(self._shapes[-1].nest.loops) + language.tests + 2):
-            for surcharge in (0, 1):
+        for cost in range(1, len(self._shapes[-1].nest.loops) + most_tests + len(_SURCHARGES)):
+            for surcharge, (is_on_topic, is_plain) in enumerate(_SURCHARGES):
                 for shape in self._shapes:
                     tests = cost - surcharge - len(shape.nest.loops)
-                    if not 1 <= tests <= language.tests:
+                    if not 1 <= tests <= most_tests or (is_on_topic and not shape.topics <= topics):
                         continue
-                    self._check()
+                    template = shape.template
                     if shape not in rows:
-                        rows[shape] = sorted(shape.template.rows(unwanted.view))
+                        rows[shape] = sorted(template.rows(unwanted.view))
+                    usable = template.plain if is_plain else template.every
+                    usable &= template.about(topics) if is_on_topic else usable
                     for row in rows[shape]:
-                        if clause := self._exclude(shape, row, tests, surcharge, cost):
+                        if clause := self._exclude(shape, row, usable, tests, samples):
                             return clause
         return None
 
     def _exclude(
-        self, shape: _Shape, row: int, tests: int, surcharge: int, cost: int
+        self, shape: _Shape, row: int, usable: int, tests: int, samples: list[Sample]
     ) -> Clause | None:
-        template = shape.template
-        usable = row & (template.every if surcharge else template.plain)
-        while row not in shape.allowed and shape.too_few.get((row, surcharge), 0) < tests:
-            differences = sorted({usable & ~other for other in shape.allowed}, key=int.bit_count)
-            bits = _hit(differences, 0, 0, usable & template.free, usable, tests)
+        template, true = shape.template, row & usable
+        while row not in shape.allowed and shape.too_few.get(true, 0) < tests:
+            self._check()
+            differences = sorted({true & ~other for other in shape.allowed}, key=int.bit_count)
+            bits = _hit(differences, 0, 0, true & template.free, true, tests) if true else None
             if bits is None:
-                is_hopeless = not usable or not differences[0]
-                shape.too_few[row, surcharge] = self._language.tests if is_hopeless else tests
+                is_hopeless = not true or not differences[0]
+                shape.too_few[true] = self._language.tests if is_hopeless else tests
                 break
-            clause = forbid(
-                template.loops, [template.test(it) for it in _positions(bits)], self._printer, cost
-            )
-            against = next(
-                (k for k, it in enumerate(self._samples) if not clause.holds(it.view)), None
-            )
+            bits = _weakest(bits, true & template.plain, differences, shape.allowed)
+            chosen = [template.test(position) for position in _positions(bits)]
+            clause = forbid(template.loops, chosen, self._printer)
+            against = next((k for k, it in enumerate(samples) if not clause.holds(it.view)), None)
             if against is None:
                 return clause
-            self._samples.insert(0, self._samples.pop(against))
-            learned = template.rows(self._samples[0].view)
+            samples.insert(0, samples.pop(against))
+            learned = template.rows(samples[0].view)
             assert any(other & bits == bits for other in learned), "a lemma and its row differ"
             shape.allowed |= learned
-            self._check()
         return None
+
+
+def _weakest(bits: int, usable: int, differences: Sequence[int], allowed: Collection[int]) -> int:
+    """With each test replaced by one that it implies, as `a <= b` for `a == b`, if that will do.
+
+    The lemma then rules out more.
+    """
+    for bit in (1 << position for position in _positions(bits)):
+        others = bits & ~bit
+        options = reduce(and_, (it for it in differences if not it & others), usable)
+        options = reduce(and_, (row for row in allowed if row & bit), options)
+        counts = {
+            it: sum(row >> it & 1 for row in allowed) for it in islice(_positions(options), 12)
+        }
+        best = max(counts, key=counts.__getitem__, default=None)
+        if best is not None and counts[best] > sum(bool(row & bit) for row in allowed):
+            bits = others | 1 << best
+    return bits
 
 
 def _hit(

@@ -1,11 +1,13 @@
 """The ladder of scopes on which lemmas must be inductive, and instances of those sizes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from translator import ir
+from translator.ir.datatypes import INT
 from xval.prove.search.circuit import TooLarge
 from xval.prove.search.scopes import Scope, counts_of
 from xval.prove.search.sorts import Sorts
@@ -15,6 +17,9 @@ ROOMY = {1: 20_000, 2: 5_000, 3: 900, 4: 350, 5: 120}
 """By size, how many unknowns a scope may have in which every dimension is of that size."""
 LARGEST = 1_500
 """The same, for a scope that is larger than the last such one in one dimension."""
+INSTANCES_BY_SIZE = {1: 3, 2: 5, 3: 8, 4: 5}
+MOST_NODES = 6
+HIGH_BOUND = 7
 
 
 def ladder(spec: ir.Spec, sorts: Sorts, check: Callable[[], None]) -> list[System]:
@@ -46,15 +51,42 @@ def ladder(spec: ir.Spec, sorts: Sorts, check: Callable[[], None]) -> list[Syste
     return [system for system in found if system.solver.satisfiable([system.assumed])]
 
 
-def instances(system: System, count: int) -> Iterator[ir.Instance]:
+def instances(spec: ir.Spec, sorts: Sorts, systems: Sequence[System]) -> list[ir.Instance]:
+    """To sample: the listed ones that are small, and some of each size. A repeat adds weight."""
+    listed = [ir.Instance(instance.values) for instance in spec.instances]
+    small = [
+        it for it in listed if all(n <= MOST_NODES for _, n in counts_of(spec, dict(it.values)))
+    ]
+    made = (_random_instances(it, INSTANCES_BY_SIZE.get(it.scope.top, 3)) for it in systems)
+    found = [*small, *chain.from_iterable(made)]
+    # Where a parameter bounds some numbers, much is true only because the bound is low.
+    if any(INT in parameter.type.walk() and not parameter.counts for parameter in spec.parameters):
+        for system in systems[1:]:
+            scope = replace(system.scope, top=HIGH_BOUND)
+            found += _random_instances(System(spec, sorts, scope, system.check), 5)
+    return found
+
+
+def larger_too(
+    spec: ir.Spec, sorts: Sorts, known: Sequence[ir.Instance], check: Callable[[], None]
+) -> list[ir.Instance]:
+    """To explore: some of the known instances, and some that are larger than the ladder goes."""
+    found = list(dict.fromkeys(known))[::2]
+    for size in (6, 8):
+        with suppress(TooLarge):
+            found += _random_instances(System(spec, sorts, Scope.uniform(spec, size), check), 2)
+    return list(dict.fromkeys(found))
+
+
+def _random_instances(system: System, count: int) -> Iterator[ir.Instance]:
     """With parameters that meet the assumptions, and are otherwise random."""
     random, solver = Random(0), system.solver
     for _ in range(count):
         unknowns = [literals for literals in system.parameter_alternatives if literals]
         granted = [system.assumed]
         for literals in random.sample(unknowns, len(unknowns)):
-            # A negative number, which comes last, or an empty set tends to allow few steps.
-            wish = random.choice([*literals, *literals[1:-1], *literals[len(literals) // 2 :][:1]])
+            # A negative number, which comes last, or a small one tends to allow few steps.
+            wish = random.choice([*literals, *literals[1:-1], *literals[3:-2]])
             if solver.satisfiable([*granted, wish]):
                 granted.append(wish)
         if solver.satisfiable(granted):

@@ -160,6 +160,8 @@ class Sorts:
                 return _count()
             case "size" | "position":
                 return args[0][INDEX]
+            case "range" if expr.args[0] == build.integer(0):
+                result[ITEM].join(args[1])
             case "range" | "set" | "list" | "powerset":
                 for arg in args:
                     result[ITEM].join(arg)

@@ -49,9 +49,10 @@ class Compound:
 
 @dataclass(eq=False, slots=True)
 class Members:
-    """A set."""
+    """A set. It is known to have no more members than `most`."""
 
     has: Cases
+    most: int = MOST_CASES
 
 
 @dataclass(eq=False, slots=True)
@@ -168,7 +169,7 @@ class Algebra:
                     {name: self.constant(getattr(value, name), part) for name, part in fields},
                 )
             case SetType():
-                return Members(dict.fromkeys(members(value, kind), TRUE))
+                return Members(dict.fromkeys(members(value, kind), TRUE), len(value))
             case ListType(item):
                 return Series([(TRUE, self.constant(it, item)) for it in value], packed=True)
             case MapType(_, item):
@@ -205,9 +206,7 @@ class Algebra:
                     for chosen, when in self._combine(guard, options, kind):
                         yield assemble(kind, tag, chosen), when
             case Members(has):
-                options = [{(): -guard, (member,): guard} for member, guard in has.items()]
-                for chosen, when in self._combine(TRUE, options, kind):
-                    yield frozenset().union(*chosen), when
+                yield from self._subsets(has, value.most, kind).items()
             case Series():
                 items = self.pack(value).items
                 options = [self.cases(item, kind.parts()[0]) for _, item in items]
@@ -215,6 +214,19 @@ class Algebra:
                     yield from self._combine(guard, options[:length], kind)
             case _:
                 yield from ((False, -value), (True, value))
+
+    def _subsets(self, has: Cases, most: int, kind: Type) -> Cases:
+        both = self.circuit.both
+        found: Cases = {frozenset(): TRUE}
+        for member, guard in has.items():
+            without = [(it, both(when, -guard)) for it, when in found.items()]
+            added = [
+                (it | {member}, both(when, guard)) for it, when in found.items() if len(it) < most
+            ]
+            found = self.gather([*without, *added])
+            if len(found) > MOST_CASES:
+                raise TooLarge(f"{kind} has more than {MOST_CASES:,} values")
+        return found
 
     def _combine(
         self, guard: int, options: Sequence[Cases], kind: Type
@@ -308,7 +320,7 @@ class Algebra:
             case Compound():
                 return Compound(cases(it.tags for it in values), parts(it.parts for it in values))
             case Members():
-                return Members(cases(it.has for it in values))
+                return Members(cases(it.has for it in values), max(it.most for it in values))
             case Entries():
                 return Entries(cases(it.has for it in values), parts(it.values for it in values))
             case Series():

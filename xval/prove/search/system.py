@@ -23,8 +23,10 @@ Moment: TypeAlias = Literal["start", "before", "after"]
 class Transition:
     """One of some actions, with any arguments, from the state of an evaluator."""
 
-    def __init__(self, actions: Sequence[ir.Action], before: Evaluator) -> None:
-        self._before = before
+    def __init__(
+        self, actions: Sequence[ir.Action], before: Evaluator, *, optional: bool = False
+    ) -> None:
+        """If the step is `optional`, the state may also stay as it is."""
         self.options: list[tuple[int, ir.Action, Bindings]] = []
         effects = []
         for chosen, action in zip(before.circuit.one_of(len(actions)), actions, strict=True):
@@ -35,9 +37,15 @@ class Transition:
             self.options.append((chosen, action, args))
         effect = before.merge(effects)
         self.enabled = effect.enabled
+        if optional:
+            self.enabled = before.circuit.both(effect.enabled, before.circuit.input())
+            effect = before.merge([(self.enabled, effect), (-self.enabled, Effect(TRUE, {}))])
         self.after = Evaluator(
             before.operations, before.parameters, {**before.state, **effect.updates}
         )
+
+    def action(self, model: Model) -> ir.Action:
+        return next(action for chosen, action, _ in self.options if model[chosen])
 
     def step(self, model: Model) -> Step:
         action, args = next((action, args) for it, action, args in self.options if model[it])
@@ -80,8 +88,9 @@ class System:
     ) -> None:
         self.spec = spec
         self.scope = scope
-        self._check = check
-        self.operations = Operations(spec, dict(scope.counts))
+        self.check = check
+        self._sorts = sorts
+        self.operations = Operations(spec, dict(scope.counts), check)
         self.circuit = self.operations.circuit
         self.unknowns = Unknowns(spec, sorts, scope, self.operations)
         fixed = dict(scope.instance.values if scope.instance else scope.counts)
@@ -92,27 +101,33 @@ class System:
             for it in spec.parameters
         }
         self.parameter_alternatives = list(self.unknowns.alternatives)
-        state = {
-            it.name: self.unknowns.value(it.type, sorts.member(it.name)) for it in spec.variables
-        }
-        self.before = Evaluator(self.operations, self.parameters, state)
-        self.size = len(self.circuit.inputs())
+        self._stateless = Evaluator(self.operations, self.parameters, {})
         self._values: dict[tuple[Statement, Moment], int] = {}
         self._breaks: dict[Statement, int] = {}
-        self.solver = Solver(self.circuit, check)
+        self.solver = Solver(self.circuit)
 
-    def renew_solver(self) -> None:
-        """Forget the formulas of lemmas that were dropped, which slow every question."""
-        self.solver = Solver(self.circuit, self._check)
+    def unknown(self, variable: ir.Field) -> Symbolic:
+        return self.unknowns.value(variable.type, self._sorts.member(variable.name))
+
+    @cached_property
+    def before(self) -> Evaluator:
+        state = {variable.name: self.unknown(variable) for variable in self.spec.variables}
+        return Evaluator(self.operations, self.parameters, state)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of inputs that the parameters and a state take. Ask for it first."""
+        assert self.before
+        return len(self.circuit.inputs())
 
     @cached_property
     def assumed(self) -> int:
         conditions = map(definedness.truly, definedness.assumed(self.spec))
-        return self.circuit.every(map(self.before.value, conditions))
+        return self.circuit.every(map(self._stateless.value, conditions))
 
     @cached_property
     def start(self) -> Transition:
-        return Transition([self.spec.initial], Evaluator(self.operations, self.parameters, {}))
+        return Transition([self.spec.initial], self._stateless)
 
     @cached_property
     def next(self) -> Transition:
@@ -125,7 +140,7 @@ class System:
 
     def holds(self, statement: Statement, moment: Moment = "before") -> int:
         if (statement, moment) not in self._values:
-            self._check()
+            self.check()
             self._values[statement, moment] = self.at(moment).value(statement.formula)
         return self._values[statement, moment]
 

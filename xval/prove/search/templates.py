@@ -4,21 +4,22 @@ A *row* says which tests are true for one turn of the loops in one state: an int
 each test, and one for its opposite. A test whose guards fail has neither.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import BOOL, SetType
+from translator.ir.traversal import children
 from xval.prove.search.atoms import atoms_of, is_plain
 from xval.prove.search.clauses import conjunction, negated
 from xval.prove.search.patterns import Quorum
 from xval.prove.search.printing import OR, Printer
 from xval.prove.search.sorts import Sort
 from xval.prove.search.terms import Loop, Nest, Term
+from xval.prove.search.topics import Topics, topics_of
 
 MOST_CONDITIONS = 700
 """For one inner loop."""
@@ -27,27 +28,27 @@ Condition: TypeAlias = tuple[bool, tuple[int, ...]]
 """Whether one test is enough or all are needed, and the numbers of those tests."""
 
 
-@dataclass(frozen=True)
-class Quantifiers:
-    """Which tests with a loop of their own are allowed.
+Inner: TypeAlias = Literal["none", "matches", "quorums", "pairs"]
+"""Which tests may have a loop of their own, and what its condition may be.
 
-    With `pairs`, such a loop's condition may join any two tests; otherwise it only matches fields.
-    """
-
-    allowed: bool = False
-    pairs: bool = False
+With "matches", it is one test of a node, or says which fields an item has. With "pairs" it may
+also join two tests. "quorums" is the same, but asks only about quorums, never about some item.
+"""
 
 
 class Count:
     """The tests "some item meets the condition" and "a quorum does", for one inner loop."""
 
-    def __init__(self, outer: Nest, inner: Nest, pairs: bool) -> None:
+    def __init__(self, outer: Nest, inner: Nest, richness: Inner) -> None:
         self.loops = inner.loops[len(outer.loops) :]
         own = self.loops[-1].var.name
-        self.atoms = [atom for atom in atoms_of(inner) if own in atom.uses]
+        self._is_nested = bool(outer.loops)
+        self.atoms = [atom for atom in atoms_of(inner) if own in atom.uses and is_plain(atom)]
         quorums = outer.vocabulary.patterns.quorums if self.loops[-1].is_over_nodes else []
         self.quorums = [it for it in quorums if it.kind == self.loops[-1].var.type]
-        self.conditions, self.simple = self._conditions(pairs)
+        if richness == "quorums":
+            self.atoms = [atom for atom in self.atoms if not atom.guards]
+        self.conditions, self.simple = self._conditions(richness != "matches")
         self._masks = [(either, sum(1 << k for k in tests)) for either, tests in self.conditions]
         self.width = 2 * len(self.conditions) * (1 + len(self.quorums))
         self._met = cache(self._conditions_met)
@@ -60,7 +61,7 @@ class Count:
         more: list[Condition]
         if self.loops[-1].is_over_nodes:
             found = [(False, (k,)) for k in tests]
-            joint = [(a, b) for a, b in combinations(tests, 2) if a // 2 != b // 2]
+            joint = [(a, b) for a, b in combinations(tests, 2) if self._go_together(a // 2, b // 2)]
             modes = (False, True) if self.quorums else (False,)
             more = [(either, both) for both in joint for either in modes]
         else:
@@ -78,6 +79,16 @@ class Count:
             more = [(False, (*group, k)) for group in groups if len(group) < 3 for k in others]
         room = MOST_CONDITIONS * (4 if self.loops[-1].is_over_nodes else 1)
         return (found + more[:room] if pairs else found), len(found)
+
+    def _go_together(self, first: int, second: int) -> bool:
+        """A pair is worth trying if it speaks of something outside the loop."""
+        a, b = self.atoms[first], self.atoms[second]
+        is_open = len(a.uses | b.uses) > 1 or not self._is_nested
+        singles_out = any(
+            getattr(it.expr, "op", "") == "eq" and self.loops[-1].var in children(it.expr)
+            for it in (a, b)
+        )
+        return first != second and is_open and not (self.quorums and singles_out)
 
     def _matched(self, atom: Term) -> ir.Expr | None:
         """The part of the item that the atom says is equal to something outside."""
@@ -114,8 +125,23 @@ class Count:
         return sum((it | (every & ~it) << size) << 2 * size * k for k, it in enumerate(results))
 
     def simple_bits(self) -> int:
-        blocks = range(0, self.width, len(self.conditions) or 1)
-        return sum((1 << self.simple) - 1 << start for start in blocks)
+        return self._in_each_block((1 << self.simple) - 1)
+
+    def bits_about(self, topics: Topics) -> int:
+        if (
+            not topics_of(*(part for it in self.loops for part in (it.source.expr, it.test)))
+            <= topics
+        ):
+            return 0
+        stray = sum(
+            3 << 2 * k for k, it in enumerate(self.atoms) if not topics_of(it.expr) <= topics
+        )
+        return self._in_each_block(
+            sum(1 << k for k, (_, mask) in enumerate(self._masks) if not mask & stray)
+        )
+
+    def _in_each_block(self, conditions: int) -> int:
+        return sum(conditions << start for start in range(0, self.width, len(self.conditions) or 1))
 
     def test(self, bit: int) -> Term:
         block, position = divmod(bit, len(self.conditions))
@@ -143,12 +169,15 @@ class Template:
     lemma may use several.
     """
 
-    def __init__(self, nest: Nest, quantifiers: Quantifiers, printer: Printer) -> None:
+    def __init__(self, nest: Nest, richness: Inner, printer: Printer) -> None:
         self.loops = nest.loops
         self._printer = printer
         self._atoms = atoms_of(nest)
-        inner = _inner_nests(nest) if quantifiers.allowed else ()
-        self._counts = [Count(nest, it, quantifiers.pairs) for it in inner]
+        inner: Iterable[Nest] = () if richness == "none" else _inner_nests(nest)
+        if richness == "quorums":
+            kinds = [quorum.kind for quorum in nest.vocabulary.patterns.quorums]
+            inner = [it for it in inner if it.loops[-1].var.type in kinds]
+        self._counts = [Count(nest, it, richness) for it in inner]
         self.plain = sum(3 << 2 * k for k, atom in enumerate(self._atoms) if is_plain(atom))
         self.free = (1 << 2 * len(self._atoms)) - 1
         self._starts = []
@@ -157,8 +186,23 @@ class Template:
             self._starts.append(start)
             self.free |= count.simple_bits() << start
             start += count.width
+        self._topics = [topics_of(atom.expr) for atom in self._atoms]
+        self.about = cache(self._bits_about)
         self.every = (1 << start) - 1
+        vocabulary = nest.vocabulary
+        if richness in ("none", "quorums") and vocabulary.depth == 1 and not vocabulary.arithmetic:
+            self.free = self.plain
+        for count, start in zip(self._counts, self._starts, strict=True):
+            if richness == "quorums":
+                self.every &= ~((1 << 2 * len(count.conditions)) - 1 << start)
         self.rows: Callable[[Any], set[int]] = self._compile()
+
+    def _bits_about(self, topics: Topics) -> int:
+        """The tests that are about nothing else."""
+        bits = sum(3 << 2 * k for k, about in enumerate(self._topics) if about <= topics)
+        for count, start in zip(self._counts, self._starts, strict=True):
+            bits |= count.bits_about(topics) << start
+        return bits
 
     def test(self, bit: int) -> Term:
         for count, start in zip(self._counts[::-1], self._starts[::-1], strict=True):

@@ -211,10 +211,8 @@ class Nest:
         sorts = self.vocabulary.sorts
 
         def combinations(parts: Iterable[tuple[object, Type]]) -> list[tuple[Term, ...]]:
-            plain = [
-                term for term in terms if term.depth == 0 and not isinstance(term.expr, ir.Param)
-            ]
-            for pool in (terms, plain):
+            values = [term for term in terms if not is_bound(term)]
+            for pool in (values, [term for term in values if term.depth == 0]):
                 pools = [
                     self.candidates(it, sorts.part(sort, kind, name), pool) for name, it in parts
                 ]
@@ -291,6 +289,7 @@ class Nest:
 
 
 def fillings(pattern: Pattern, terms: Sequence[Term]) -> Iterator[Term]:
+    terms = [term for term in terms if not is_bound(term)]
     pools = [[it for it in terms if it.fits(hole.type, sort)] for hole, sort in pattern.holes]
     for chosen in islice(product(*pools), MOST_COMBINATIONS * 2):
         if len(chosen) < 3 or len(set(chosen)) == len(chosen):
@@ -299,6 +298,11 @@ def fillings(pattern: Pattern, terms: Sequence[Term]) -> Iterator[Term]:
             }
             guards = [] if pattern.guard == build.TRUE else [fill(pattern.guard, values)]
             yield joined(fill(pattern.body, values), pattern.sort, chosen, *guards, depth=1)
+
+
+def is_bound(term: Term) -> bool:
+    """An int parameter tends to be a limit, and not a value that messages carry."""
+    return isinstance(term.expr, ir.Param) and term.type == INT
 
 
 def keys_of(entries: ir.Expr) -> ir.Expr:
