@@ -205,7 +205,11 @@ class Equalities:
         left, right = (term, other) if forward else (other, term)
         if proof is None:
             return self._congruence(left, right)
-        return proof if proof.claim.args[0] is left else use(equal(left, right), "Eq.symm", proof)
+        if proof.rule == "rfl" and not proof.parts:
+            return show(equal(left, right), "Eq.refl", right)
+        if proof.claim.args[0] is not left:
+            return use(equal(left, right), "Eq.symm", proof)
+        return proof if proof.is_inferred else use(proof.claim, "", proof)
 
     def _congruence(self, left: Term, right: Term) -> Derivation:
         claim, proof = equal(left, right), None

@@ -135,5 +135,7 @@ class Writer:
             return Text(node.rule, OPEN if " " in node.rule else ATOM)
         if node.rule:
             return apply(node.rule, *parts)
+        if not parts[1:]:
+            return parts[0]
         is_short = "\n" not in parts[0].text
         return apply(parts[0].within(APPLICATION if is_short else ATOM), *parts[1:])

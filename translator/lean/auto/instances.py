@@ -21,8 +21,15 @@ from translator.lean.auto.terms import FALSE, PROP, Role, Term, connect, leaf, s
 # What an instance adds to the age of its terms.
 _STEP = 1
 _WITNESS = 2
-_GUESS = 7
 _MOST_PER_ROUND = 150
+
+
+class Effort(NamedTuple):
+    """`work` counts steps and not time, so that no outcome depends on the machine."""
+
+    work: int
+    cost_of_guess: int = 7
+    tries_smaller_sets: bool = False
 
 
 class Instance(NamedTuple):
@@ -101,9 +108,10 @@ class _Added:
 
 class _Search:
     def __init__(
-        self, clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], most_work: int
+        self, clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], effort: Effort
     ) -> None:
-        self._example, self._work_left = example, most_work
+        self._example, self._work_left = example, effort.work
+        self._cost_of_guess = effort.cost_of_guess
         self._solver = Solver()
         self._ages: dict[Term, int] = {}
         self._added: dict[Term, _Added] = {}
@@ -198,7 +206,7 @@ class _Search:
                     rule, candidate, match, guess or bool(triggers)
                 ):
                     if not self._is_witnessed(rule, candidate, whole):
-                        age = whole.age + rule.weight + (_GUESS if guess else 0)
+                        age = whole.age + rule.weight + (self._cost_of_guess if guess else 0)
                         if rule.makes_witness:
                             young = sum(self._ages.get(it, 0) > 0 for it in whole.terms.values())
                             age += _WITNESS * max(young - 1, 0)
@@ -241,7 +249,6 @@ class _Search:
 
 
 def find_instances(
-    clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], most_work: int
+    clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], effort: Effort
 ) -> list[Instance] | None:
-    """`most_work` counts steps and not time, so that no outcome depends on the machine."""
-    return _Search(clauses, example, most_work).run()
+    return _Search(clauses, example, effort).run()

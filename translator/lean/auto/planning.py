@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from translator.ir.traversal import reads, writes
 from translator.lean.auto.declarations import names_in
+from translator.lean.auto.instances import Effort
 from translator.lean.auto.prover import Goal, Premise, prove
 from translator.lean.auto.statements import About, Lemma, Step, function_of
 from translator.lean.auto.terms import (
@@ -24,9 +25,13 @@ from translator.lean.auto.theory import Theory
 from translator.text.layout import Text
 
 # How much to search: with the lemma as the only hypothesis, for a shortcut, and in earnest.
-_ALONE = 40_000
-_IMPLIED = 100_000
-_FULL = 6_000_000
+_ALONE = Effort(40_000)
+_IMPLIED = Effort(100_000)
+_FULL = (
+    Effort(1_500_000),
+    Effort(1_000_000, cost_of_guess=2, tries_smaller_sets=True),
+    Effort(6_000_000, cost_of_guess=12),
+)
 
 
 class Task(NamedTuple):
@@ -151,11 +156,16 @@ class Planner:
         self._hopeless.add(task)
         return None
 
-    def _attempts(self, task: Task, usable: list[Lemma]) -> Iterator[tuple[list[Lemma], int]]:
+    def _attempts(self, task: Task, usable: list[Lemma]) -> Iterator[tuple[list[Lemma], Effort]]:
         if task.step and task.lemma in usable:
             yield [task.lemma], _ALONE
         is_optional = not task.step and task.lemma.about is About.STATE
-        yield usable, _IMPLIED if is_optional else _FULL
+        if is_optional:
+            yield usable, _IMPLIED
+        else:
+            # Once a lemma is lost, its other steps are tried only so that they can be listed.
+            is_lost = any(it.lemma is task.lemma and it.step for it in self._hopeless)
+            yield from ((usable, effort) for effort in (_FULL[:1] if is_lost else _FULL))
 
     def _goal(self, task: Task) -> Goal:
         lemma, step = task

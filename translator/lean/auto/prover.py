@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
-from translator.ir.datatypes import NodeType
+from translator.ir.datatypes import NodeType, SetType
 from translator.lean.auto.clauses import Clause, Clausifier, Opening
 from translator.lean.auto.declarations import names_in
 from translator.lean.auto.derivations import Derivation, Writer, given, subscripted, use
-from translator.lean.auto.instances import Advice, find_instances
+from translator.lean.auto.instances import Advice, Effort, find_instances
 from translator.lean.auto.tableau import Consequence, Fact, NotRefutedError, Tableau, parts_of
 from translator.lean.auto.terms import (
     FALSE,
@@ -18,11 +18,13 @@ from translator.lean.auto.terms import (
     equal,
     instantiate,
     leaf,
+    negation,
     numeral,
     signed,
     subterms,
 )
 from translator.lean.auto.theory import Theory
+from translator.lean.auto.vocabulary import operation
 from translator.lean.data import apply
 from translator.lean.expressions import OPEN
 from translator.text.layout import Text, hanging
@@ -44,9 +46,9 @@ class Goal(NamedTuple):
     values: tuple[Term, ...] = ()
 
 
-def prove(theory: Theory, premises: Sequence[Premise], goal: Goal, most_work: int) -> Text | None:
+def prove(theory: Theory, premises: Sequence[Premise], goal: Goal, effort: Effort) -> Text | None:
     try:
-        return _Search(theory, premises, goal, most_work).proof()
+        return _Search(theory, premises, goal, effort).proof()
     except NotRefutedError:
         return None
 
@@ -69,10 +71,10 @@ def _after(openings: Iterable[Opening], body: Text) -> Text:
 
 class _Search:
     def __init__(
-        self, theory: Theory, premises: Sequence[Premise], goal: Goal, most_work: int
+        self, theory: Theory, premises: Sequence[Premise], goal: Goal, effort: Effort
     ) -> None:
         self._theory, self._words = theory, theory.vocabulary
-        self._premises, self._goal, self._most_work = premises, goal, most_work
+        self._premises, self._goal, self._effort = premises, goal, effort
         self._numbers = count(1)
         self._values = list(goal.values)
         self._facts: list[Fact] = []
@@ -179,10 +181,25 @@ class _Search:
         for kind, name in empty.items():
             zero = equal(self._words.count(kind), numeral(0))
             facts.append(Fact(zero, True, given(zero, f"Auto.count_zero {name}")))
+        facts += self._smaller_sets(facts) if self._effort.tries_smaller_sets else ()
         nonempty = {*self._theory.nonempty, *self._goal.needs, *proofs}
         clausifier = Clausifier(self._words, self._numbers, nodes, empty)
         absurd = self._contradiction(facts, nonempty, clausifier)
         return _after([*openings, *clausifier.openings], Writer(absurd, self._numbers).text)
+
+    def _smaller_sets(self, facts: Sequence[Fact]) -> list[Fact]:
+        """What is said of all sets is often needed for one that lacks a value of the step's."""
+        terms = list(subterms(fact.formula for fact in facts))
+        bound = {term.args[0].type for term in terms if term.role is Role.QUANTIFIER}
+        values = self._goal.values
+        members = [it for it in terms if it in values or (it.args and it.args[0] in values)]
+        found = []
+        for whole, member in product(self._values, members):
+            if whole.type in bound and whole.type == SetType(member.type) and not member.free:
+                gone = operation("∈", member, operation("discard", whole, member))
+                proof = apply("Auto.not_mem_discard", whole.lean, member.lean).text
+                found.append(Fact(gone, False, given(negation(gone), proof)))
+        return found
 
     def _contradiction(
         self, facts: Sequence[Fact], nonempty: set[NodeType], clausifier: Clausifier
@@ -203,7 +220,7 @@ class _Search:
         for fact, when in sources:
             for clause in clausifier.clauses(fact.formula, fact.value):
                 origins[clause], advice[clause] = fact, when
-        instances = find_instances(advice, clausifier.example, self._most_work)
+        instances = find_instances(advice, clausifier.example, self._effort)
         if instances is None:
             raise NotRefutedError
         consequences: dict[tuple[Term, bool], dict[Term, Consequence]] = defaultdict(dict)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cache
 
 from translator import ir
-from translator.ir.datatypes import INT, NodeType, SetType, TupleType, Type
+from translator.ir.datatypes import INT, NodeType, TupleType, Type
 from translator.ir.traversal import declarations_of, expressions_of, functions_called
 from translator.lean.auto.arithmetic import Shapes
 from translator.lean.auto.axioms import Axiom
@@ -17,8 +17,8 @@ from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import Parts
 from translator.lean.auto.records import Records
 from translator.lean.auto.sums import Sum
-from translator.lean.auto.terms import PROP, STATE, Role, Symbol, Term, quantify, subterms
-from translator.lean.auto.vocabulary import Vocabulary, halves, operation
+from translator.lean.auto.terms import PROP, STATE, Role, Symbol, Term, subterms
+from translator.lean.auto.vocabulary import Vocabulary, halves
 from translator.lean.data import nonempty_kinds
 from translator.lean.expressions import Printer
 from translator.lean.model import define_function
@@ -73,23 +73,12 @@ class Theory:
     def _find_about_type(self, kind: Type) -> list[Axiom]:
         return [*self._library.about(kind), *self._records.about(kind)]
 
-    def _smaller_sets(self, formulas: Sequence[Term]) -> Iterator[Axiom]:
-        """What is said of all sets is often needed for one that has a member less."""
-        bound = (it.args[0].type for it in subterms(formulas) if it.role is Role.QUANTIFIER)
-        for kind in dict.fromkeys(kind for kind in bound if isinstance(kind, SetType)):
-            whole = self.vocabulary.variable("s''", kind)
-            member = self.vocabulary.variable("x''", kind.item)
-            gone = operation("∉", member, operation("discard", whole, member))
-            when = (operation("∈", member, whole),)
-            formula = quantify("∀", [whole, member], gone)
-            yield Axiom(formula, "Auto.not_mem_discard", (when,), is_rare=True, is_free=False)
-
     def facts_about(self, formulas: Sequence[Term], nonempty: Set[NodeType]) -> list[Axiom]:
         """Those that could be triggered by the formulas, or by each other."""
         symbols: dict[Symbol, None] = {}
         types: dict[Type, None] = {}
         chosen: list[Axiom] = []
-        waiting = [*self._about_type(INT), *self._smaller_sets(formulas)]
+        waiting = list(self._about_type(INT))
         fresh = list(formulas)
         while fresh:
             for head in (it for formula in fresh for it in self._symbols(formula)):
