@@ -1,7 +1,7 @@
 """The tests that lemmas are made of. Each is a term of type bool."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from collections.abc import Iterator
+from itertools import combinations, islice, permutations
 
 from translator import ir
 from translator.ir import build
@@ -13,24 +13,26 @@ from translator.ir.datatypes import (
     EnumType,
     ListType,
     MapType,
-    NodeType,
     OptionalType,
     RecordType,
     SetType,
-    TupleType,
+    TableType,
 )
 from translator.ir.traversal import all_expressions, reads, walk
+from xval.prove.search.rewriting import renamed
 from xval.prove.search.sorts import ITEM, Sort
 from xval.prove.search.terms import Nest, Term, fillings, joined, keys_of
 
-MOST_SUMMANDS = 7
+MOST_COMPARISONS = 250
+MOST_SUMMANDS = 8
 
 
 def atoms_of(nest: Nest) -> list[Term]:
     """Plainer ones first."""
     terms = nest.terms
     found = [atom for term in terms for atom in _about_one(nest, term)]
-    found += [atom for a, b in combinations(terms, 2) for atom in _about_two(nest, a, b)]
+    pairs = sorted(combinations(terms, 2), key=lambda pair: pair[0].intricacy + pair[1].intricacy)
+    found += islice((atom for a, b in pairs for atom in _about_two(nest, a, b)), MOST_COMPARISONS)
     found += _cyclic_orders(nest)
     if nest.vocabulary.arithmetic:
         found += _counts_and_sums(nest)
@@ -151,28 +153,42 @@ def _cyclic_orders(nest: Nest) -> Iterator[Term]:
 
 
 def _counts_and_sums(nest: Nest) -> Iterator[Term]:
-    """A counter may stand for the size of a set, or two may add up to a third."""
-    sizes = [
-        term.then(build.size(term.expr), Sort())
-        for term in nest.terms
-        if isinstance(term.type, SetType) and isinstance(term.type.item, NodeType | TupleType)
-    ]
-    counters = [
-        term
-        for term in nest.terms
-        if term.type == INT
-        and (term.sort.root.is_stepped or term.sort.root.is_count)
-        and getattr(term.expr, "op", "") not in ("add", "sub")
-    ]
+    """A counter may stand for the size of a collection, or two may add up to a third."""
+    counters: list[Term] = []
+    sizes: list[Term] = []
+    for term in nest.terms:
+        operator, sort = getattr(term.expr, "op", ""), term.sort.root
+        if term.type != INT:
+            sizes += (term.then(build.size(it), Sort()) for it in _countable(term.expr))
+        elif operator == "size":
+            sizes.append(term)
+        elif operator not in ("add", "sub") and (sort.is_stepped or sort.is_count):
+            counters.append(term)
     for a, b in combinations([*counters, *sizes], 2):
         if a in counters and a.sort.root is not b.sort.root:
             yield from _compare(a, b)
-    summands: Sequence[Term] = [it for it in (*counters, *sizes) if not it.uses][:MOST_SUMMANDS]
+    summands = sorted([*counters, *sizes], key=lambda term: -len(term.uses))[:MOST_SUMMANDS]
     for a, b in combinations([it for it in summands if reads(it.expr)], 2):
         total = joined(build.op(INT, "add", a.expr, b.expr), Sort(), [a, b])
         for c in summands:
             if c not in (a, b) and (a in counters or c in counters):
                 yield from _compare(total, c)
+
+
+def _countable(expr: ir.Expr) -> Iterator[ir.Expr]:
+    """The set itself, a dict's keys, or for each value in a table the nodes that have it."""
+    match expr.type:
+        case SetType():
+            yield expr
+        case DictType():
+            yield keys_of(expr)
+        case TableType(key, value) if value == BOOL or isinstance(value, EnumType):
+            node = renamed(ir.Var(key, key.name[0].lower()))
+            entry = build.op(value, "lookup", expr, node)
+            members = value.cls if isinstance(value, EnumType) else ()
+            tests = [build.test("eq", entry, ir.Const(value, member)) for member in members]
+            for test in tests or [entry]:
+                yield ir.Binder(SetType(key), "filter", node, build.to_set(build.nodes(key)), test)
 
 
 def _compare(a: Term, b: Term) -> list[Term]:

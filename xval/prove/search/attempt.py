@@ -69,7 +69,7 @@ class Attempt:
             self._reachable.add(after)
         else:
             before = sampler.sample(failure.instance, failure.state)
-            topics = topics_at_stake(failure.statement.formula, failure.action)
+            topics = topics_at_stake(failure.system.spec, failure.statement.formula, failure.action)
             while clause := self._separator.separate(before, topics, self._samples):
                 if (
                     self._is_hard

@@ -72,10 +72,11 @@ def _names_a_source(premise: ir.Op, loop: Loop) -> bool:
     return not can_fault(collection) and loop.var not in free_variables(collection)
 
 
-def _fitness_to_conclude(test: Term) -> tuple[bool, bool]:
-    """A conclusion reads best if it is the longest part, and has no "not"."""
+def _fitness_to_conclude(test: Term) -> tuple[bool, bool, bool]:
+    """A conclusion reads best if it has the inner loop, and needs no "not"."""
     has_loop = any(isinstance(part, ir.Binder) for part in walk(test.expr))
-    return has_loop, getattr(test.expr, "op", "") in ("not", "ne")
+    operator = getattr(test.expr, "op", "")
+    return has_loop, operator != "or", operator in ("not", "ne")
 
 
 def name_for(spec: ir.Spec, formula: ir.Expr) -> str:

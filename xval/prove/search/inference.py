@@ -109,11 +109,12 @@ class _Search:
         self._note(self._goals, induction, pool)
         self._on_progress("sampling reachable states")
         instances = sizes.instances(self._spec, self._sorts, systems)
+        middling = max(systems[:3], key=lambda system: system.size)
         reachable = Reachable(
             self._goals,
             instances,
             Sampler(self._spec, self._check),
-            systems[:3][-1],
+            middling,
         )
         reachable.extend(FIRST_STEPS)
         patterns = Patterns(
@@ -174,7 +175,9 @@ class _Search:
         self._on_progress("dropping the lemmas that are not needed")
         plainest_first = sorted(pool, key=lambda it: len(it.text) if isinstance(it, Clause) else 0)
         kept = induction.minimise(self._goals, plainest_first)
-        tried = dict.fromkeys(str(system.scope) for system in induction.systems)
+        tried = dict.fromkeys(
+            str(it.scope) for it in sorted(induction.systems, key=lambda it: it.size)
+        )
         return Found(*self._written(kept), tuple(tried))
 
     def _names(self, statements: Sequence[Statement]) -> dict[Statement, str]:

@@ -54,7 +54,7 @@ def opposite(condition: ir.Expr) -> ir.Expr:
             return build.test(_OPPOSITES[name], *args)
         case ir.Op(op="and", args=args):
             return build.any_of(map(opposite, args))
-        case ir.Op(op="or", args=args):
+        case ir.Op(op="or", args=args) if not any(getattr(it, "op", "") == "and" for it in args):
             return build.all_of(map(opposite, args))
     return build.negate(condition)
 
@@ -151,6 +151,8 @@ class Printer:
 
     def _test(self, expr: ir.Op) -> Code | None:
         match expr.op, expr.args:
+            case "and", (ir.Op(op="lt", args=(a, b)), ir.Op(op="lt", args=(c, d))) if b == c:
+                return self._relation(a, "<", f"{self.text(b, UNION)} < {self.text(d, UNION)}")
             case "and" | "or", args:
                 level = AND if expr.op == "and" else OR
                 return Code(f" {expr.op} ".join(self.text(arg, NOT) for arg in args), level)

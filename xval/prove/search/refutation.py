@@ -14,6 +14,7 @@ from xval.prove.search.samples import Sample, Sampler, allows
 from xval.prove.search.statements import Statement
 
 STATES_PER_INSTANCE = 100_000
+SECONDS_PER_INSTANCE = 10
 
 
 class Disproved(Exception):
@@ -52,7 +53,11 @@ def explore(
 ) -> None:
     """Search each instance breadth first, up to a limit. Raises `Disproved` if a goal fails."""
     names = [goal.name for goal in goals if not goal.restricted]
-    limits = replace(allowance.limits, states=min(allowance.limits.states, STATES_PER_INSTANCE))
+    limits = replace(
+        allowance.limits,
+        states=min(allowance.limits.states, STATES_PER_INSTANCE),
+        seconds=SECONDS_PER_INSTANCE,
+    )
     for instance in instances:
         allowance.check(0)
         survey = search.survey(spec, instance, names, engine="explorer", limits=limits, threads=1)

@@ -54,10 +54,13 @@ class Scope:
         counts = tuple((it.name, size) for it in spec.parameters if it.counts)
         return Scope(counts, size, min(size, 3))
 
+    def with_count(self, name: str, count: int) -> "Scope":
+        return replace(self, counts=tuple((dict(self.counts) | {name: count}).items()))
+
     def grown(self) -> Iterator["Scope"]:
         """One larger in each dimension, one at a time."""
         for name, count in self.counts:
-            yield replace(self, counts=tuple((dict(self.counts) | {name: count + 1}).items()))
+            yield self.with_count(name, count + 1)
         yield replace(self, top=self.top + 1)
         yield replace(self, length=self.length + 1)
 

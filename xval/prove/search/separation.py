@@ -18,6 +18,7 @@ from xval.prove.search.topics import Topics, topics_of
 
 _SURCHARGES = ((True, True), (True, False), (False, True), (False, False))
 """By what it adds to the length of a lemma: whether it keeps to the topics, and is plain."""
+MOST_BRANCHES = 5_000
 MOST_NESTS = 400
 MOST_KEYS = 2
 """A loop over nodes does not count if it only says whose collection a later loop is over."""
@@ -87,6 +88,7 @@ class Separator:
                     tests = cost - surcharge - len(shape.nest.loops)
                     if not 1 <= tests <= most_tests or (is_on_topic and not shape.topics <= topics):
                         continue
+                    self._check()
                     template = shape.template
                     if shape not in rows:
                         rows[shape] = sorted(template.rows(unwanted.view))
@@ -104,7 +106,7 @@ class Separator:
         while row not in shape.allowed and shape.too_few.get(true, 0) < tests:
             self._check()
             differences = sorted({true & ~other for other in shape.allowed}, key=int.bit_count)
-            bits = _hit(differences, 0, 0, true & template.free, true, tests) if true else None
+            bits = _hitting_set(differences, template.free, true, tests)
             if bits is None:
                 is_hopeless = not true or not differences[0]
                 shape.too_few[true] = self._language.tests if is_hopeless else tests
@@ -140,29 +142,32 @@ def _weakest(bits: int, usable: int, differences: Sequence[int], allowed: Collec
     return bits
 
 
-def _hit(
-    sets: Sequence[int], start: int, chosen: int, free: int, last: int, budget: int
-) -> int | None:
-    """`chosen` and at most `budget` more bits, such that each set from `start` on has one.
+def _hitting_set(sets: Sequence[int], free: int, usable: int, size: int) -> int | None:
+    """At most so many usable bits, all but one of them free, such that each set has one.
 
-    The new bits are among `free`, but for one that is among `last`.
+    Smaller sets should come first. Gives up after a fixed number of branches.
     """
-    for position in range(start, len(sets)):
-        bits = sets[position]
-        if bits & chosen or not last & ~bits:
-            continue
-        options = bits & free if budget > 1 else 0
-        while options:
-            bit = options & -options
-            options ^= bit
-            free ^= bit
-            found = _hit(sets, position + 1, chosen | bit, free, last & ~bits, budget - 1)
-            if found is not None:
-                return found
-        last &= bits
-        if not last:
-            return None
-    return chosen | last & -last or None
+    branches = iter(range(MOST_BRANCHES))
+
+    def extend(start: int, chosen: int, free: int, last: int, size: int) -> int | None:
+        """`last` has the bits that could still be the final one."""
+        for position in range(start, len(sets)):
+            bits = sets[position]
+            if bits & chosen or not last & ~bits:
+                continue
+            options = bits & free if size > 1 else 0
+            while options and next(branches, None) is not None:
+                bit = options & -options
+                options ^= bit
+                free ^= bit
+                if found := extend(position + 1, chosen | bit, free, last & ~bits, size - 1):
+                    return found
+            last &= bits
+            if not last:
+                return None
+        return chosen | last & -last
+
+    return extend(0, 0, free & usable, usable, size) if usable else None
 
 
 def _positions(bits: int) -> Iterator[int]:

@@ -7,25 +7,28 @@ from itertools import chain
 from random import Random
 
 from translator import ir
+from translator.ir import build
 from translator.ir.datatypes import INT
+from translator.ir.traversal import all_expressions, children
+from translator.lean.data import nonempty_kinds
 from xval.prove.search.circuit import TooLarge
 from xval.prove.search.scopes import Scope, counts_of
 from xval.prove.search.sorts import Sorts
 from xval.prove.search.system import System
 
-ROOMY = {1: 20_000, 2: 5_000, 3: 900, 4: 350, 5: 120}
+ROOMY = {2: 5_000, 3: 900, 4: 350, 5: 120}
 """By size, how many unknowns a scope may have in which every dimension is of that size."""
 LARGEST = 1_500
 """The same, for a scope that is larger than the last such one in one dimension."""
 INSTANCES_BY_SIZE = {1: 3, 2: 5, 3: 8, 4: 5}
-MOST_NODES = 6
+MOST_NODES = 7
 HIGH_BOUND = 7
 
 
 def ladder(spec: ir.Spec, sorts: Sorts, check: Callable[[], None]) -> list[System]:
     """Smaller ones first. Those whose parameters cannot meet the assumptions are left out."""
 
-    def build(scope: Scope, room: int) -> System | None:
+    def within(scope: Scope, room: int) -> System | None:
         with suppress(TooLarge):
             system = System(spec, sorts, scope, check)
             if system.size <= room:
@@ -33,22 +36,48 @@ def ladder(spec: ir.Spec, sorts: Sorts, check: Callable[[], None]) -> list[Syste
         return None
 
     found = [System(spec, sorts, Scope.uniform(spec, 1), check)]
-    for size in (2, 3, 4, 5):
-        system = build(Scope.uniform(spec, size), ROOMY[size])
-        if system is None:
+    for size, room in ROOMY.items():
+        if (system := within(Scope.uniform(spec, size), room)) is None:
             break
         found.append(system)
     last = found[-1]
-    scopes = list(last.scope.grown()) if len(found) < 4 else []
+    room = max(LARGEST, 2 * last.size)
+    larger = filter(
+        None, (within(scope, room) for scope in dict.fromkeys(_beyond(spec, last.scope)))
+    )
+    for system in sorted(larger, key=lambda it: it.size):
+        if all((it.size, it.scope.counts) != (system.size, system.scope.counts) for it in found):
+            found.append(system)
+    # A theorem is also about no nodes of a kind, unless the spec may need a default one.
+    for kind in (it.counts for it in spec.parameters if it.counts):
+        empty = within(found[0].scope.with_count(kind.count, 0), room)
+        if kind not in nonempty_kinds(spec) and empty and all(empty.unknowns.alternatives):
+            found.append(empty)
+    return [system for system in found if system.solver.satisfiable([system.assumed])]
+
+
+def _beyond(spec: ir.Spec, last: Scope) -> Iterator[Scope]:
+    """Scopes that are larger than the last uniform one in some dimension."""
+    if last.top < 4:
+        yield from last.grown()
     for instance in spec.instances:
         counts = counts_of(spec, dict(instance.values))
-        if any(count > last.scope.top + 1 for _, count in counts):
-            scopes.append(replace(last.scope, counts=counts))
-    larger = filter(
-        None, (build(scope, max(LARGEST, 2 * last.size)) for scope in dict.fromkeys(scopes))
+        if any(last.top + 1 < count <= MOST_NODES for _, count in counts):
+            yield replace(last, counts=counts)
+    # Among three nodes any two are a majority, and among six no more than one is below a third.
+    small = replace(Scope.uniform(spec, 2), top=min(3, last.top))
+    sizes = (it for it in all_expressions(spec) if isinstance(it, ir.Op) and it.op == "size")
+    counted = {size.args[0].type.parts()[0] for size in sizes}
+    has_thirds = any(
+        getattr(it, "op", "") in ("mul", "div") and build.integer(3) in children(it)
+        for it in all_expressions(spec)
     )
-    found += sorted((it for it in larger if it.size != last.size), key=lambda it: it.size)
-    return [system for system in found if system.solver.satisfiable([system.assumed])]
+    for parameter in spec.parameters:
+        if parameter.counts in counted:
+            if last.top < 5:
+                yield small.with_count(parameter.name, 5)
+            if has_thirds and last.top > 3:
+                yield small.with_count(parameter.name, MOST_NODES)
 
 
 def instances(spec: ir.Spec, sorts: Sorts, systems: Sequence[System]) -> list[ir.Instance]:
@@ -61,7 +90,7 @@ def instances(spec: ir.Spec, sorts: Sorts, systems: Sequence[System]) -> list[ir
     found = [*small, *chain.from_iterable(made)]
     # Where a parameter bounds some numbers, much is true only because the bound is low.
     if any(INT in parameter.type.walk() and not parameter.counts for parameter in spec.parameters):
-        for system in systems[1:]:
+        for system in (it for it in systems if it.scope.top > 1):
             scope = replace(system.scope, top=HIGH_BOUND)
             found += _random_instances(System(spec, sorts, scope, system.check), 5)
     return found

@@ -190,7 +190,8 @@ class Template:
         self.about = cache(self._bits_about)
         self.every = (1 << start) - 1
         vocabulary = nest.vocabulary
-        if richness in ("none", "quorums") and vocabulary.depth == 1 and not vocabulary.arithmetic:
+        is_rich = vocabulary.depth > 1 or vocabulary.arithmetic or richness in ("matches", "pairs")
+        if not is_rich and (richness == "quorums" or not nest.is_small):
             self.free = self.plain
         for count, start in zip(self._counts, self._starts, strict=True):
             if richness == "quorums":

@@ -26,6 +26,8 @@ from xval.prove.search.patterns import Pattern, Patterns
 from xval.prove.search.rewriting import fill
 from xval.prove.search.sorts import INDEX, ITEM, VALUE, Sort, Sorts
 
+FEW_TERMS = 60
+MOST_TERMS = 90
 MOST_COMBINATIONS = 81
 """Of the terms that fill one dataclass, tuple or pattern."""
 
@@ -43,6 +45,10 @@ class Term:
     @property
     def type(self) -> Type:
         return self.expr.type
+
+    @property
+    def intricacy(self) -> int:
+        return self.depth + len(self.guards)
 
     def then(self, expr: ir.Expr, sort: Sort, *guards: ir.Expr, deeper: int = 0) -> "Term":
         return Term(expr, sort, (*self.guards, *guards), self.depth + deeper, self.uses)
@@ -109,6 +115,19 @@ class Nest:
 
     @cached_property
     def terms(self) -> list[Term]:
+        """Where there are few, lookups go one deeper than the vocabulary asks."""
+        found = self._terms(self.vocabulary.depth)
+        if self.is_small and self.vocabulary.depth == 1:
+            deeper = self._terms(2)
+            found = deeper if len(deeper) <= FEW_TERMS else found
+        simplest = set(sorted(found, key=lambda term: term.intricacy)[:MOST_TERMS])
+        return [term for term in found if term in simplest]
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.loops) <= 2 and all(loop.is_over_nodes for loop in self.loops)
+
+    def _terms(self, depth: int) -> list[Term]:
         spec, sorts = self.vocabulary.spec, self.vocabulary.sorts
         members = [
             *spec.variables,
@@ -119,14 +138,14 @@ class Nest:
             Term(it, sorts.member(it.name)) for it in members if isinstance(it, ir.Field | ir.Param)
         ]
         found: dict[ir.Expr, Term] = {}
-        while seeds:
+        while seeds and len(found) <= 2 * MOST_TERMS:
             for term in (part for seed in seeds for part in self._parts(seed)):
-                if term.depth <= self.vocabulary.depth:
+                if term.depth <= depth:
                     found.setdefault(term.expr, term)
             known = list(found.values())
             seeds = [
                 it
-                for it in (*self._lookups(known), *self._calculations(known))
+                for it in (*self._lookups(known, depth), *self._calculations(known))
                 if it.expr not in found
             ]
         return list(found.values())
@@ -166,8 +185,8 @@ class Nest:
         for part in parts:
             yield from self._parts(part)
 
-    def _lookups(self, terms: Sequence[Term]) -> Iterator[Term]:
-        keys = [term for term in terms if term.depth < self.vocabulary.depth]
+    def _lookups(self, terms: Sequence[Term], depth: int) -> Iterator[Term]:
+        keys = [term for term in terms if term.depth < depth]
         for whole in terms:
             kind, container = whole.type, whole.expr
             if isinstance(kind, MapType):
@@ -192,7 +211,9 @@ class Nest:
         plain = [term for term in terms if term.depth == 0]
         for pattern in self.vocabulary.patterns.found:
             is_sum = pattern.body.type == INT and not isinstance(pattern.body, ir.Call)
-            if pattern.body.type != BOOL and (self.vocabulary.arithmetic or not is_sum):
+            # Lemmas about the next node in a ring tend to need an induction round the ring.
+            is_late = is_sum or pattern.body.type in self.vocabulary.patterns.rings
+            if pattern.body.type != BOOL and (self.vocabulary.arithmetic or not is_late):
                 yield from self._filled_once(pattern, plain)
 
     def _filled_once(self, pattern: Pattern, terms: Sequence[Term]) -> list[Term]:

@@ -1,4 +1,4 @@
-"""What an expression is about: state variables, and the members of unions, such as messages."""
+"""What an expression is about: state variables, parameters, and members of unions."""
 
 from dataclasses import replace
 from typing import TypeAlias
@@ -16,16 +16,16 @@ def topics_of(*exprs: ir.Expr) -> Topics:
     for body in (*exprs, *(function.body for function in functions_called(exprs))):
         for part in walk(body):
             match part:
-                case ir.Field(name=name):
+                case ir.Field(name=name) | ir.Param(name=name):
                     found.add(name)
                 case ir.Op(op="is_variant") | ir.Op(op="record", type=RecordType(is_union=True)):
                     found.add(part.detail)
     return frozenset(found)
 
 
-def topics_at_stake(formula: ir.Expr, action: ir.Action) -> Topics:
+def topics_at_stake(spec: ir.Spec, formula: ir.Expr, action: ir.Action) -> Topics:
     """Those that decide whether the formula is true after the action."""
-    own = topics_of(formula)
+    own = topics_of(formula) | {it.name for it in spec.parameters if it.counts}
 
     def relevant(expr: ir.Expr) -> ir.Expr:
         if isinstance(expr, ir.Commit):
