@@ -13,7 +13,7 @@ from types import MappingProxyType
 from translator import ir
 from translator.depth import deep_recursion
 from translator.lean.auto.goals import decompose
-from translator.lean.auto.library import module_for
+from translator.lean.auto.library import modules_for
 from translator.lean.auto.planning import Planner, Task, tasks_under
 from translator.lean.auto.statements import About, Statements
 from translator.lean.auto.theorems import ALL_LEMMAS, Theorems, structure
@@ -23,7 +23,7 @@ from translator.text.templating import render
 
 __all__ = ["Obligation", "Proof", "proof_files"]
 
-_NOTICE = "-- Found by xval prove. Do not edit."
+_OPERATIONS = ("FinSet.add", "FinSet.of", "FinSet.size", "Table.get", "Table.set", "Py.get")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,13 @@ class Proof:
         return next((it for it in self.obligations if words[:2] == ["theorem", it.name]), None)
 
 
+def _sealed(obligations: list[str], theory: Theory) -> list[str]:
+    """They use only the stated facts about each part, and Lean would lose time looking inside."""
+    named = theory.declarations.needed_by(obligations)
+    sealed = [name for name, text in named.items() if text.startswith("noncomputable def")]
+    return [" ".join(["section\nseal", *sealed, *_OPERATIONS]), *obligations, "end"]
+
+
 @deep_recursion()
 def proof_files(
     spec: ir.Spec,
@@ -78,14 +85,19 @@ def proof_files(
     helpers = [it for claim in decomposed if claim not in goals for it in decomposed[claim].lemmas]
     every = [lemma for found in decomposed.values() for lemma in found.lemmas]
 
-    def file(imports: Iterable[str], items: Iterable[str], notice: str = _NOTICE) -> str:
-        return render(
-            "lean", "Found.lean", notice=notice, module=module, imports=imports, items=items
-        )
+    ordered = list(
+        statements.kept_in_order([*(it.formula for it in every), *(it.formula for it in steps)])
+    )
+    helpers, every = helpers + ordered, every + ordered
+
+    about_states = [lemma for lemma in every if lemma.about is About.STATE]
+
+    def file(imports: Iterable[str], items: Iterable[str]) -> str:
+        return render("lean", "Found.lean", module=module, imports=imports, items=items)
 
     def described(task: Task, lost: Iterable[str] = ()) -> Obligation:
-        theorem = Theorems(theory, assumptions, steps, {}).to_prove_by_hand(task)
-        skeleton = file([f"{module}.Found.Lemmas"], [theorem], notice="")
+        theorem = Theorems(theory, assumptions, steps, {}).to_prove_by_hand(task, about_states)
+        skeleton = render("lean", "ByHand.lean", module=module, theorem=theorem)
         action = task.step.action.name if task.step and not task.step.is_initial else None
         return Obligation(task.name, action, task.lemma.owner, frozenset(lost), skeleton)
 
@@ -108,9 +120,9 @@ def proof_files(
 
     theorems = Theorems(theory, assumptions, steps, solutions)
     proofs = [theorems.obligation(task) for task, solution in solutions.items() if solution.proof]
+    proofs = _sealed(proofs, theory)
     proofs += theorems.induction(for_all_initial)
     proofs += [theorems.claim(goal, decomposed[goal].proof(theorems)) for goal in proved]
-    about_states = [lemma for lemma in every if lemma.about is About.STATE]
     bundle = structure(ALL_LEMMAS, "What a proof by hand may assume.", about_states)
     public = [
         *(it.definition for it in (*assumptions, *every)),
@@ -120,11 +132,11 @@ def proof_files(
     support = theory.declarations.needed_by(proofs)
     proofs = [*(text for name, text in support.items() if name not in definitions), *proofs]
 
-    imports = [f"{module}.Generated.Claims", module_for("\n".join(definitions.values()))]
+    imports = [f"{module}.Generated.Claims", *modules_for("\n".join(definitions.values()))]
     files = {f"{module}/Found/Lemmas.lean": file(imports, [*definitions.values(), bundle])}
     if proved:
         hand_written = sorted({by_hand[task.name] for task in solutions if task.name in by_hand})
-        imports = [f"{module}.Found.Lemmas", module_for("\n".join(proofs)), *hand_written]
+        imports = [f"{module}.Found.Lemmas", *modules_for("\n".join(proofs)), *hand_written]
         files[f"{module}/Found/Proofs.lean"] = file(imports, proofs)
     others = [goal.name for goal in goals if goal not in decomposed]
     return Proof(

@@ -15,6 +15,7 @@ class Axiom:
     """Despite the name it is a theorem: `proof` is its Lean term, or "rfl" if each instance is.
 
     `needs` are the kinds that must have a node. One that `is_free` cannot go on making terms.
+    What one that `is_quiet` says to exist is unfolded, but not pursued for a while.
     """
 
     formula: Term
@@ -23,3 +24,4 @@ class Axiom:
     needs: frozenset[NodeType] = frozenset()
     is_rare: bool = False
     is_free: bool = True
+    is_quiet: bool = False

@@ -17,8 +17,10 @@ from translator.lean.auto.terms import (
     connect,
     function,
     instantiate,
+    leaf,
     signed,
     substitute,
+    subterms,
 )
 from translator.lean.auto.vocabulary import Vocabulary, half
 from translator.lean.data import apply, kinds_for_default
@@ -84,6 +86,7 @@ class Clausifier:
         self._numbers = numbers
         self._nodes = nodes
         self._empty = empty
+        self._choices: dict[tuple[Term, bool], tuple[str, str]] = {}
         self.openings: list[Opening] = []
 
     def is_empty(self, kind: Type) -> bool:
@@ -139,6 +142,16 @@ class Clausifier:
         return next(filter(None, map(self._why_empty, parts)), None)
 
     def _choose(self, formula: Term, value: bool) -> Removal:
+        """Formulas that differ only in the names of their variables share a choice."""
+        variables = [it for it in subterms([formula]) if it.role is Role.VARIABLE]
+        shape = substitute(formula, {it: leaf(str(k), it.type) for k, it in enumerate(variables)})
+        if (shape, value) not in self._choices:
+            self._choices[shape, value] = self._open(formula, value)
+        name, reason = self._choices[shape, value]
+        chosen = function(name, name, formula.args[0].type, formula.free)
+        return Removal(formula, value, chosen, reason)
+
+    def _open(self, formula: Term, value: bool) -> tuple[str, str]:
         variable, body = formula.args
         number = next(self._numbers)
         name, reason = subscripted(variable.name.rstrip("'"), number), subscripted("h", number)
@@ -151,7 +164,7 @@ class Clausifier:
             choice = apply("Auto.for_each", _function([argument], choice))
         text = f"{apply('Exists.elim', choice).text} fun {name} {reason} =>"
         self.openings.append(Opening((name, reason), text))
-        return Removal(formula, value, function(name, name, variable.type, formula.free), reason)
+        return name, reason
 
 
 def _function(variables: Sequence[Term], body: Text) -> Text:

@@ -31,7 +31,7 @@ from translator.lean.auto.terms import (
     numeral,
     quantify,
 )
-from translator.lean.auto.vocabulary import YES, element, operation
+from translator.lean.auto.vocabulary import YES, element, has_lawful_order, operation
 from translator.lean.data import apply, kinds_for_default
 from translator.lean.expressions import OPEN, Printer
 from translator.text.layout import Text, hanging
@@ -131,6 +131,13 @@ class Description:
         )
 
     def _of_set(self, expr: ir.Binder) -> Iterator[Axiom]:
+        if has_lawful_order(element(expr.type)):
+            ordered, proof = operation("InOrder", self._whole), "Auto.of_in_order _"
+            body = ordered
+            if expr.op == "filter":
+                before = operation("InOrder", self._reader.term(expr.source, self._scope))
+                body, proof = connect("→", before, ordered), "Auto.filter_in_order"
+            yield self._fact("in_order", (), body, proof, (ordered,))
         if self._part.states == 1:
             # The library has this too, but for any two sets it is only a guess.
             later = self._reader.vocabulary.variable("s'", STATE)

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from translator.ir.datatypes import SetType, Type
-from translator.lean.auto.axioms import Trigger
+from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.candidates import Candidate, Match
 from translator.lean.auto.clauses import Clause
 from translator.lean.auto.smt import Solver
@@ -21,6 +21,7 @@ from translator.lean.auto.terms import FALSE, PROP, Role, Term, connect, leaf, s
 # What an instance adds to the age of its terms.
 _STEP = 1
 _WITNESS = 2
+_QUIET = 8
 _MOST_PER_ROUND = 150
 
 
@@ -35,14 +36,6 @@ class Effort(NamedTuple):
 class Instance(NamedTuple):
     clause: Clause
     values: Mapping[Term, Term]
-
-
-class Advice(NamedTuple):
-    """When to try a clause. One with no triggers is tried wherever its guards hold."""
-
-    triggers: Sequence[Trigger] = ()
-    is_rare: bool = False
-    is_free: bool = False
 
 
 def _guards(formula: Term, value: bool) -> Iterator[Term]:
@@ -64,10 +57,13 @@ def _disjuncts(formula: Term) -> Iterator[Term]:
 
 
 class _Rule:
-    """A clause with variables, prepared for matching."""
+    """A clause with variables. One from a hypothesis is tried wherever its guards hold."""
 
-    def __init__(self, clause: Clause, advice: Advice, sole_witnesses: Sequence[Term]) -> None:
-        self.clause, self.advice = clause, advice
+    def __init__(self, clause: Clause, axiom: Axiom | None, sole_witnesses: Sequence[Term]) -> None:
+        self.clause = clause
+        self.triggers = axiom.triggers if axiom else ()
+        self.is_rare = bool(axiom and axiom.is_rare)
+        self.delay = _QUIET if axiom and axiom.is_quiet else 0
         self.guards = tuple(_guards(clause.body, False))
         self.parents = {
             variable: [
@@ -80,7 +76,7 @@ class _Rule:
         }
         chosen = [it.instance for it in clause.removals if it.reason and it.instance]
         self.makes_witness = any(witness.args for witness in chosen)
-        self.weight = _WITNESS if self.makes_witness else 0 if advice.is_free else _STEP
+        self.weight = _WITNESS if self.makes_witness else 0 if axiom and axiom.is_free else _STEP
         for variable, parents in self.parents.items():
             # Whatever set is asked about may be asked for members, so that tells little.
             if isinstance(variable.type, SetType):
@@ -108,7 +104,10 @@ class _Added:
 
 class _Search:
     def __init__(
-        self, clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], effort: Effort
+        self,
+        clauses: Mapping[Clause, Axiom | None],
+        example: Callable[[Type], Term],
+        effort: Effort,
     ) -> None:
         self._example, self._work_left = example, effort.work
         self._cost_of_guess = effort.cost_of_guess
@@ -122,10 +121,10 @@ class _Search:
         }
         shared = Counter(witness for found in witnesses.values() for witness in set(found))
         self._rules = []
-        for clause, advice in clauses.items():
+        for clause, axiom in clauses.items():
             if clause.variables:
                 sole = [it for it in witnesses[clause] if it.args and shared[it] == 1]
-                self._rules.append(_Rule(clause, advice, sole))
+                self._rules.append(_Rule(clause, axiom, sole))
             else:
                 self._add(Instance(clause, {}), 0)
 
@@ -184,14 +183,14 @@ class _Search:
         offers.sort(key=lambda it: (not it.is_false, it.age, -len(set(it.terms.values()))))
         for age, _, rule, terms in offers:
             is_due = len(taken) < _MOST_PER_ROUND and not (rule.makes_witness and rule in taken)
-            if is_due and self._add(Instance(rule.clause, terms), age):
+            if is_due and self._add(Instance(rule.clause, terms), age + rule.delay):
                 taken.append(rule)
         return bool(taken)
 
     def _offers(self, rule: _Rule, candidate: Candidate, guess: bool) -> Iterator[_Offer]:
         """A guess is an instance of a rare fact, or of a hypothesis whatever its guards."""
-        triggers = rule.advice.triggers
-        if triggers and guess != rule.advice.is_rare:
+        triggers = rule.triggers
+        if triggers and guess != rule.is_rare:
             return
         is_blind = guess and not triggers
         for trigger in triggers or [()]:
@@ -207,7 +206,7 @@ class _Search:
                 ):
                     if not self._is_witnessed(rule, candidate, whole):
                         age = whole.age + rule.weight + (self._cost_of_guess if guess else 0)
-                        if rule.makes_witness:
+                        if rule.makes_witness and not rule.delay:
                             young = sum(self._ages.get(it, 0) > 0 for it in whole.terms.values())
                             age += _WITNESS * max(young - 1, 0)
                         yield _Offer(age, value is not None, rule, whole.terms)
@@ -231,7 +230,7 @@ class _Search:
             yield from self._completions(
                 rule, candidate, candidate.bind(match, variable, term), guess
             )
-        if guess and not terms and not rule.advice.triggers:
+        if guess and not terms and not rule.triggers:
             any_value = match._replace(
                 terms={**match.terms, variable: self._example(variable.type)}
             )
@@ -249,6 +248,6 @@ class _Search:
 
 
 def find_instances(
-    clauses: Mapping[Clause, Advice], example: Callable[[Type], Term], effort: Effort
+    clauses: Mapping[Clause, Axiom | None], example: Callable[[Type], Term], effort: Effort
 ) -> list[Instance] | None:
     return _Search(clauses, example, effort).run()

@@ -22,13 +22,11 @@ from translator.ir.datatypes import (
 from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.declarations import names_in
 from translator.lean.auto.terms import Term, connect, negation, numeral, quantify
-from translator.lean.auto.vocabulary import NO, YES, Vocabulary, operation
+from translator.lean.auto.vocabulary import NO, YES, Vocabulary, has_lawful_order, operation
 
 _FOLDER = Path(__file__).parents[1] / "library" / "Xval" / "Auto"
-_MODULES = ("Logic", "Members", "Values", "Sizes", "Lists", "Loops", "Sums")
-"""Each imports the one before it."""
-
-_FACT = re.compile(r"/-- (rarely )?when: (.*?) -/\ntheorem (\w+)(.*?) :=\s", re.DOTALL)
+_DECLARED = re.compile(r"^(?:theorem|def) (\w+)", re.MULTILINE)
+_FACT = re.compile(r"/-- (rarely |quietly )?when: (.*?) -/\ntheorem (\w+)(.*?) :=\s", re.DOTALL)
 _GRAMMAR = r"""
     signature: (binder | instance)* ":" formula
     binder: "(" NAME+ ":" type ")"
@@ -63,12 +61,12 @@ class _Theorem:
     text: str
     signature: Tree[Token]
     triggers: Tree[Token]
-    is_rare: bool
+    manner: str
 
 
 @cache
-def _source(module: str) -> str:
-    return (_FOLDER / f"{module}.lean").read_text("utf-8")
+def _sources() -> dict[str, str]:
+    return {path.stem: path.read_text("utf-8") for path in sorted(_FOLDER.glob("*.lean"))}
 
 
 @cache
@@ -76,21 +74,25 @@ def _theorems() -> list[_Theorem]:
     parser = Lark(_GRAMMAR, parser="lalr", start=["signature", "triggers"])
     return [
         _Theorem(
-            name, text, parser.parse(text, "signature"), parser.parse(when, "triggers"), bool(rare)
+            name,
+            text,
+            parser.parse(text, "signature"),
+            parser.parse(when, "triggers"),
+            manner.strip(),
         )
-        for module in _MODULES
-        for rare, when, name, text in _FACT.findall(_source(module))
+        for source in _sources().values()
+        for manner, when, name, text in _FACT.findall(source)
     ]
 
 
-def module_for(text: str) -> str:
-    """The first module of the library that has all that the text names."""
+def modules_for(text: str) -> list[str]:
+    """Those that declare what the text names."""
     used = set(names_in(text))
-    for module in reversed(_MODULES):
-        declared = re.findall(r"^(?:theorem|def) (\w+)", _source(module), re.MULTILINE)
-        if used.intersection(f"Auto.{name}" for name in declared):
-            break
-    return f"Xval.Auto.{module}"
+    return [
+        f"Xval.Auto.{module}"
+        for module, source in _sources().items()
+        if used.intersection(f"Auto.{name}" for name in _DECLARED.findall(source))
+    ]
 
 
 class _Instance:
@@ -168,6 +170,7 @@ class Library:
             self._instantiate(theorem, types)
             for theorem in _theorems()
             for types in _bindings(theorem.text, kind)
+            if "InOrder" not in theorem.text or has_lawful_order(types.get("κ", kind))
         ]
 
     def _instantiate(self, theorem: _Theorem, types: Mapping[str, Type]) -> Axiom:
@@ -192,7 +195,8 @@ class Library:
             if name not in mentioned
         ]
         proof = " ".join([f"Auto.{theorem.name}", *named])
-        return Axiom(formula, proof, triggers, needs, theorem.is_rare)
+        is_rare, is_quiet = theorem.manner == "rarely", theorem.manner == "quietly"
+        return Axiom(formula, proof, triggers, needs, is_rare=is_rare, is_quiet=is_quiet)
 
     def _argument(self, name: str, kind: Type) -> str:
         if name == "n" and isinstance(kind, NodeType):

@@ -38,6 +38,12 @@ class Loop(Description):
         turn = function(name, f"{name}_turn p", PROP, self._args)
         self._operands = [turn.lean, self._start.lean, self._source.lean]
         self._abbreviate(f"{name}_before", apply("Auto.before", *self._operands))
+        x = reader.variable("x", loop.var.type)
+        idle = connect(
+            "→", operation("∈", x, self._source), equal(self._turn(self._start, x), self._start)
+        )
+        body = connect("→", quantify("∀", [x], idle), equal(self._whole, self._start))
+        yield self._fact("idle", (), body, apply("Auto.loop_idle", *self._operands))
         for number, (variables, look) in enumerate(self._looks(self._carried), 1):
             yield from self._about(number, variables, look)
 

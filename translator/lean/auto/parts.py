@@ -50,6 +50,10 @@ def _shape(expr: ir.Expr) -> tuple[ir.Expr, list[ir.Var]]:
     return visit(expr), [variable for name, variable in originals.items() if name not in bound]
 
 
+def free_variables(expr: ir.Expr) -> list[ir.Var]:
+    return _shape(expr)[1]
+
+
 def _states(expr: ir.Expr) -> int:
     for part in walk(expr):
         if isinstance(part, ir.StepsTo) or getattr(part, "after", False):

@@ -188,7 +188,7 @@ class Planner:
             if part and part.states == 1 and not written & {it.name for it in reads(part.expr)}:
                 args = list(self._theory.reader().variables(part.variables).values())
                 same = equal(make(head, AFTER, *args), make(head, BEFORE, *args))
-                proof = Text(f"Auto.frame step'.1 (fun s' => {same!r}) rfl")
+                proof = Text(f"Auto.frame step'.1 (fun s' => {same!r}) (by with_unfolding_all rfl)")
                 formula = quantify("∀", args, same)
                 text = function_of([arg.name for arg in args], proof).text
                 yield Premise(formula, f"show {formula!r} from {text}")

@@ -6,10 +6,11 @@ from itertools import count, product
 from typing import NamedTuple
 
 from translator.ir.datatypes import NodeType, SetType
+from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.clauses import Clause, Clausifier, Opening
 from translator.lean.auto.declarations import names_in
 from translator.lean.auto.derivations import Derivation, Writer, given, subscripted, use
-from translator.lean.auto.instances import Advice, Effort, find_instances
+from translator.lean.auto.instances import Effort, find_instances
 from translator.lean.auto.tableau import Consequence, Fact, NotRefutedError, Tableau, parts_of
 from translator.lean.auto.terms import (
     FALSE,
@@ -206,17 +207,17 @@ class _Search:
     ) -> Derivation:
         formulas = [fact.formula for fact in facts]
         axioms = self._theory.facts_about(formulas, nonempty)
-        sources = [(fact, Advice()) for fact in facts]
+        sources: list[tuple[Fact, Axiom | None]] = [(fact, None) for fact in facts]
         for axiom in axioms:
             proof = given(axiom.formula, axiom.proof, is_inferred=axiom.proof != "rfl")
             sources.append(
                 (
                     Fact(axiom.formula, True, proof),
-                    Advice(axiom.triggers, axiom.is_rare, axiom.is_free),
+                    axiom,
                 )
             )
         origins: dict[Clause, Fact] = {}
-        advice: dict[Clause, Advice] = {}
+        advice: dict[Clause, Axiom | None] = {}
         for fact, when in sources:
             for clause in clausifier.clauses(fact.formula, fact.value):
                 origins[clause], advice[clause] = fact, when

@@ -1,13 +1,13 @@
 """A spec's claims and steps in plain logic, and how the generated statements follow from them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
 from translator import ir
 from translator.ir import build
-from translator.ir.datatypes import NodeType, RecordType, SetType
+from translator.ir.datatypes import DictType, ListType, MapType, NodeType, RecordType, SetType, Type
 from translator.ir.traversal import reads, writes
 from translator.lean.auto.comprehensions import kinds_needed
 from translator.lean.auto.derivations import subscripted
@@ -20,10 +20,12 @@ from translator.lean.auto.terms import (
     Term,
     binders,
     connect,
+    equal,
     quantify,
     subterms,
 )
 from translator.lean.auto.theory import Theory
+from translator.lean.auto.vocabulary import YES, has_lawful_order, operation
 from translator.lean.data import apply, comment
 from translator.lean.expressions import OPEN
 from translator.text.layout import ATOM, Text, beside, hanging
@@ -119,6 +121,32 @@ def _covers_its_type(claim: ir.Declaration, choice: ir.Choice) -> bool:
     return not is_declared and not any(isinstance(it, RecordType) and it.is_union for it in kinds)
 
 
+def _in_order(value: Term, compared: Set[Type], reader: Reader) -> Iterator[Term]:
+    """That the sets within the value keep their members in order, as far as they are compared."""
+    kind = value.type
+    match kind:
+        case SetType(item) if has_lawful_order(item):
+            if any(kind in whole.walk() for whole in compared):
+                yield operation("InOrder", value)
+        case SetType(item) | ListType(item):
+            member = reader.variable("member", item)
+            for formula in _in_order(member, compared, reader):
+                yield quantify("∀", [member], connect("→", operation("∈", member, value), formula))
+        case MapType(key=key_type):
+            key = reader.variable("key", key_type)
+            is_partial = isinstance(kind, DictType)
+            guard = [operation("∈", key, operation("keys", value))] if is_partial else []
+            for formula in _in_order(operation("get", value, key), compared, reader):
+                yield quantify("∀", [key], connect("→", *guard, formula))
+        case RecordType(variants=variants):
+            for variant in variants:
+                words = reader.vocabulary
+                guard = [equal(words.tester(value, variant), YES)] if kind.is_union else []
+                for name, _ in variant.fields:
+                    for formula in _in_order(words.accessor(value, name), compared, reader):
+                        yield connect("→", *guard, formula)
+
+
 class Statements:
     def __init__(self, theory: Theory) -> None:
         self._theory, self._spec = theory, theory.spec
@@ -155,14 +183,14 @@ class Statements:
                 found.add(term.name.removeprefix("State."))
         return frozenset(found)
 
-    def _lemma(self, owner: ir.Declaration, label: str, about: About, formula: Term) -> Lemma:
+    def _lemma(self, owner: str, doc: str, label: str, about: About, formula: Term) -> Lemma:
         name = self._theory.names.member("Lemmas", label, str(len(self._taken)))
         self._taken.add(name)
         needs = tuple(sorted(self._declare_parts(formula), key=str))
-        lemma = Lemma(name, owner.name, about, formula, needs, self._reads(formula))
+        lemma = Lemma(name, owner, about, formula, needs, self._reads(formula))
         given = "".join(f"∀ _ : NeZero {self._words.data.count(it).text},\n" for it in needs)
         head = f"def {lemma.definition} {_CONTEXTS[about][0]} : Prop :="
-        doc = f"/-- {comment(owner.doc)} -/\n" if owner.doc else ""
+        doc = f"/-- {comment(doc)} -/\n" if doc else ""
         self._theory.declarations.add(
             lemma.definition, doc + hanging(head, given + formula.lean.text)
         )
@@ -182,7 +210,7 @@ class Statements:
         for number, part in enumerate(parts, 1):
             formula = quantify("∀", variables, connect("→", *(it for it, _ in domains), part))
             label = f"{owner.name}_{number}" if parts[1:] else owner.name
-            lemmas[part] = self._lemma(owner, label, about, formula)
+            lemmas[part] = self._lemma(owner.name, owner.doc, label, about, formula)
 
         def combine(proofs: Proofs) -> Text:
             def proof(formula: Term) -> Text:
@@ -222,10 +250,22 @@ class Statements:
         names = [*(variable.name for variable in bound), *(["h"] if guarded else [])]
         return Conjunction(split.lemmas, lambda proofs: function_of(names, split.combine(proofs)))
 
+    def kept_in_order(self, formulas: Sequence[Term]) -> Iterator[Lemma]:
+        """For each set in the state that may have to be shown equal to another."""
+        compared = {it.args[0].type for it in subterms(formulas) if it.name == "Same"}
+        for variable in self._spec.variables:
+            value = self._words.state_variable(variable, BEFORE)
+            for formula in _in_order(value, compared, self._theory.reader()):
+                yield self._lemma(
+                    variable.name, "", f"{variable.name}_in_order", About.STATE, formula
+                )
+
     def assumption(self, assumption: ir.Condition) -> Lemma:
         """`NAME_given'` gives it from the generated statement's hypothesis."""
         meaning = self._theory.reader().truth(assumption.body, {})
-        lemma = self._lemma(assumption, assumption.name, About.PARAMETERS, meaning.formula)
+        lemma = self._lemma(
+            assumption.name, assumption.doc, assumption.name, About.PARAMETERS, meaning.formula
+        )
         assumed = self._printer.term(assumption.body).text
         head = f"theorem {lemma.name}_given' {{p : Params}} (h : {assumed}) : {lemma.statement} :="
         proof = apply("Auto.forth", Text("h"), meaning.iff).text

@@ -74,14 +74,19 @@ class Theorems:
         assert solution.proof
         return self._state(task, self._hypotheses(solution.uses), solution.proof.text)
 
-    def to_prove_by_hand(self, task: Task) -> str:
+    def to_prove_by_hand(self, task: Task, lemmas: Sequence[Lemma]) -> str:
+        given = lemmas if _is_about_a_state(task) else ()
         hypotheses = self._hypotheses(self._assumptions)
         if _is_about_a_state(task):
             hypotheses.append(f"(lemmas : {ALL_LEMMAS} s)")
-        opened = f"\n  unfold Step.{task.step.name} at step'" if task.step else ""
-        return self._state(
-            task, hypotheses, f"by{opened}\n  unfold {task.lemma.definition}\n  grind"
+        lines = ["by"]
+        lines += [f"  have {lemma.name} := lemmas.{lemma.name}" for lemma in given]
+        opened = dict.fromkeys(
+            lemma.definition for lemma in (*self._assumptions, *given, task.lemma)
         )
+        step = [f"Step.{task.step.name}"] if task.step else []
+        lines.append(f"  unfold {' '.join([*step, *opened])} at *")
+        return self._state(task, hypotheses, "\n".join([*lines, "  grind"]))
 
     def known(self, lemma: Lemma) -> Text:
         """Its proof for the state `s`, given `inductive'`."""

@@ -6,11 +6,17 @@ from functools import cache
 
 from translator import ir
 from translator.ir.datatypes import INT, NodeType, TupleType, Type
-from translator.ir.traversal import declarations_of, expressions_of, functions_called
+from translator.ir.traversal import (
+    all_expressions,
+    declarations_of,
+    expressions_of,
+    functions_called,
+)
 from translator.lean.auto.arithmetic import Shapes
 from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.comprehensions import Description, instance_binders, kinds_needed
 from translator.lean.auto.declarations import Declarations
+from translator.lean.auto.extremes import extremes
 from translator.lean.auto.library import Library
 from translator.lean.auto.loops import Loop
 from translator.lean.auto.meaning import Reader
@@ -42,6 +48,9 @@ class Theory:
         self._about_type = cache(self._find_about_type)
         self._symbols = cache(_symbols)
         self._declare_helpers(lemmas)
+        self._extremes = [
+            axiom for expr in all_expressions(spec) for axiom in extremes(expr, self.reader())
+        ]
 
     def _declare_helpers(self, lemmas: Sequence[ir.Invariant]) -> None:
         """The functions that only the lemmas call."""
@@ -78,7 +87,7 @@ class Theory:
         symbols: dict[Symbol, None] = {}
         types: dict[Type, None] = {}
         chosen: list[Axiom] = []
-        waiting = list(self._about_type(INT))
+        waiting = [*self._about_type(INT), *self._extremes]
         fresh = list(formulas)
         while fresh:
             for head in (it for formula in fresh for it in self._symbols(formula)):

@@ -59,12 +59,17 @@ _METHODS = (
     *("add", "discard", "size", "powerset", "least", "greatest", "toList"),
     *("get", "set", "keys", "without", "get!", "reverse", "Nodup"),
 )
-_OWN = ("number", "Same", "position")
+_OWN = ("number", "Same", "position", "InOrder")
 
 
 def element(kind: Type) -> Type:
     assert isinstance(kind, SetType | ListType | OptionalType)
     return kind.item
+
+
+def has_lawful_order(kind: Type) -> bool:
+    """Whether Lean knows that its order is one. A derived order comes with no such proof."""
+    return kind in (INT, STR, BOOL) or isinstance(kind, NodeType)
 
 
 def halves(kind: TupleType) -> tuple[Type, Type]:
@@ -78,7 +83,7 @@ def _result(name: str, args: Sequence[Term]) -> Type:
     match name:
         case "size" | "Py.len" | "number" | "position":
             return INT
-        case "Same" | "Nodup":
+        case "Same" | "Nodup" | "InOrder":
             return PROP
         case "least" | "greatest" | "get!" | "Py.get":
             return element(first)

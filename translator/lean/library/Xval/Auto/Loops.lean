@@ -115,6 +115,10 @@ theorem last_change (f : σ → α → σ) (look : σ → β) (start : σ) (xs :
     · exact (Classical.em _).imp same.trans fun changed => ⟨[], y, rest, rfl, changed, same⟩
     · exact .inr ⟨y :: early, x, late, rfl, found⟩
 
+theorem loop_idle (f : σ → α → σ) (start : σ) (xs : List α) :
+    (∀ x, x ∈ xs → f start x = start) → xs.foldl f start = start := by
+  induction xs <;> simp_all
+
 variable [DecidableEq α]
 
 /-- What the loop carries when it first comes to `x`. -/

@@ -1,4 +1,4 @@
-import Xval.Auto.Loops
+import Xval.Auto.Lists
 
 /-! # Facts about sums over a collection with no duplicates -/
 
