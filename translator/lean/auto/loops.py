@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from translator import ir
-from translator.ir.datatypes import DictType, MapType, SetType, TupleType
+from translator.ir.datatypes import BOOL, DictType, MapType, SetType, TupleType, is_mutable
 from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.comprehensions import Description
 from translator.lean.auto.terms import (
@@ -38,14 +38,31 @@ class Loop(Description):
         turn = function(name, f"{name}_turn p", PROP, self._args)
         self._operands = [turn.lean, self._start.lean, self._source.lean]
         self._abbreviate(f"{name}_before", apply("Auto.before", *self._operands))
-        x = reader.variable("x", loop.var.type)
-        idle = connect(
-            "→", operation("∈", x, self._source), equal(self._turn(self._start, x), self._start)
-        )
-        body = connect("→", quantify("∀", [x], idle), equal(self._whole, self._start))
-        yield self._fact("idle", (), body, apply("Auto.loop_idle", *self._operands))
+        idle = connect("→", self._idles(), equal(self._whole, self._start))
+        yield self._fact("idle", (), idle, apply("Auto.loop_idle", *self._operands))
+        # A flag among plain values is the mark of a loop that is left early.
+        parts = loop.type.parts() if isinstance(loop.type, TupleType) else (loop.type,)
+        is_search = BOOL in parts and not is_mutable(loop.type)
         for number, (variables, look) in enumerate(self._looks(self._carried), 1):
-            yield from self._about(number, variables, look)
+            for fact in self._about(number, variables, look):
+                yield replace(fact, is_rare=True) if is_search else fact
+        yield from self._of_first_change() if is_search else ()
+
+    def _idles(self) -> Term:
+        x = self._reader.variable("x", self._loop.var.type)
+        same = equal(self._turn(self._start, x), self._start)
+        return quantify("∀", [x], connect("→", operation("∈", x, self._source), same))
+
+    def _of_first_change(self) -> Iterator[Axiom]:
+        x, y = (self._reader.variable(label, self._loop.var.type) for label in "xy")
+        found = self._turn(self._start, x)
+        stays = quantify("∀", [y], equal(self._turn(found, y), found))
+        is_result = connect("→", stays, equal(self._whole, found))
+        first = connect(
+            "∧", operation("∈", x, self._source), negation(equal(found, self._start)), is_result
+        )
+        body = connect("∨", self._idles(), quantify("∃", [x], first))
+        yield self._fact("first", (), body, apply("Auto.loop_first", *self._operands))
 
     def _looks(self, value: Term) -> Iterator[tuple[list[Term], Term]]:
         """The smallest parts of a value, with the variables that pick each."""

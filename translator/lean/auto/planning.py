@@ -1,6 +1,6 @@
 """Decides what has to be proved for some goals, and finds each proof."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -87,15 +87,18 @@ class Planner:
         self._by_hand, self._report = by_hand, report
         self._solved: dict[Task, Solution] = {}
         self._hopeless: set[Task] = set()
+        self._everything: frozenset[Lemma] = frozenset()
 
     def plan(
         self, goals: Sequence[Lemma], helpers: Sequence[Lemma]
     ) -> tuple[dict[Task, Solution], dict[Task, set[Lemma]]]:
         """The proofs of the goals that can be proved, and what is open, with the goals it costs."""
         pool = [lemma for lemma in (*helpers, *goals) if lemma.about is About.STATE]
-        self._everything = tuple(pool)
+        self._everything = frozenset(pool)
         solutions = self._round(goals, pool)
-        blame = {goal: open_tasks(goal, solutions) for goal in goals}
+        blame = {
+            goal: [it for it in tasks_under(goal, solutions) if not solutions[it]] for goal in goals
+        }
         while failed := {task.lemma for task, solution in solutions.items() if not solution}:
             pool = [lemma for lemma in pool if lemma not in failed]
             goals = [goal for goal in goals if goal not in failed]
@@ -135,7 +138,7 @@ class Planner:
     def _solve(self, task: Task, pool: Sequence[Lemma]) -> Solution | None:
         is_timeless = task.lemma.about is About.PARAMETERS or (task.step and task.step.is_initial)
         if task.name in self._by_hand:
-            if not is_timeless and not {*pool, task.lemma} >= set(self._everything):
+            if not is_timeless and not {*pool, task.lemma} >= self._everything:
                 return None
             return Solution((*self._assumptions, *(() if is_timeless else pool)), None)
         usable = [*self._assumptions, *(() if is_timeless else pool)]
@@ -194,9 +197,7 @@ class Planner:
                 yield Premise(formula, f"show {formula!r} from {text}")
 
 
-def tasks_under(
-    goal: Lemma, solutions: "dict[Task, Solution] | dict[Task, Solution | None]"
-) -> list[Task]:
+def tasks_under(goal: Lemma, solutions: Mapping[Task, Solution | None]) -> list[Task]:
     """All that the goal's proof rests on."""
     lemmas, found = [goal], []
     for lemma in lemmas:
@@ -205,7 +206,3 @@ def tasks_under(
                 found.append(task)
                 lemmas += [it for it in (solution.uses if solution else ()) if it not in lemmas]
     return found
-
-
-def open_tasks(goal: Lemma, solutions: dict[Task, Solution | None]) -> list[Task]:
-    return [task for task in tasks_under(goal, solutions) if not solutions[task]]

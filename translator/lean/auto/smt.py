@@ -153,9 +153,11 @@ class Solver:
             z3.ExprRef(z3.Z3_mk_app(self._c, pack.ast, count, terms), self._context)
         )
 
-    def minimal_core(self, formulas: Sequence[Term]) -> list[Term] | None:
-        """Some that contradict each other, with none to spare. Later ones are dropped first."""
-        if self.is_satisfiable(formulas) is not False:
+    def minimal_core(
+        self, formulas: Sequence[Term], given: Sequence[Term] = ()
+    ) -> list[Term] | None:
+        """Some that contradict what is given, with none to spare. Later ones are dropped first."""
+        if self.is_satisfiable([*given, *formulas]) is not False:
             return None
 
         def core(among: Sequence[Term]) -> list[Term]:
@@ -165,6 +167,6 @@ class Solver:
         kept = core(formulas)
         for formula in reversed(kept):
             others = [other for other in kept if other is not formula]
-            if formula in kept and self.is_satisfiable(others) is False:
+            if formula in kept and self.is_satisfiable([*given, *others]) is False:
                 kept = core(others)
         return kept

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import count
 from typing import TypeAlias
 
 from translator import ir
@@ -98,8 +99,12 @@ class Step:
         return f"{{p : Params}} ({states} : State p){binders(self.values)}"
 
     @property
+    def definition(self) -> str:
+        return f"Step.{self.name}"
+
+    @property
     def statement(self) -> str:
-        return f"Step.{self.name} {self.arguments}"
+        return f"{self.definition} {self.arguments}"
 
 
 def function_of(names: Sequence[str], body: Text) -> Text:
@@ -151,7 +156,7 @@ class Statements:
     def __init__(self, theory: Theory) -> None:
         self._theory, self._spec = theory, theory.spec
         self._words, self._printer = theory.vocabulary, theory.printer
-        self._taken: set[str] = set()
+        self._numbers = count()
         self._declare_commit()
 
     def _declare_commit(self) -> None:
@@ -184,8 +189,7 @@ class Statements:
         return frozenset(found)
 
     def _lemma(self, owner: str, doc: str, label: str, about: About, formula: Term) -> Lemma:
-        name = self._theory.names.member("Lemmas", label, str(len(self._taken)))
-        self._taken.add(name)
+        name = self._theory.names.member("Lemmas", label, str(next(self._numbers)))
         needs = tuple(sorted(self._declare_parts(formula), key=str))
         lemma = Lemma(name, owner, about, formula, needs, self._reads(formula))
         given = "".join(f"∀ _ : NeZero {self._words.data.count(it).text},\n" for it in needs)
@@ -280,7 +284,7 @@ class Statements:
 
     def _declare_step(self, step: Step, formula: str, hypotheses: str, proof: Text) -> None:
         self._declare_parts(step.formula)
-        name, declarations = f"Step.{step.name}", self._theory.declarations
+        name, declarations = step.definition, self._theory.declarations
         doc = f"/-- {comment(step.action.doc)} -/\n" if step.action.doc else ""
         declarations.add(name, doc + hanging(f"def {name} {step.context} : Prop :=", formula))
         head = hanging(

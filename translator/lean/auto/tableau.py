@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import cache, cached_property
 from typing import NamedTuple, Self, TypeAlias
 
 from translator.lean.auto.arithmetic import Integers, Shapes
@@ -14,7 +15,8 @@ from translator.lean.auto.derivations import (
     show,
     use,
 )
-from translator.lean.auto.terms import FALSE, Role, Term, signed
+from translator.lean.auto.smt import Solver
+from translator.lean.auto.terms import FALSE, PROP, Role, Term, connect, leaf, make, signed
 
 Side: TypeAlias = tuple[int, bool]
 """An operand's position, and its truth value."""
@@ -94,6 +96,7 @@ _TABLES: dict[str, list[tuple[tuple[Side, ...], bool, str]]] = {
         (((0, False), (1, True)), False, "Auto.xor_of_right"),
     ],
 }
+_FEW = 3
 _MOST_BRANCHES = 20_000
 
 
@@ -209,6 +212,30 @@ class Tableau:
         self._integers = Integers(list(terms), shapes)
         self._branches = 0
 
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver()
+
+    def _prune(self, branch: _Branch) -> None:
+        """Drops the alternatives that the contradiction can do without, which saves cases."""
+        given = [
+            signed(formula, value)
+            for formula, value, _ in branch.known.values()
+            if formula.role is not Role.CONNECTIVE
+        ]
+        given += [
+            connect("→", signed(formula, value), signed(instance, holds))
+            for (formula, value), found in branch.consequences.items()
+            for instance, holds, _ in found
+            if formula not in branch.known
+        ]
+        undecided = {_opaque(signed(it.formula, it.value)): it for it in branch.alternatives}
+        core = self._solver.minimal_core(list(undecided), list(map(_opaque, given)))
+        for formula, fact in undecided.items():
+            if core is not None and formula not in core:
+                branch.alternatives.remove(fact)
+                del branch.known[fact.formula]
+
     def refute(self) -> Derivation:
         return self._extend(self._start, self._facts) or self._search(self._start)
 
@@ -227,6 +254,8 @@ class Tableau:
 
     def _search(self, branch: _Branch) -> Derivation:
         while True:
+            if len(branch.alternatives) > _FEW:
+                self._prune(branch)
             assumed, inner, absurd = self._choose(branch)
             absurd = absurd or self._search(inner)
             if assumed.proof not in absurd.hypotheses:
@@ -259,6 +288,14 @@ class Tableau:
             equation := self._integers.undecided(branch.bounds, branch.equalities)
         ):
             yield equation, False
+
+
+@cache
+def _opaque(formula: Term) -> Term:
+    """With an atom for each quantified part."""
+    if formula.role is Role.QUANTIFIER:
+        return leaf(repr(formula), PROP)
+    return make(formula.symbol, *map(_opaque, formula.args)) if formula.has_quantifier else formula
 
 
 def _collect(term: Term, found: dict[Term, None]) -> None:

@@ -84,7 +84,7 @@ class Theorems:
         opened = dict.fromkeys(
             lemma.definition for lemma in (*self._assumptions, *given, task.lemma)
         )
-        step = [f"Step.{task.step.name}"] if task.step else []
+        step = [task.step.definition] if task.step else []
         lines.append(f"  unfold {' '.join([*step, *opened])} at *")
         return self._state(task, hypotheses, "\n".join([*lines, "  grind"]))
 
