@@ -9,6 +9,7 @@ from translator import ir
 from translator.frontend.compiler import compile_spec
 from xval.checks.scenarios import play
 from xval.engines.search import survey
+from xval.project.found import is_found
 from xval.system.limits import Limits
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -27,7 +28,7 @@ def explore(spec, instance, engine):
 
 
 def test_every_example_is_counted():
-    assert {it.stem for it in EXAMPLES.glob("*.py")} == STATES.keys()
+    assert {it.stem for it in EXAMPLES.glob("*.py") if not is_found(it)} == STATES.keys()
 
 
 @pytest.mark.parametrize("engine", ["python", "explorer"])

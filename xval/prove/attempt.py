@@ -4,6 +4,7 @@ Only Lean's verdict makes a claim "proved". A fault in any other step costs a pr
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from translator import ir
@@ -15,7 +16,7 @@ from xval.proofs.found import found_claims, found_files
 from xval.prove import goals, saving, tasks
 from xval.prove.child import call_in_child
 from xval.prove.leftovers import Leftovers
-from xval.prove.lemmas import saved_lemmas, that_still_compile
+from xval.prove.lemmas import extend, saved_lemmas, that_still_compile
 from xval.prove.refute import QUICK, THOROUGH, Refuter
 from xval.prove.results import VERDICTS, ClaimOutcome, SpecOutcome
 from xval.prove.steps import Steps
@@ -171,7 +172,7 @@ class _Attempt:
             task = partial(tasks.write, *self.source, self.undecided, support, leftovers.modules())
             with self.steps.doing("write") as tell:
                 proof = call_in_child("the writing of the proof", task, self.limits, tell)
-            if self._drop_false(proof.open) or leftovers.take_on(proof.open):
+            if self._drop_hopeless(proof.open, support) or leftovers.take_on(proof.open):
                 continue
             self._leave_open(proof.open, leftovers)
             if self._is_worth_checking():
@@ -187,6 +188,27 @@ class _Attempt:
         """A goal that is left to a person needs the lemmas' definitions to be saved."""
         is_any_open = any("open_goals" in it for it in self.outcomes.values())
         return not self.lost and (is_any_open or bool(self.undecided))
+
+    def _drop_hopeless(self, obligations: Sequence[Obligation], support: tasks.Support) -> bool:
+        """Whether a goal rests on something false, which nobody should be asked to prove."""
+        if self._drop_false(obligations):
+            return True
+        names = [it.lemma for it in obligations if it.lemma not in self.goals]
+        if not names:
+            return False
+        extended = extend(self.spec, support.lemmas)
+        with_lemmas = replace(extended.spec, claims=(*extended.spec.claims, *extended.lemmas))
+        false = self._refute(list(dict.fromkeys(names)), with_lemmas)
+        for obligation in (it for it in obligations if it.lemma in false):
+            lemma = false[obligation.lemma]
+            outcome = ClaimOutcome(
+                status="not found",
+                detail=f"its lemma {obligation.lemma} is false {lemma['detail']}",
+                lemmas_so_far=dict(support.lemmas),
+                trace=lemma["trace"],
+            )
+            self._settle({it: outcome for it in self.undecided if it in obligation.goals})
+        return bool(false)
 
     def _drop_false(self, obligations: Sequence[Obligation]) -> bool:
         """Whether a goal that rests on one of these turns out to be false."""
@@ -259,15 +281,15 @@ class _Attempt:
     def _give_up(self, names: Sequence[str], reason: str) -> None:
         self._settle(_not_found(names, reason))
 
-    def _refute(self, names: Sequence[str]) -> dict[str, ClaimOutcome]:
+    def _refute(self, names: Sequence[str], spec: ir.Spec | None = None) -> dict[str, ClaimOutcome]:
         """A claim that has no proof may well have a counterexample, on a larger instance."""
         untried = [name for name in names if name not in self.doubted]
         if not untried:
             return {}
         self.doubted.update(untried)
         with self.steps.doing("refute"):
-            refuter = Refuter(self.spec, untried, THOROUGH, self.limits)
-            return refuter.try_around(self.spec.instances)
+            spec = spec or self.spec
+            return Refuter(spec, untried, THOROUGH, self.limits).try_around(spec.instances)
 
     def _settle(self, outcomes: Mapping[str, ClaimOutcome]) -> None:
         self.outcomes |= outcomes

@@ -32,6 +32,7 @@ _MOST_NODES = 20
 def replayed(spec: ir.Spec, instance: ir.Instance, name: str, trace: Trace) -> ClaimOutcome:
     """The claim as false. Raises `Disagreement` unless CPython bears the trace out."""
     machine, claim = machine_for(spec, instance), spec.claim(name)
+    explanation = None
     if fault := _raised(machine, claim, trace):
         reason = f"{fault.message} ({fault.location.path.name}:{fault.location.line})"
     elif isinstance(claim, ir.NoStepRaises):
@@ -40,8 +41,10 @@ def replayed(spec: ir.Spec, instance: ir.Instance, name: str, trace: Trace) -> C
         args = confirm(machine, claim, trace)
         if isinstance(machine, RestrictedMachine):
             claim, args = machine.original.spec.claim(name), machine.arguments(trace.states[0])
+        else:
+            explanation = machine.explain(claim, trace, args)
         reason = f"for {trace_view.arguments(claim, args)}" if args else ""
-    shown = view(machine, trace)
+    shown = view(machine, trace, explanation)
     detail = ", ".join(filter(None, [f"on {shown['instance']}", reason]))
     return ClaimOutcome(status="false", detail=detail, trace=shown)
 
@@ -80,7 +83,7 @@ class Refuter:
 
     def try_each(self, instances: Iterable[ir.Instance]) -> dict[str, ClaimOutcome]:
         for instance in instances:
-            self._explore(replace(instance, reduce=False))
+            self._explore(self.spec, replace(instance, reduce=False))
         return self.false
 
     def try_around(self, instances: Sequence[ir.Instance]) -> dict[str, ClaimOutcome]:
@@ -89,30 +92,33 @@ class Refuter:
         if not instances:
             with suppress(ValueError):
                 instances = [bind(self.spec.parameters, dict.fromkeys(numbers, 1))]
-        self.try_each(instances)
+        # A constraint bounds a check, and a theorem is about every run.
+        unbounded = replace(self.spec, constraint=None) if self.spec.constraint else self.spec
+        for instance in instances:
+            self._explore(unbounded, replace(instance, reduce=False))
         ways = list(dict.fromkeys([*((it,) for it in numbers), tuple(numbers)]))
         for increase in _INCREASES if instances and numbers else ():
             for raised in list(ways):
                 larger = _enlarged(self.spec, instances[-1], raised, increase)
-                if larger is None or not self._explore(larger):
+                if larger is None or not self._explore(self.spec, larger):
                     ways.remove(raised)
         return self.false
 
-    def _explore(self, instance: ir.Instance) -> bool:
+    def _explore(self, spec: ir.Spec, instance: ir.Instance) -> bool:
         """False if a larger instance is not worth trying."""
-        claims = [self.spec.claim(name) for name in self.names if name not in self.false]
+        claims = [spec.claim(name) for name in self.names if name not in self.false]
         if not claims or time.monotonic() > self.deadline:
             return False
         try:
-            require_assumptions(self.spec, instance)
+            require_assumptions(spec, instance)
         except SpecError:
             return True
         plain = [it.name for it in claims if not is_restricted(it)]
-        machines = [(self.spec, plain)] if plain else []
+        machines = [(spec, plain)] if plain else []
         for claim in claims:
             if isinstance(claim, ir.Invariant) and claim.restrictions:
-                machines.append((restrict(self.spec, claim), [claim.name]))
-        finished = [self._survey(spec, instance, names) for spec, names in machines]
+                machines.append((restrict(spec, claim), [claim.name]))
+        finished = [self._survey(machine, instance, names) for machine, names in machines]
         return any(finished)
 
     def _survey(self, spec: ir.Spec, instance: ir.Instance, names: Sequence[str]) -> bool:

@@ -58,12 +58,14 @@ def _note(claim: ClaimOutcome) -> str:
 def _account(claim: ClaimOutcome) -> Iterator[str]:
     if more := claim["detail"].partition("\n")[2]:
         yield indent(plain(more), "    ")
-    if "trace" in claim:
-        yield f"    on {plain(claim['trace']['instance'])}"
-        yield from trace_lines(claim["trace"])
     if claim.get("lemmas_so_far"):
         yield "  The lemmas so far:"
         yield from (indent(plain(it.strip()), "      ") for it in claim["lemmas_so_far"].values())
+    if "trace" in claim:
+        yield f"  On {plain(claim['trace']['instance'])}:"
+        yield from trace_lines(claim["trace"])
+    if "trace" in claim and claim["status"] == "not found":
+        yield "  That run breaks the lemma. Add an @invariant that says it truly, and try again."
     if "escape" in claim:
         yield from escape_lines(claim["escape"], "the claims and all lemmas so far")
         yield "  If that state cannot be reached, add an @invariant that says why, and try again."

@@ -154,7 +154,10 @@ def _mutex_files(project: Project) -> dict[Path, bytes]:
             "Give --mutexes a folder of its own, as in: xval init mutexes --mutexes"
         )
     snapshot = json.loads(bundled.snapshot.read_bytes())
-    hashes = snapshot["sources"].items()
+    # The models that this project compares with its specs are not copied.
+    hashes = [
+        it for it in snapshot["sources"].items() if (root / it[0]).is_relative_to(bundled.specs)
+    ]
     snapshot["sources"] = {project.relative(moved(root / path)): it for path, it in hashes}
     files[project.root / SNAPSHOT] = (json.dumps(snapshot, indent=2) + "\n").encode()
     _require_absent(project, files)
