@@ -12,7 +12,11 @@ from xval.cli.main import main
 
 def test_the_tutorial_works_word_for_word(from_wheel, tmp_path):
     ran = follow(ROOT / "docs" / "tutorial.md", tmp_path, from_wheel.env)
-    assert (ran[0], ran[-1]) == ("xval init", "xval run")
+    assert {"xval init", "xval prove", "xval run", "xval run --only lean"} <= set(ran)
+
+
+def test_the_page_on_proving_works_word_for_word(from_wheel, tmp_path):
+    assert follow(ROOT / "docs" / "prove.md", tmp_path, from_wheel.env)
 
 
 def test_the_readme_shows_what_xval_prints(from_wheel, tmp_path):

@@ -47,12 +47,12 @@ def render_induction(result: InductionResult) -> str:
             lines += ["", f"not inductive: {plain(name)}", *escape_lines(escape, "every invariant")]
     if result["verdict"] == "pass":
         summary = (
-            "no step breaks an invariant here, with small integers and short lists. "
+            "no step breaks an invariant here, with small integers and short lists.\n"
             "That is no proof; `xval prove` makes one."
         )
     else:
         summary = (
-            "the claims may still be true. If such a state cannot be reached, "
-            "add an @invariant that rules it out."
+            "not inductive, though the claims may still be true.\n"
+            "If such a state cannot be reached, add an @invariant that rules it out."
         )
     return "\n".join([*lines, "", f"{word(result['verdict'])}: {summary}"])
