@@ -1,7 +1,7 @@
 """The module that defines a spec's machine and the predicates of its claims."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -69,6 +69,9 @@ class MachineModule:
         self.names = Names(spec)
         self.printer = Printer(self.names, eager=eager)
         self.name = self.names.module + ("_reduced" if reduced else suffix)
+        self.constraint = spec.constraint and self.names.operator(
+            spec.constraint.name, "Constraint"
+        )
         self._variables = [variable.name for variable in spec.variables]
         self._reduction = self._reduction_over_arguments() if reduced else None
         self.text = self._render()
@@ -122,7 +125,11 @@ class MachineModule:
         machine: list[ir.Declaration] = [*spec.assumptions, spec.initial, *spec.actions]
         if self._reduction:
             machine.append(self._reduction)
-        others = [*transient_conditions(spec), *checked, *filter(None, [spec.proper_end, spec.constraint])]
+        others = [
+            *transient_conditions(spec),
+            *checked,
+            *filter(None, [spec.proper_end, spec.constraint]),
+        ]
         in_machine = functions_called(expr for it in machine for expr in expressions_of(it))
         in_claims = functions_called(expr for it in others for expr in expressions_of(it))
         variables = [names.member(name) for name in self._variables]
@@ -146,7 +153,12 @@ class MachineModule:
             variables=declare("VARIABLES ", variables),
             preamble=preamble,
             steps=self._steps(),
-            claims=[*claims, *filter(None, map(self._claim, checked)), self._not_stuck()],
+            claims=[
+                *claims,
+                *filter(None, map(self._claim, checked)),
+                self._not_stuck(),
+                *self._constraint(),
+            ],
         )
 
     def _function(self, function: ir.Function) -> Definition:
@@ -218,8 +230,15 @@ class MachineModule:
                     return define(self.step_property(claim.name), always)
         return None
 
+    def _constraint(self) -> Iterator[Definition]:
+        if self.constraint and (bound := self.spec.constraint):
+            within = about_state(self.printer.expression(bound.body), [bound.body])
+            yield define(self.constraint, within)
+
     def _not_stuck(self) -> Definition:
         ends = [self.printer.expression(it.body) for it in [self.spec.proper_end] if it]
-        outside = [self.printer.expression(build.negate(it.body)) for it in [self.spec.constraint] if it]
+        outside = [
+            self.printer.expression(build.negate(it.body)) for it in [self.spec.constraint] if it
+        ]
         body = junction("\\/", [*outside, Text("ENABLED Next", 0), *ends])
         return define(self.invariant(ir.NoStuckState.name), body)

@@ -12,7 +12,7 @@ from translator.text.layout import ATOM, Text, beside
 from translator.text.templating import render
 from translator.tla.data import comment, constant, string
 from translator.tla.expressions import bullets, call
-from translator.tla.machine import Definition, MachineModule, about_state, declare, define
+from translator.tla.machine import Definition, MachineModule, declare, define
 from translator.tla.temporal import Shape, Temporal
 
 
@@ -119,11 +119,7 @@ def model(
     if ir.NoStuckState.name in claims:
         invariants[machine.invariant(ir.NoStuckState.name)] = ir.NoStuckState.name
     constraint, behaviours = "", ["Init", "[][Next]_vars"]
-    if bound := spec.constraint:
-        within = names.operator(bound.name, "Constraint")
-        definitions.append(
-            define(within, about_state(machine.printer.expression(bound.body), [bound.body]))
-        )
+    if within := machine.constraint:
         # Under CONSTRAINT, TLC can miss a run that never reaches its goal. Fairness stays that
         # of the unbounded actions, so every run that it finds is a real one.
         behaviours = ["Init", within, f"[][Next /\\ {within}']_vars"]

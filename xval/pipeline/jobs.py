@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir, lean
-from translator.ir.instances import describe
+from translator.ir.instances import describe, suggestion
 from xval.checks.context import Context
 from xval.checks.existence import check_existence
 from xval.checks.instance import check_instance
 from xval.checks.scenarios import check_scenarios
+from xval.compare.tasks import comparison_task, module_task
 from xval.engines.selection import instance_claims, is_existential
 from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
 from xval.project import audit, cache, generated
 from xval.project.project import Project
 from xval.project.snapshot import Snapshot
+from xval.project.strays import modules_to_check
 from xval.project.upstream import Upstream
 from xval.proofs import found, judge
 from xval.reports.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
@@ -79,6 +81,7 @@ class Jobs:
         jobs = [Job(HASHES, "hashes", self._hashes)]
         for spec in specs:
             jobs += self._of_spec(spec)
+        jobs += self._of_models(specs)
         if self.project.settings.lean and not self.options.paths:
             jobs.append(Job("Lean sources", "lean", partial(self._strays, specs)))
         if self._upstream:
@@ -132,6 +135,20 @@ class Jobs:
                 job_name(spec.key, "lean"), "lean", lambda: Work(verdict="fail", findings=[finding])
             )
         yield job("cross", "cross", partial(self._cross, spec), 30, settings.lean, options.deep)
+
+    def _of_models(self, specs: Sequence[ir.Spec]) -> Iterator[Job]:
+        project, options = self.project, self.options
+        for module in [] if options.paths else modules_to_check(project):
+            task = module_task(module, self.context)
+            yield Job(project.relative(module), "tlc", task.work, task.inputs, weight=10)
+        for comparison in project.comparisons():
+            if spec := next((it for it in specs if it.key == comparison.spec), None):
+                task = comparison_task(spec, comparison, self.context, fresh=options.fresh)
+                name = job_name(spec.key, project.relative(comparison.path))
+                yield Job(name, "cross", task.work, task.inputs, weight=10)
+            elif not options.paths:
+                advice = suggestion(comparison.spec, (spec.key for spec in specs))
+                raise comparison.mistake(f"there is no spec {comparison.spec}. {advice}")
 
     def _recorded_size(self, spec: ir.Spec, instance: str, default: float) -> float:
         """From 0 to 1, by the instance's states in the snapshot."""

@@ -48,6 +48,7 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
         stages=stages,
         findings=findings,
         specs=specs,
+        models=[result for result in results.values() if "model" in result],
         sources=plan["sources"],
         upstream=results.get(HASHES, {}).get("upstream", plan["upstream"]),
         tools=_tools(specs),

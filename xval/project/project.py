@@ -13,6 +13,7 @@ from xval.system.errors import UsageError
 
 if TYPE_CHECKING:
     from translator import ir
+    from xval.project.comparisons import ModelComparison
 
 SNAPSHOT = "validation_snapshot.json"
 _SOURCE_SUFFIXES = (".py", ".tla", ".cfg", ".lean")
@@ -46,8 +47,24 @@ class Project:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
     def source_files(self) -> list[Path]:
-        """Specs, helpers, generated files and Lean sources: all that the snapshot hashes."""
-        return sorted(_sources_under(self.specs, self.root), key=self.relative)
+        """Specs, helpers, generated files, Lean sources and models: what the snapshot hashes."""
+        compared = [path for comparison in self.comparisons() for path in comparison.files()]
+        for path in compared:
+            if not path.resolve().is_relative_to(self.root):
+                raise UsageError(
+                    f"a comparison reads {path}, which is outside the project, so the snapshot "
+                    "cannot cover it; put the file itself in the project"
+                )
+        return sorted({*_sources_under(self.specs, self.root), *compared}, key=self.relative)
+
+    def comparisons(self) -> "list[ModelComparison]":
+        """Those that the setting `compare` lists."""
+        if not self.settings.compare:
+            return []
+        from xval.project.comparisons import read_comparison
+
+        files = (Path(os.path.normpath(self.root / name)) for name in self.settings.compare)
+        return [read_comparison(file) for file in dict.fromkeys(files)]
 
     def load_specs(self, paths: Sequence[Path] = ()) -> "list[ir.Spec]":
         """The specs in these files, or all of the project's. This runs their files.

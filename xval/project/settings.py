@@ -16,6 +16,7 @@ class Settings:
     specs: str = "specs"
     lean: bool = True
     set_aside: tuple[str, ...] = ()
+    compare: tuple[str, ...] = ()
     accept_kernel: str = ""
     tlc: Literal["auto", "container", "local"] = "auto"
     image: str = ""

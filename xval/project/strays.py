@@ -11,14 +11,18 @@ from translator.frontend.sources import parse, spans
 from xval.project.found import is_found
 from xval.project.generated import is_generated
 from xval.project.project import Project
+from xval.project.tla_modules import read_modules
 
 
 def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
     """`specs` are all of the project's."""
     files = [path for path in project.source_files() if path.is_file() and not is_found(path)]
+    checked = {path for comparison in project.comparisons() for path in comparison.files()}
+    for module in modules_to_check(project):
+        checked |= {module.with_suffix(".cfg"), *read_modules(module)}
     folder = project.relative(project.specs)
     models = {path.parent for path in files if path.suffix == ".tla"} | {project.tla}
-    for path in files:
+    for path in (it for it in files if it not in checked):
         at = Location(path, 1)
         is_model = path.suffix in (".tla", ".cfg") and path.parent in models
         if path.suffix == ".py" and path not in [spec.location.path for spec in specs]:
@@ -27,8 +31,17 @@ def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
             advice = f"Move it into {project.relative(project.lean)}/, or out of {folder}/."
             raise SpecError(at, "Lean never builds a file in this place", advice)
         elif is_model and not is_generated(project, path):
-            problem = "xval did not write this file, and checks only the TLA+ that it writes"
-            raise SpecError(at, problem, f"Move it out of {folder}/, or delete it.")
+            partner = path.with_suffix(".cfg" if path.suffix == ".tla" else ".tla").name
+            problem = "xval did not write this file, and nothing checks it"
+            raise SpecError(at, problem, f"Put {partner} beside it, or move it out of {folder}/.")
+
+
+def modules_to_check(project: Project) -> list[Path]:
+    """The TLA+ modules under specs/ that have a hand-written .cfg file of the same name."""
+    files = [path for path in project.source_files() if path.is_relative_to(project.specs)]
+    configs = (path for path in files if path.suffix == ".cfg" and path.is_file())
+    modules = (path.with_suffix(".tla") for path in configs if not is_generated(project, path))
+    return [module for module in modules if module.is_file()]
 
 
 def _check_classes(project: Project, path: Path, specs: Sequence[ir.Spec]) -> None:

@@ -44,6 +44,10 @@ def render(report: Report) -> str:
     blocks += _findings(problems(report))
     for spec in report["specs"]:
         blocks += _spec(spec, columns_of(report))
+    for model in report.get("models", ()):
+        blocks.append(f"### {_text(wording.model_title(model))}")
+        blocks += (f"{_marked('checked')}: {_text(held)}" for held in model["held"])
+        blocks += (f"Note: {_text(note)}" for note in model["notes"])
     if report["upstream"]:
         rows = [
             [_text(source["module"]), _text(source["sha256"]), _marked(source["status"])]

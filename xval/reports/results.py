@@ -172,6 +172,17 @@ class CrossResult(Work):
     """What was left out, and why."""
 
 
+class ModelResult(Work):
+    """A hand-written model: compared with `spec`, or else checked as its .cfg file says."""
+
+    model: str
+    spec: NotRequired[str]
+    held: list[str]
+    """What was found to hold, and on how many states."""
+    notes: list[str]
+    """What was assumed, and what was left out."""
+
+
 class ClaimRow(TypedDict):
     name: str
     kind: str
@@ -208,6 +219,7 @@ class Report(TypedDict):
     stages: dict[Stage, Outcome]
     findings: list[Finding]
     specs: list[SpecReport]
+    models: NotRequired[list[ModelResult]]
     sources: dict[str, str]
     """The SHA-256 of each spec, generated file and Lean source."""
     upstream: list[UpstreamHash]

@@ -13,6 +13,7 @@ from xval.reports.results import (
     Evidence,
     Finding,
     InstanceResult,
+    ModelResult,
     Report,
     SpecReport,
     TraceData,
@@ -130,6 +131,18 @@ def render_instance(
     return "\n".join([*lines, f"{word(result['verdict'])}: {size}; {result['engine']}{cached}"])
 
 
+def _model_lines(result: ModelResult) -> Iterator[str]:
+    yield style(plain(wording.model_title(result)), bold=True)
+    yield from (f"  {word('checked')} {plain(held)}" for held in result["held"])
+    yield from (indent(plain(note), "  ") for note in result["notes"])
+
+
+def render_model(result: ModelResult) -> str:
+    findings = (line for finding in result["findings"] for line in ("", *finding_lines(finding)))
+    cached = " (cached)" if result.get("cached") else ""
+    return "\n".join([*_model_lines(result), *findings, "", word(result["verdict"]) + cached])
+
+
 def _note(evidence: Evidence) -> str:
     if evidence["status"] not in ("proved", "checked"):
         return f"{evidence['status']}: {wording.located(evidence, evidence['detail'])}"
@@ -204,6 +217,7 @@ def render(report: Report) -> str:
     )
     columns = [it for it in wording.COLUMNS if it != "upstream" or upstream_ran]
     lines = [line for spec in report["specs"] for line in ("", *_spec_lines(spec, columns))]
+    lines += (line for model in report.get("models", ()) for line in ("", *_model_lines(model)))
     lines += ["", *(line for finding in report["findings"] for line in finding_lines(finding))]
     lines += upstream_lines(report["upstream"])
     lines += (f"ran {it}" for it in report["tools"].values())

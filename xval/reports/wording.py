@@ -11,6 +11,7 @@ from xval.reports.results import (
     Finding,
     InstanceResult,
     LeanResult,
+    ModelResult,
     Outcome,
     Report,
     SpecReport,
@@ -115,6 +116,10 @@ def instance_notes(result: InstanceResult) -> Iterator[str]:
 
 def spec_notes(spec: SpecReport) -> list[str]:
     return [*spec["notes"], *(spec["lean"].get("notes", ()) if spec["lean"] else ())]
+
+
+def model_title(result: ModelResult) -> str:
+    return f"{result['model']} against {result['spec']}" if "spec" in result else result["model"]
 
 
 def change_text(change: Change) -> str:

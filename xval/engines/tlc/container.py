@@ -113,7 +113,9 @@ class ContainerRunner(TlcRunner):
     def _create(self, request: Request) -> Container:
         arguments = [
             *("-cp", f"{JAR}:.", *jvm.jvm_options(request.limits)),
-            *jvm.checker_arguments(request.module, request.limits, request.workers, request.dump),
+            *jvm.checker_arguments(
+                request.module, request.limits, request.workers, request.dump, request.deadlock
+            ),
         ]
         return self.client.containers.create(
             self.image,

@@ -47,11 +47,12 @@ def jvm_options(limits: Limits, listen: str = LOOPBACK) -> list[str]:
     ]
 
 
-def tlc_options(limits: Limits) -> list[str]:
+def tlc_options(limits: Limits, deadlock: bool = False) -> list[str]:
     """Those that the local and the distributed checker share."""
     share = limits.states * BYTES_PER_FINGERPRINT / (heap_mb(limits) << 20)
     return [
-        *("-tool", "-deadlock"),
+        "-tool",
+        *(() if deadlock else ("-deadlock",)),  # The option turns that check off.
         *("-metadir", "states"),
         *("-checkpoint", "0"),
         *("-fp", "0"),
@@ -59,9 +60,11 @@ def tlc_options(limits: Limits) -> list[str]:
     ]
 
 
-def checker_arguments(module: str, limits: Limits, workers: int, dump: bool) -> list[str]:
+def checker_arguments(
+    module: str, limits: Limits, workers: int, dump: bool, deadlock: bool = False
+) -> list[str]:
     return [
-        *("Launcher", "tlc2.TLC", *tlc_options(limits)),
+        *("Launcher", "tlc2.TLC", *tlc_options(limits, deadlock)),
         *("-workers", str(workers)),
         *("-lncheck", "final"),
         *(("-dump", DUMP) if dump else ()),

@@ -28,7 +28,9 @@ class LocalRunner(TlcRunner):
         arguments = [
             *_class_sharing_options(self.java, self.jar),
             *jvm.jvm_options(request.limits),
-            *jvm.checker_arguments(request.module, request.limits, request.workers, request.dump),
+            *jvm.checker_arguments(
+                request.module, request.limits, request.workers, request.dump, request.deadlock
+            ),
         ]
         with processes.scratch() as folder:
             jvm.lay_out(folder, request.files)

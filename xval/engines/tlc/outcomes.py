@@ -22,7 +22,7 @@ class Passed:
 
 @dataclass(frozen=True)
 class Violated:
-    kind: Literal["invariant", "step", "temporal"]
+    kind: Literal["invariant", "step", "temporal", "deadlock"]
     name: str | None
     """TLC does not say which temporal property failed."""
     trace: list[State]

@@ -30,6 +30,7 @@ class Request:
     workers: int
     temporal: bool
     dump: bool
+    deadlock: bool = False
 
     def configuration_words(self) -> set[str]:
         strings_and_comments = r'"(?:[^"\\]|\\.)*"|\\\*[^\n]*|\(\*.*?\*\)'
@@ -60,16 +61,19 @@ class TlcRunner(ABC):
         workers: int,
         temporal: bool,
         dump: bool = False,
+        deadlock: bool = False,
         on_progress: Callable[[int], None] | None = None,
     ) -> TlcOutcome:
         """Check `module`, given the text of its .tla and .cfg files and of those it extends.
 
-        `temporal` must be set if the .cfg file has a liveness property. `on_progress` gets the
-        number of states found so far, about twice a second.
+        `temporal` must be set if the .cfg file has a liveness property. With `deadlock`, a state
+        without a successor is a violation. `on_progress` gets the number of states found so far,
+        about twice a second.
         """
         if temporal and not self.jar.parallel_liveness:
             workers = 1
-        return self._check(Request(files, module, limits, workers, temporal, dump), on_progress)
+        request = Request(files, module, limits, workers, temporal, dump, deadlock)
+        return self._check(request, on_progress)
 
     def _check(self, request: Request, on_progress: Callable[[int], None] | None) -> TlcOutcome:
         limits = request.limits
@@ -84,10 +88,8 @@ class TlcRunner(ABC):
 
         transcript = Transcript(on_message)
         try:
-            if request.temporal and (
-                unsound := request.configuration_words() & UNSOUND_WITH_LIVENESS
-            ):
-                raise Incomplete(f"TLC can miss a liveness violation under {min(unsound)}")
+            if request.temporal:
+                _require_sound_liveness(request)
             ended = self._execute(request, transcript.feed)
             outcome = judge(transcript, ended.code, limits)
             if isinstance(outcome, Passed) and request.dump:
@@ -104,9 +106,15 @@ class TlcRunner(ABC):
     def _screen(self, message: Message, request: Request) -> None:
         """Raise `Incomplete` if `message` shows that the run cannot be trusted."""
         if message.code == Code.LIVENESS_BEGINS and not request.temporal:
+            _require_sound_liveness(request)
             raise Incomplete(
                 f"{request.module}.cfg has a liveness property, but this is a safety run"
             )
+
+
+def _require_sound_liveness(request: Request) -> None:
+    if unsound := request.configuration_words() & UNSOUND_WITH_LIVENESS:
+        raise Incomplete(f"TLC can miss a liveness violation under {min(unsound)}")
 
 
 def _read_dump(text: str, expected: int) -> list[State]:

@@ -1,6 +1,7 @@
 """TLA+ values as TLC prints them, read into hashable Python values."""
 
 import functools
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -41,6 +42,10 @@ class Function(Mapping["Value", "Value"]):
 
     def __repr__(self) -> str:
         return f"Function({self._pairs!r})"
+
+    @property
+    def is_record(self) -> bool:
+        return all(isinstance(key, str) and key.isidentifier() for key in self)
 
 
 GRAMMAR = r"""
@@ -93,6 +98,26 @@ def parse_value(text: str) -> Value:
         return cast(Value, _parser().parse(text))
     except lark.LarkError as error:
         raise Incomplete(f"cannot read this value from TLC: {text[:200]}") from error
+
+
+def print_value(value: Value) -> str:
+    """As TLA+, on one line."""
+    match value:
+        case bool():
+            return str(value).upper()
+        case int() | str():
+            return json.dumps(value, ensure_ascii=False)
+        case ModelValue(name):
+            return name
+        case tuple():
+            return f"<<{', '.join(map(print_value, value))}>>"
+        case Function() if value.is_record:
+            return f"[{', '.join(f'{name} |-> {print_value(it)}' for name, it in value.items())}]"
+        case Function():
+            pairs = (f"{print_value(key)} :> {print_value(it)}" for key, it in value.items())
+            return f"({' @@ '.join(pairs)})"
+    shortest_first = sorted(map(print_value, value), key=lambda text: (len(text), text))
+    return f"{{{', '.join(shortest_first)}}}"
 
 
 def parse_state(text: str) -> State:

@@ -103,6 +103,8 @@ def _violation(transcript: Transcript, errors: list[Message]) -> Violated | None
     first = errors[0]
     if _tlc_is_at_fault(errors):
         return None  # The trace may lack its end.
+    if first.code == Code.DEADLOCK:
+        return Violated("deadlock", None, _trace(transcript, first))
     if first.code == Code.TEMPORAL_PROPERTY_VIOLATED:
         trace = _trace(transcript, first)
         if back := transcript.find(Code.BACK_TO_STATE):

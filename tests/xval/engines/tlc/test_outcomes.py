@@ -199,6 +199,6 @@ def test_a_count_that_doubles_for_a_moment_is_not_believed(code, words):
 
 def test_a_violation_outranks_the_success_that_continue_reports(local, monkeypatch):
     options = jvm.tlc_options
-    monkeypatch.setattr(jvm, "tlc_options", lambda limits: [*options(limits), "-continue"])
+    monkeypatch.setattr(jvm, "tlc_options", lambda *args: [*options(*args), "-continue"])
     outcome = check(local, CYCLE + "P == x # 1", SAFETY + "INVARIANT P")
     assert outcome == Violated("invariant", "P", xs(0, 1))

@@ -1,0 +1,1 @@
+"""Hand-written models: checking them, and holding them against a spec."""
