@@ -34,7 +34,7 @@ _STANDARD_MODULES = {
 
 @dataclass(frozen=True)
 class Pairing:
-    """Its expressions are TLA+ in the model's scope, with the spec's names as `spec_names` has them.
+    """Its expressions are TLA+ in the model's scope, and use `spec_names` for the spec's.
 
     `images` is by variable of the side that follows. `constants` is by the head of a definition,
     such as `Toward(i)`, and `settings` holds lines of a .cfg file.
