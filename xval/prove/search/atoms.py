@@ -153,7 +153,7 @@ def _cyclic_orders(nest: Nest) -> Iterator[Term]:
 
 
 def _counts_and_sums(nest: Nest) -> Iterator[Term]:
-    """A counter may stand for the size of a collection, or two may add up to a third."""
+    """A counter may stand for the size of a collection, be one ahead of another, or be a sum."""
     counters: list[Term] = []
     sizes: list[Term] = []
     for term in nest.terms:
@@ -167,6 +167,10 @@ def _counts_and_sums(nest: Nest) -> Iterator[Term]:
     for a, b in combinations([*counters, *sizes], 2):
         if a in counters and a.sort.root is not b.sort.root:
             yield from _compare(a, b)
+        elif a.sort.root is b.sort.root and a.sort.root.is_stepped:
+            for low, high in ((a, b), (b, a)):
+                following = low.then(build.op(INT, "add", low.expr, build.integer(1)), low.sort)
+                yield from (_relate("gt", high, following), _relate("eq", high, following))
     summands = sorted([*counters, *sizes], key=lambda term: -len(term.uses))[:MOST_SUMMANDS]
     for a, b in combinations([it for it in summands if reads(it.expr)], 2):
         total = joined(build.op(INT, "add", a.expr, b.expr), Sort(), [a, b])

@@ -191,7 +191,7 @@ class Template:
         self.every = (1 << start) - 1
         vocabulary = nest.vocabulary
         is_rich = vocabulary.depth > 1 or vocabulary.arithmetic or richness in ("matches", "pairs")
-        if not is_rich and (richness == "quorums" or not nest.is_small):
+        if not is_rich and (richness == "quorums" or all(term.depth < 2 for term in nest.terms)):
             self.free = self.plain
         for count, start in zip(self._counts, self._starts, strict=True):
             if richness == "quorums":

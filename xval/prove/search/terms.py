@@ -180,7 +180,9 @@ class Nest:
                 for end in (0, -1):
                     value = build.op(item, "lookup", expr, build.integer(end))
                     parts.append(
-                        term.then(value, term.sort[ITEM], build.negate(build.is_empty(expr)))
+                        term.then(
+                            value, term.sort[ITEM], build.negate(build.is_empty(expr)), deeper=1
+                        )
                     )
         for part in parts:
             yield from self._parts(part)
@@ -232,8 +234,10 @@ class Nest:
         sorts = self.vocabulary.sorts
 
         def combinations(parts: Iterable[tuple[object, Type]]) -> list[tuple[Term, ...]]:
+            """Of as many terms as there is room for, the intricate ones going first."""
             values = [term for term in terms if not is_bound(term)]
-            for pool in (values, [term for term in values if term.depth == 0]):
+            for most in sorted({0, *(term.intricacy for term in values)}, reverse=True):
+                pool = [term for term in values if term.intricacy <= most]
                 pools = [
                     self.candidates(it, sorts.part(sort, kind, name), pool) for name, it in parts
                 ]
