@@ -229,6 +229,13 @@ class Raymond(Spec, proved=True):
         """No two nodes are in the critical section."""
         return all(i == j for i in self.nodes if self.in_cs(i) for j in self.nodes if self.in_cs(j))
 
+    privilege_conservation_for_any_pointers = stated_in_lean(
+        "Owners plus flights number exactly one, from any first owner and pointers, tree or not."
+    )
+    mutual_exclusion_for_any_pointers = stated_in_lean(
+        "No two nodes are in the critical section, from any first owner and pointers, tree or not."
+    )
+
     def adjacent(self, u: Node, v: Node) -> bool:
         return u != v and (self.toward[u] == v or self.toward[v] == u)
 
@@ -264,8 +271,13 @@ class Raymond(Spec, proved=True):
 
     @witness
     def raw_holder_two_cycle_reachable(self) -> bool:
-        """Two nodes can point at each other, so the root's pointer has to be ignored."""
-        return len(self.nodes) == 2 and all(self.holder[i] != i for i in self.nodes)
+        """With the privilege in flight and no owner, two nodes can point at each other."""
+        return (
+            len(self.nodes) == 2
+            and all(self.holder[i] != i for i in self.nodes)
+            and self.flight is not None
+            and not self.owners
+        )
 
     @invariant
     def queue_nodup_preservation(self, i: Node) -> bool:
@@ -294,6 +306,11 @@ class Raymond(Spec, proved=True):
         """If only u ever requests, entering has cost one request and one transfer per hop."""
         distance = len(self.walk(self.toward, u)) - 1
         return not self.in_cs(u) or self.request_sends == self.privilege_sends == distance
+
+    isolated_cost_is_graph_distance = stated_in_lean(
+        "If only u ever requests, requests and transfers each number the edges of a shortest walk "
+        "from u to the first owner."
+    )
 
     # Contracts and progress
 

@@ -182,12 +182,12 @@ class RicartAgrawala(Spec, proved=True):
 
     @step_property
     def lamport_clock_condition(self, after: Self) -> bool:
-        """No clock goes back; request advances it, and receive takes it past the timestamp."""
+        """No clock goes back; request adds one, and receive gives max(clock, timestamp) + 1."""
         return all(
             after.clock[j] >= self.clock[j]
-            and (after.clock[j] > self.clock[j] or not self.steps_to(after, self.request, j))
+            and (after.clock[j] == self.clock[j] + 1 or not self.steps_to(after, self.request, j))
             and all(
-                after.clock[j] > max(self.clock[j], r.timestamp)
+                after.clock[j] == max(self.clock[j], r.timestamp) + 1
                 for r in self.requests
                 if self.steps_to(after, self.receive, r, j)
             )

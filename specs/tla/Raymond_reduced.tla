@@ -195,8 +195,12 @@ EffectiveHolderTerminationFor(i) ==
     LET path == PathToRoot(i)
     IN IsRoot(Last(path)) /\ Len(path) - 1 < nodes
 
-\* Two nodes can point at each other, so the root's pointer has to be ignored.
-RawHolderTwoCycleReachable == nodes = 2 /\ (\A i \in Node : holder[i] # i)
+\* With the privilege in flight and no owner, two nodes can point at each other.
+RawHolderTwoCycleReachable ==
+    /\ nodes = 2
+    /\ \A i \in Node : holder[i] # i
+    /\ flight # None
+    /\ owners = {}
 
 \* No queue has a duplicate.
 QueueNodupPreservationFor(i) == Cardinality(Range(queue[i])) = Len(queue[i])

@@ -188,13 +188,13 @@ PriorityTransitiveFor(a, b, c) ==
 PriorityTrichotomyFor(a, b) ==
     RequestLess(a, b) \/ a = b \/ RequestLess(b, a)
 
-\* No clock goes back; request advances it, and receive takes it past the timestamp.
+\* No clock goes back; request adds one, and receive gives max(clock, timestamp) + 1.
 LamportClockCondition ==
     \A j \in Node :
         /\ clock'[j] >= clock[j]
-        /\ clock'[j] > clock[j] \/ ~Request(j)
+        /\ clock'[j] = clock[j] + 1 \/ ~Request(j)
         /\ \A r \in requests :
-               ReceiveStep(r, j) => clock'[j] > Max(clock[j], r.timestamp)
+               ReceiveStep(r, j) => clock'[j] = Max(clock[j], r.timestamp) + 1
 
 \* A request that j has replied to is earlier than j's active request.
 PermissionOrder ==

@@ -14,12 +14,15 @@ variable {p : Params}
 def IsRoot (s : State p) (i : Fin p.nodes) : Prop :=
   i ∈ s.owners ∨ ∃ source, s.flight = some ⟨source, i⟩
 
-/-- There is exactly one privilege, and a node knows whether it has it. -/
-structure OnePrivilege (s : State p) : Prop where
+/-- There is exactly one privilege, and only its owner can be in the critical section. -/
+structure Conserved (s : State p) : Prop where
   has_root : ∃ i, IsRoot s i
   owner_unique : ∀ i j, i ∈ s.owners → j ∈ s.owners → i = j
   owner_no_flight : ∀ i, i ∈ s.owners → s.flight = none
   in_cs_owner : ∀ i, s.mode i = .in_cs → i ∈ s.owners
+
+/-- Moreover, a node knows whether it has the privilege. -/
+structure OnePrivilege (s : State p) : Prop extends Conserved s where
   holder_self : ∀ i, s.holder i = i ↔ i ∈ s.owners
 
 /-- Some rank falls along every holder pointer but the root's, so the pointers lead to the root. -/

@@ -21,7 +21,7 @@ theorem OnePrivilege.root_unique (h : OnePrivilege s) (first : IsRoot s i) (seco
   · cases (h.owner_no_flight j owner').symm.trans flying
   · cases flying.symm.trans flying'; rfl
 
-theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivilege t := by
+theorem Conserved.step (h : Conserved s) (step : Step s a t) : Conserved t := by
   have set_mode {i mode} (owner : mode = .in_cs → i ∈ s.owners) (k) :
       (s.mode.set i mode) k = .in_cs → k ∈ s.owners := by
     rw [Table.get_set]
@@ -30,10 +30,7 @@ theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivileg
     next => exact h.in_cs_owner k
   cases step with
   | request | leave => exact { h with in_cs_owner := set_mode nofun }
-  | enter i _ _ owner =>
-    exact { h with
-      in_cs_owner := set_mode fun _ => owner
-      holder_self := fun k => by by_cases same : k = i <;> simp [same, owner, h.holder_self] }
+  | enter i _ _ owner => exact { h with in_cs_owner := set_mode fun _ => owner }
   | deliver _ i flying =>
     have nobody (k) : k ∉ s.owners :=
       fun owner => nomatch flying.symm.trans (h.owner_no_flight k owner)
@@ -41,9 +38,8 @@ theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivileg
       has_root := ⟨i, .inl (by simp)⟩
       owner_unique := by simp +contextual [nobody]
       owner_no_flight := fun _ _ => rfl
-      in_cs_owner := fun k inside => absurd (h.in_cs_owner k inside) (nobody k)
-      holder_self := fun k => by by_cases same : k = i <;> simp [same, h.holder_self] }
-  | pass i j _ _ owner outside _ other =>
+      in_cs_owner := fun k inside => absurd (h.in_cs_owner k inside) (nobody k) }
+  | pass i j _ _ owner outside =>
     have nobody (k) : k ∉ s.owners.discard i := fun owns =>
       (FinSet.mem_discard.1 owns).elim fun owns other => other (h.owner_unique k i owns owner)
     exact {
@@ -51,9 +47,16 @@ theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivileg
       owner_unique := fun k _ owns => absurd owns (nobody k)
       owner_no_flight := fun k owns => absurd owns (nobody k)
       in_cs_owner := fun k inside =>
-        absurd (h.owner_unique k i (h.in_cs_owner k inside) owner ▸ inside) outside
-      holder_self := fun k => by by_cases same : k = i <;> simp [same, other, h.holder_self] }
+        absurd (h.owner_unique k i (h.in_cs_owner k inside) owner ▸ inside) outside }
   | _ => exact { h with }
+
+theorem OnePrivilege.step (h : OnePrivilege s) (step : Step s a t) : OnePrivilege t := by
+  refine ⟨h.toConserved.step step, fun k => ?_⟩
+  cases step with
+  | enter i _ _ owner => by_cases same : k = i <;> simp [same, owner, h.holder_self]
+  | deliver _ i => by_cases same : k = i <;> simp [same, h.holder_self]
+  | pass i _ _ _ _ _ _ other => by_cases same : k = i <;> simp [same, other, h.holder_self]
+  | _ => exact h.holder_self k
 
 /-- Passing the privilege turns one pointer round: the new root goes below every other node. -/
 theorem Routed.step (h : Routed s) (one : OnePrivilege s) (step : Step s a t) : Routed t := by
@@ -136,7 +139,7 @@ theorem isRoot_initial {owner} (tree : Rooted p.toward owner) :
 
 theorem Inv.initial {owner} (tree : Rooted p.toward owner) : Inv (initialState p) where
   toOnePrivilege := by
-    refine ⟨⟨owner, (isRoot_initial tree).2 rfl⟩, ?_, ?_, ?_, ?_⟩ <;>
+    refine ⟨⟨⟨owner, (isRoot_initial tree).2 rfl⟩, ?_, ?_, ?_⟩, ?_⟩ <;>
       simp +contextual [initialState, tree.fixed_iff]
   toBalanced := by constructor <;> simp [initialState]
   toAttentive := by constructor <;> simp [initialState]

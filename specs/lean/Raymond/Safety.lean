@@ -1,5 +1,5 @@
-import Raymond.Generated.Claims
 import Raymond.Preservation
+import Raymond.Statements
 import Xval.Temporal
 
 /-!
@@ -16,9 +16,7 @@ variable {p : Params} {s : State p} {i u v : Fin p.nodes}
 
 /-! ## The privilege -/
 
-theorem privilege_conservation_invariant : Claim.privilege_conservation_invariant := by
-  intro p tree s reachable
-  have h := Inv.of_reachable tree reachable
+theorem Conserved.counts_one (h : Conserved s) : Holds.privilege_conservation_invariant s := by
   obtain ⟨root, owner | ⟨source, flying⟩⟩ := h.has_root
   · have one : s.owners.size = 1 :=
       FinSet.size_eq_one fun i => ⟨fun other => h.owner_unique i root other owner, (· ▸ owner)⟩
@@ -27,14 +25,33 @@ theorem privilege_conservation_invariant : Claim.privilege_conservation_invarian
       FinSet.size_eq_zero fun i owner => by simp [h.owner_no_flight i owner] at flying
     simp [Holds.privilege_conservation_invariant, zero, flying]
 
+theorem privilege_conservation_invariant : Claim.privilege_conservation_invariant :=
+  fun _ tree _ reachable => (Inv.of_reachable tree reachable).toConserved.counts_one
+
 theorem in_cs_is_owner : Claim.in_cs_is_owner := fun _ tree _ reachable => by
   simpa [Holds.in_cs_is_owner, in_cs] using (Inv.of_reachable tree reachable).in_cs_owner
 
-theorem mutual_exclusion_safety : Claim.mutual_exclusion_safety := by
-  intro p tree s reachable
-  have h := Inv.of_reachable tree reachable
+theorem Conserved.exclusive (h : Conserved s) : Holds.mutual_exclusion_safety s := by
   simp only [Holds.mutual_exclusion_safety, in_cs, decide_eq_true_eq]
   exact fun i first j second => h.owner_unique i j (h.in_cs_owner i first) (h.in_cs_owner j second)
+
+theorem mutual_exclusion_safety : Claim.mutual_exclusion_safety :=
+  fun _ tree _ reachable => (Inv.of_reachable tree reachable).toConserved.exclusive
+
+theorem Conserved.of_reachable {owner : Fin p.nodes} (reachable : (ownedBy p owner).Reachable s) :
+    Conserved s := by
+  induction reachable with
+  | initial start =>
+    obtain ⟨first, usual, rfl⟩ := List.mem_map.1 start
+    obtain rfl := initial_iff.1 usual
+    refine ⟨⟨owner, .inl ?_⟩, ?_, ?_, ?_⟩ <;> simp +contextual [initialState]
+  | step _ step ih => exact ih.step (.of_step step)
+
+theorem privilege_conservation_for_any_pointers : Claim.privilege_conservation_for_any_pointers :=
+  fun _ _ _ reachable => (Conserved.of_reachable reachable).counts_one
+
+theorem mutual_exclusion_for_any_pointers : Claim.mutual_exclusion_for_any_pointers :=
+  fun _ _ _ reachable => (Conserved.of_reachable reachable).exclusive
 
 /-! ## The pointers -/
 

@@ -24,6 +24,11 @@ def Connected {n : Nat} (g : Graph n) : Prop := ∀ u v, ∃ path, g.Walk u path
 def Acyclic {n : Nat} (g : Graph n) : Prop :=
   ¬∃ u path v, g.Walk u path v ∧ path.Nodup ∧ 3 ≤ path.length ∧ g.Adjacent v u
 
+/-- A shortest walk from `u` to `v` has that many edges. -/
+def Distance {n : Nat} (g : Graph n) (u v : Fin n) (edges : Nat) : Prop :=
+  (∃ path, g.Walk u path v ∧ path.length = edges + 1) ∧
+    ∀ path, g.Walk u path v → edges + 1 ≤ path.length
+
 end Graph
 
 /-- Every connected acyclic graph and choice of owner has its toward. -/
@@ -32,6 +37,29 @@ def Claim.tree_initialization_exists : Prop :=
     ∃ toward : Table n (Fin n),
       let p : Params := { nodes := n, toward, budget, nodes_ne_zero := Nat.ne_of_gt owner.pos }
       toward_is_a_tree p ∧ toward owner = owner ∧ ∀ u v, adjacent p u v ↔ g.Adjacent u v
+
+/-- The spec's machine, but `owner` starts with the privilege, wherever the pointers lead. -/
+def ownedBy (p : Params) (owner : Fin p.nodes) : Machine (State p) (Action p) :=
+  { machine p with
+    initial := (machine p).initial.map fun s => { s with owners := FinSet.add ∅ owner } }
+
+/-- Owners plus flights number exactly one, from any first owner and pointers, tree or not. -/
+def Claim.privilege_conservation_for_any_pointers : Prop :=
+  ∀ p owner, (ownedBy p owner).Invariant fun s => Holds.privilege_conservation_invariant s
+
+/-- No two nodes are in the critical section, from any first owner and pointers, tree or not. -/
+def Claim.mutual_exclusion_for_any_pointers : Prop :=
+  ∀ p owner, (ownedBy p owner).Invariant fun s => Holds.mutual_exclusion_safety s
+
+/-- If only `u` ever requests, requests and transfers each number the edges of a shortest walk from
+`u` to the first owner. -/
+def Claim.isolated_cost_is_graph_distance : Prop :=
+  ∀ p : Params, toward_is_a_tree p →
+    ∀ g : Graph p.nodes, (∀ u v, adjacent p u v ↔ g.Adjacent u v) →
+      ∀ owner u, p.toward owner = owner →
+        ((machine p).only (Allowed.isolated_request_message_bound u)).Invariant fun s =>
+          in_cs s u → ∃ edges : Nat,
+            g.Distance u owner edges ∧ s.request_sends = edges ∧ s.privilege_sends = edges
 
 /-- On any tree, some run meets all three contracts and serves a client. -/
 def Claim.contracts_satisfiable : Prop :=

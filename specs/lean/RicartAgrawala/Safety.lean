@@ -13,12 +13,12 @@ theorem Step.clock_le (h : Step s a s') (j : Fin p.nodes) : s.clock j ≤ s'.clo
   | request | receive => grind
   | _ => exact Int.le_refl _
 
-theorem Step.request_clock (h : Step s (.request j) s') : s.clock j < s'.clock j := by
+theorem Step.request_clock (h : Step s (.request j) s') : s'.clock j = s.clock j + 1 := by
   cases h
   grind
 
 theorem Step.receive_clock (h : Step s (.receive r j) s') :
-    max (s.clock j) r.timestamp < s'.clock j := by
+    s'.clock j = max (s.clock j) r.timestamp + 1 := by
   cases h
   grind
 

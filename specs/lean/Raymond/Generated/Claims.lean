@@ -64,9 +64,12 @@ def Holds.effective_holder_termination {p : Params} (s : State p) (i : Fin p.nod
   let path : List (Fin p.nodes) := path_to_root s i
   decide (is_root s (Py.get path (-1)) ∧ Py.len path - 1 < (p.nodes : Int))
 
-/-- Two nodes can point at each other, so the root's pointer has to be ignored. -/
+/-- With the privilege in flight and no owner, two nodes can point at each other. -/
 def Holds.raw_holder_two_cycle_reachable {p : Params} (s : State p) : Bool :=
-  (p.nodes : Int) = 2 ∧ (∀ i : Fin p.nodes, s.holder i ≠ i)
+  (p.nodes : Int) = 2 ∧
+  (∀ i : Fin p.nodes, s.holder i ≠ i) ∧
+  s.flight ≠ none ∧
+  s.owners = ∅
 
 /-- No queue has a duplicate. -/
 def Holds.queue_nodup_preservation {p : Params} (s : State p) (i : Fin p.nodes) : Bool :=
@@ -163,7 +166,7 @@ def Claim.effective_holder_termination : Prop :=
     (machine p).Invariant
       (fun s => ∀ (i : Fin p.nodes), Holds.effective_holder_termination s i)
 
-/-- Two nodes can point at each other, so the root's pointer has to be ignored. -/
+/-- With the privilege in flight and no owner, two nodes can point at each other. -/
 def Claim.raw_holder_two_cycle_reachable : Prop :=
   ∃ p : Params, toward_is_a_tree p ∧
     ∃ s, (machine p).Reachable s ∧ Holds.raw_holder_two_cycle_reachable s

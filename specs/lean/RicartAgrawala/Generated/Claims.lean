@@ -38,13 +38,14 @@ def Holds.priority_transitive (p : Params) (a_2 b c : Request p.nodes) : Bool :=
 def Holds.priority_trichotomy (p : Params) (a_2 b : Request p.nodes) : Bool :=
   request_less p a_2 b ∨ a_2 = b ∨ request_less p b a_2
 
-/-- No clock goes back; request advances it, and receive takes it past the timestamp. -/
+/-- No clock goes back; request adds one, and receive gives max(clock, timestamp) + 1. -/
 def Holds.lamport_clock_condition {p : Params} (s s' : State p) : Bool :=
   ∀ j : Fin p.nodes,
     s'.clock j ≥ s.clock j ∧
-    (s'.clock j > s.clock j ∨ ¬(step s (.request j) = some s')) ∧
+    (s'.clock j = s.clock j + 1 ∨ ¬(step s (.request j) = some s')) ∧
     (∀ r ∈ s.requests,
-       step s (.receive r j) = some s' → s'.clock j > max (s.clock j) r.timestamp)
+       step s (.receive r j) = some s' →
+         s'.clock j = max (s.clock j) r.timestamp + 1)
 
 /-- A request that j has replied to is earlier than j's active request. -/
 def Holds.permission_order {p : Params} (s : State p) : Bool :=
@@ -159,7 +160,7 @@ def Claim.priority_transitive : Prop :=
 def Claim.priority_trichotomy : Prop :=
   ∀ p : Params, ∀ (a_2 b : Request p.nodes), Holds.priority_trichotomy p a_2 b
 
-/-- No clock goes back; request advances it, and receive takes it past the timestamp. -/
+/-- No clock goes back; request adds one, and receive gives max(clock, timestamp) + 1. -/
 def Claim.lamport_clock_condition : Prop :=
   ∀ p : Params,
     (machine p).StepProperty fun s s' => Holds.lamport_clock_condition s s'
