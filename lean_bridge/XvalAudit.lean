@@ -100,14 +100,18 @@ def mentions (info : ConstantInfo) : Array Name :=
     | .recInfo { all, rules, .. } => all.toArray ++ rules.toArray.flatMap (·.rhs.getUsedConstants)
     | .axiomInfo _ | .quotInfo _ => #[]
 
-/-- Everything that the package rests on, with the arrows reversed. -/
+/--
+Everything that the package rests on, with the arrows reversed. An `unsafe` declaration is in it
+only if a safe one uses it, which the kernel forbids.
+-/
 structure Graph where
   users : NameMap (List Name) := {}
   /-- What is taken on trust, each with the label to report it under. -/
   assumptions : Array (Name × String) := #[]
 
 def Group.graph (group : Group) (core : Environment) (toolchain : FilePath) : IO Graph := do
-  let mut pending := group.declared.keys
+  let mut pending := group.declared.keys.filter fun name =>
+    (group.declarations name).any (!·.2.isUnsafe)
   let mut users : NameMap (List Name) := pending.foldl (·.insert · []) {}
   let mut assumptions := #[]
   repeat
@@ -218,6 +222,12 @@ def Wanted.parse (json : Json) : Except String Wanted := do
 def record (kind : String) (fields : List (String × Json)) : Json :=
   Json.mkObj (("kind", kind) :: fields)
 
+/-- A field of a structure of facts is a theorem to Lean, but only hands back its hypothesis. -/
+def isField : Expr → Bool
+  | .lam _ _ body _ | .mdata _ body => isField body
+  | .proj _ _ (.bvar _) => true
+  | _ => false
+
 def Group.describe (group : Group) (core : Environment) (wanted : Wanted) (info : ConstantInfo) :
     IO (List (String × Json)) := do
   -- A statement's name says nothing: show what it stands for.
@@ -229,6 +239,7 @@ def Group.describe (group : Group) (core : Environment) (wanted : Wanted) (info 
   let mismatch := wanted.pin.bind fun (statement, home) => group.mismatch info statement home
   return [
     ("is_theorem", toJson (info matches .thmInfo _)),
+    ("is_field", toJson (info matches .thmInfo _ && (info.value? true).any isField)),
     ("mismatch", toJson mismatch),
     ("statement", toJson (← print printing {} type)),
     ("hypotheses", toJson (← hypotheses printing group.env type))]

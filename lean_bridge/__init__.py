@@ -1,6 +1,8 @@
 """Builds Lake packages, audits their axioms and replays them in Lean's kernel."""
 
 from lean_bridge.errors import BadRequest, ToolFailure
+from lean_bridge.lake_log import progress_in
+from lean_bridge.metaprograms import imports_of
 from lean_bridge.package import TOOLCHAIN_FILE, Package
 from lean_bridge.results import (
     ALLOWED_AXIOMS,
@@ -29,5 +31,7 @@ __all__ = [
     "Verification",
     "Violation",
     "find_toolchain",
+    "imports_of",
+    "progress_in",
     "workspace",
 ]

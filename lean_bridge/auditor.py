@@ -24,7 +24,7 @@ def run_auditor(
     cache: Path,
     on_wait: OnWait = keep_waiting,
 ) -> list[Record]:
-    folder = _compiled(toolchain, run, cache, on_wait)
+    folder = compiled(SOURCE, toolchain, run, cache, on_wait)
     with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch = Path(name)
         (scratch / "Main.lean").write_text(f"import {SOURCE.stem}\n")
@@ -43,20 +43,20 @@ def run_auditor(
             raise ToolFailure(f"the audit's answer is missing or cut short: {error}") from error
 
 
-def _compiled(toolchain: Toolchain, run: Run, cache: Path, on_wait: OnWait) -> Path:
-    """The folder of the compiled audit, which is made anew if it is absent or damaged."""
-    folder = cache / "audit" / f"{toolchain.key}-{_sha256(SOURCE)[:16]}"
+def compiled(source: Path, toolchain: Toolchain, run: Run, cache: Path, on_wait: OnWait) -> Path:
+    """The folder of a module that imports only Lean's own, compiled anew if absent or damaged."""
+    folder = cache / "audit" / f"{toolchain.key}-{_sha256(source)[:16]}"
     folder.mkdir(parents=True, exist_ok=True)
-    olean = folder / f"{SOURCE.stem}.olean"
+    olean = folder / f"{source.stem}.olean"
     with locked(folder / "lock", on_wait):
         if not (olean.exists() and (folder / _sha256(olean)).exists()):
             finished = run(
-                [toolchain.program("lean"), SOURCE.name, "-o", str(olean)],
-                cwd=SOURCE.parent,
+                [toolchain.program("lean"), source.name, "-o", str(olean)],
+                cwd=source.parent,
                 env=toolchain.environment(),
             )
             if finished.returncode:
-                doing = f"compiling the audit with Lean {toolchain.version}"
+                doing = f"compiling {source.name} with Lean {toolchain.version}"
                 raise ToolFailure(describe_exit(doing, finished))
             (folder / _sha256(olean)).touch()
     return folder

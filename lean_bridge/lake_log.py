@@ -31,6 +31,13 @@ def ran_out(message: str) -> bool:
     return bool(_EXHAUSTED.search(message))
 
 
+def progress_in(line: str) -> str | None:
+    """What to tell a person of this line of Lake's, if it is about work that took time."""
+    job = _JOB.fullmatch(line)
+    is_news = job and (job[3] == "Built" or job[1] == "✖") and ":" not in job[4]
+    return line[2:] if is_news else None
+
+
 def read_build(finished: Finished, modules: Sequence[str]) -> Build:
     if unknown := _UNKNOWN_MODULE.search(finished.output):
         raise BadRequest(f"{unknown[1]}: no library of this package holds it")

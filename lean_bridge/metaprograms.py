@@ -49,6 +49,11 @@ _DECLARATIVE_WORDS = """
 """
 
 
+def imports_of(source: str) -> list[str]:
+    """Every module that the source imports, and in doubtful text perhaps more."""
+    return _IMPORT.findall(code_of(source))
+
+
 def in_source(source: str) -> str | None:
     """What lets this module run code, if anything does. Its imports are not looked at."""
     code = code_of(source)
@@ -132,7 +137,7 @@ class Metaprograms:
         for source in sources:
             if found := in_source(source):
                 return f"{module} {found}"
-            imports += _IMPORT.findall(code_of(source))
+            imports += imports_of(source)
         for imported in imports:
             if not self._package(imported) and not _CORE.fullmatch(imported):
                 return f"{module} imports {imported}"

@@ -109,6 +109,8 @@ class Verification:
     """Why the result is incomplete, if it is."""
     notes: tuple[str, ...] = ()
     """What a reader should know of the Lean that ran."""
+    left_out: tuple[str, ...] = ()
+    """The package's sources that were not audited, relative to its root."""
 
     def findings(self) -> list[str]:
         """Everything that stands in the way of a pass, as text."""

@@ -120,6 +120,9 @@ def _judge_theorem(theorem: Theorem, record: Record, refused: bool) -> TheoremRe
         return replace(result, status="forbidden_axioms", reason=f"rests on {', '.join(forbidden)}")
     if not record["is_theorem"]:
         return replace(result, status="not_a_theorem", reason="is not a theorem")
+    if record["is_field"] and theorem.statement is None:
+        reason = "only takes a field out of its hypothesis, which proves nothing"
+        return replace(result, status="not_a_theorem", reason=reason)
     if refused:
         reason = f"is in {result.module}, which the kernel rejects"
         return replace(result, status="rejected", reason=reason)

@@ -8,9 +8,10 @@ import pytest
 
 from lean_bridge import Theorem
 
-MODULES = ["Impostor", "BitVectors", "Macro", "Unchecked", "Prelude", "Private"]
+MODULES = ["Impostor", "BitVectors", "Macro", "Unchecked", "Prelude", "Private", "Unsafe"]
 PINNED = ["honest", "spelled_out", "weaker", "extra_hypothesis", "Shadow.shadowed"]
 UNPINNED = ["classical", "readable", "twice", "unchecked", "just_a_definition", "deleted"]
+UNPINNED += ["Facts.absurd", "smuggled"]
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +71,17 @@ def test_a_proof_that_skipped_the_kernel_is_caught_by_replay_alone(result, theor
     assert (theorems["unchecked"].status, theorems["unchecked"].axioms) == ("rejected", ())
 
 
+def test_an_unsafe_helper_matters_only_if_a_theorem_uses_it(result, theorems):
+    blamed = {each.declaration for each in result.violations if each.module == "Holes.Unsafe"}
+    assert blamed == {"forged", "smuggled"}
+    assert "unused" not in result.axioms
+    assert theorems["smuggled"].status == "forbidden_axioms"
+
+
 def test_a_source_that_nothing_imports_is_a_problem(result):
     left_out = [each.module for each in result.problems if "was not audited" in each.message]
     assert left_out == ["Holes.Forgotten"]
+    assert result.left_out == ("Holes/Forgotten.lean",)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +93,7 @@ def test_a_source_that_nothing_imports_is_a_problem(result):
         ("impostor", "wrong_statement", "defined in Holes.Impostor, not in Holes.Statements"),
         ("twice", "forbidden_axioms", "rests on sorryAx"),
         ("just_a_definition", "not_a_theorem", "is not a theorem"),
+        ("Facts.absurd", "not_a_theorem", "only takes a field out of its hypothesis"),
         ("deleted", "missing", "is not declared"),
     ],
 )

@@ -12,6 +12,11 @@ from xval.cli.options import json_option
 from xval.cli.output import finish
 from xval.engines.lean import lean_package
 from xval.project.project import find_project
+from xval.reports.progress import Progress
+from xval.system.errors import UsageError
+from xval.system.plurals import counted
+
+MOST_LEFT_OUT_SHOWN = 20
 
 
 @click.command("lean")
@@ -20,9 +25,15 @@ from xval.project.project import find_project
     "--module",
     "modules",
     multiple=True,
-    required=True,
     metavar="M",
     help="A module to audit, with its imports in the package. Repeatable.",
+)
+@click.option(
+    "--library",
+    "libraries",
+    multiple=True,
+    metavar="L",
+    help="Audit the module L and every module below it, imported or not. Repeatable.",
 )
 @click.option(
     "--theorem",
@@ -42,6 +53,7 @@ from xval.project.project import find_project
 def command(
     root: Path,
     modules: tuple[str, ...],
+    libraries: tuple[str, ...],
     theorems: tuple[str, ...],
     as_json: bool,
     no_cache: bool,
@@ -52,10 +64,19 @@ def command(
 
     Building a package runs its code.
     """
+    if not (modules or libraries):
+        raise UsageError("say what to audit, with --module or --library")
     settings = find_project(required=False).settings
-    with lean_package(root, settings.limits, accept_kernel or settings.accept_kernel) as package:
+    kernel = accept_kernel or settings.accept_kernel
+    progress = Progress(err=True)
+    with (
+        lean_package(root, settings.limits, kernel, progress.say) as package,
+        progress.shown(1),
+        progress.running(str(root)),
+    ):
+        named = [*modules, *(it for library in libraries for it in package.library(library))]
         result = package.verify(
-            modules, [Theorem(name) for name in theorems], replay=not no_replay, fresh=no_cache
+            named, [Theorem(name) for name in theorems], replay=not no_replay, fresh=no_cache
         )
     click.echo(json.dumps(asdict(result), indent=2) if as_json else _describe(result))
     finish(result.verdict)
@@ -73,6 +94,11 @@ def _describe(result: Verification) -> str:
             ]
             lines += [indent(detail, "  ") for detail in details]
     lines += result.findings()
+    if result.left_out:
+        lines.append(f"not audited: {counted(len(result.left_out), 'source')} of the package")
+        lines += [f"  {file}" for file in result.left_out[:MOST_LEFT_OUT_SHOWN]]
+        if len(result.left_out) > MOST_LEFT_OUT_SHOWN:
+            lines.append("  and more, which --json lists")
     lines.append(
         f"{result.verdict}: Lean {result.lean_version}; "
         f"declarations audited: {result.declarations}; modules: {len(result.modules)}; "

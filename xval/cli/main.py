@@ -20,6 +20,7 @@ COMMANDS = {
     "generate": "Write the TLA+ and Lean files.",
     "snapshot": "Regenerate, run every stage, and record the result.",
     "audit": "Compare sources with the snapshot, running nothing.",
+    "upstream": "Record another repository's Lean proofs of the claims.",
     "prove": "Find proofs for every size, and have Lean check them.",
     "lean": "Build and audit any Lake package.",
     "mutate": "List small changes to a spec that no claim catches.",

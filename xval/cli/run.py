@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from xval.cli import options
+from xval.cli.checkout import checkout_options, with_checkout
 from xval.cli.output import output_options, publish, take_outputs
 from xval.pipeline.jobs import Options
 from xval.pipeline.run import run_project
@@ -32,7 +33,7 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--deep", is_flag=True, help="Add the instances that are marked deep.")
 @click.option("--shard", callback=_shard, metavar="I/N", help="Do one of N shares of the work.")
 @options.no_cache_option
-@options.upstream_option
+@checkout_options
 @options.setting_options
 @output_options
 def command(
@@ -41,6 +42,8 @@ def command(
     deep: bool,
     shard: tuple[int, int] | None,
     no_cache: bool,
+    upstream: Path | None,
+    fetch_upstream: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -51,6 +54,7 @@ def command(
     outputs = take_outputs(flags)
     start = paths[0].resolve().parent if paths else None
     project = options.overridden(find_project(start, required=not paths), **flags)
+    project = with_checkout(project, upstream, fetch_upstream)
     stages = [stage for stage in STAGES if stage in only or not only]
     if paths and not (only or project.specs.is_dir() or project.snapshot.exists()):
         stages.remove("hashes")  # A spec outside any project has nothing to be compared with.

@@ -1,10 +1,12 @@
 """`xval snapshot`: record a passing run."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from xval.cli import options
+from xval.cli.checkout import checkout_options, with_checkout
 from xval.cli.output import finish
 from xval.pipeline.jobs import Options
 from xval.pipeline.run import run_project
@@ -19,11 +21,12 @@ from xval.system.errors import Incomplete
 
 @click.command("snapshot")
 @options.no_cache_option
-@options.upstream_option
+@checkout_options
 @options.setting_options
-def command(no_cache: bool, **flags: Any) -> None:
+def command(no_cache: bool, upstream: Path | None, fetch_upstream: bool, **flags: Any) -> None:
     """Regenerate and run every stage; if they pass, record the hashes and the results."""
-    finish(record(options.overridden(find_project(), **flags), fresh=no_cache))
+    project = options.overridden(find_project(), **flags)
+    finish(record(with_checkout(project, upstream, fetch_upstream), fresh=no_cache))
 
 
 def record(project: Project, *, fresh: bool = False) -> Verdict:

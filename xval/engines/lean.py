@@ -1,10 +1,18 @@
 """The Lean bridge, set up with xval's toolchain, cache, limits and errors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from lean_bridge import TOOLCHAIN_FILE, BadRequest, Package, Toolchain, ToolFailure, workspace
+from lean_bridge import (
+    TOOLCHAIN_FILE,
+    BadRequest,
+    Package,
+    Toolchain,
+    ToolFailure,
+    progress_in,
+    workspace,
+)
 from xval.system import processes
 from xval.system.errors import Incomplete, UsageError
 from xval.system.files import cache_dir
@@ -12,9 +20,15 @@ from xval.system.limits import Limits
 from xval.system.toolchains import find_lean
 
 
+def _silent(_text: str) -> None:
+    pass
+
+
 @contextmanager
-def lean_package(root: Path, limits: Limits, accepted_kernel: str = "") -> Iterator[Package]:
-    """The Lake package at `root`, built in place with its own toolchain."""
+def lean_package(
+    root: Path, limits: Limits, accepted_kernel: str = "", say: Callable[[str], None] = _silent
+) -> Iterator[Package]:
+    """The Lake package at `root`, built in place with its own toolchain. `say` gets progress."""
     try:
         wanted = (root / TOOLCHAIN_FILE).read_bytes()
     except OSError as error:
@@ -22,7 +36,7 @@ def lean_package(root: Path, limits: Limits, accepted_kernel: str = "") -> Itera
             f"{root} is not a Lake package: cannot read its {TOOLCHAIN_FILE} ({error.strerror})"
         ) from error
     with _as_xval_errors():
-        yield _package(root, _toolchain(wanted), limits, accepted_kernel)
+        yield _package(root, _toolchain(wanted), limits, accepted_kernel, say)
 
 
 @contextmanager
@@ -37,7 +51,7 @@ def lean_workspace(
         _as_xval_errors(),
         workspace(files, toolchain, _cache(), processes.raise_if_stopping) as root,
     ):
-        yield _package(root, toolchain, limits, accepted_kernel)
+        yield _package(root, toolchain, limits, accepted_kernel, _silent)
 
 
 def _toolchain(wanted: bytes) -> Toolchain:
@@ -48,16 +62,30 @@ def _cache() -> Path:
     return cache_dir() / "lean-builds"
 
 
-def _package(root: Path, toolchain: Toolchain, limits: Limits, accepted_kernel: str) -> Package:
+def _package(
+    root: Path,
+    toolchain: Toolchain,
+    limits: Limits,
+    accepted_kernel: str,
+    say: Callable[[str], None],
+) -> Package:
     def run(command: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> processes.Finished:
         lines: list[str] = []
+
+        def on_line(line: str) -> None:
+            lines.append(line)
+            if news := progress_in(line):
+                say(news)
+
         try:
-            return processes.run(command, cwd=cwd, env=env, limits=limits, on_line=lines.append)
+            return processes.run(command, cwd=cwd, env=env, limits=limits, on_line=on_line)
         except Incomplete as error:
             processes.raise_if_stopping()
             raise ToolFailure(str(error), "\n".join(lines)) from error
 
-    return Package(root, toolchain, run, _cache(), processes.raise_if_stopping, accepted_kernel)
+    return Package(
+        root, toolchain, run, _cache(), processes.raise_if_stopping, accepted_kernel, say
+    )
 
 
 @contextmanager

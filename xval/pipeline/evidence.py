@@ -104,7 +104,7 @@ class Cells:
             return _not_checked("no upstream checkout was given")
         result, absent = self._result(UPSTREAM, "lean")
         key = job_name(self.spec["name"], claim["name"])
-        return absent or result["claims"].get(key, _not_checked("upstream has no such theorem"))
+        return absent or result["claims"].get(key, _not_checked("no upstream theorem is recorded"))
 
 
 def _with_trace(evidence: Evidence, found: ClaimResult) -> Evidence:

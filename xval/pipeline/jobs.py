@@ -15,13 +15,14 @@ from xval.checks.scenarios import check_scenarios
 from xval.compare.tasks import comparison_task, module_task
 from xval.engines.selection import instance_claims, is_existential
 from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
+from xval.pipeline.upstream import UpstreamJob
 from xval.project import audit, cache, generated
+from xval.project.checkout import Checkout
 from xval.project.project import Project
 from xval.project.snapshot import Snapshot
 from xval.project.strays import modules_to_check
-from xval.project.upstream import Upstream
 from xval.proofs import found, judge
-from xval.reports.results import Evidence, Finding, Stage, UpstreamHash, Work, worst
+from xval.reports.results import Finding, Stage, UpstreamHash, Work, worst
 
 QUICK = 0
 """The weight of a job that starts no tool."""
@@ -44,11 +45,6 @@ class HashesResult(Work):
     upstream: list[UpstreamHash]
 
 
-class UpstreamResult(Work):
-    claims: dict[str, Evidence]
-    """By the name that `job_name` gives a spec and a claim."""
-
-
 @dataclass(frozen=True)
 class Options:
     """With `record`, the run is for a new snapshot, and is not compared with the old one."""
@@ -68,10 +64,10 @@ class Jobs:
     snapshot: Snapshot | None
     sources: dict[str, str]
     all_specs: Callable[[], Sequence[ir.Spec]]
-    _upstream: tuple[Upstream, Path] | None = field(init=False)
+    _checkout: Checkout | None = field(init=False)
 
     def __post_init__(self) -> None:
-        self._upstream = audit.upstream_checkout(self.project, self.snapshot)
+        self._checkout = audit.upstream_checkout(self.project, self.snapshot)
 
     @property
     def project(self) -> Project:
@@ -84,10 +80,11 @@ class Jobs:
         jobs += self._of_models(specs)
         if self.project.settings.lean and not self.options.paths:
             jobs.append(Job("Lean sources", "lean", partial(self._strays, specs)))
-        if self._upstream:
-            jobs.append(
-                Job(UPSTREAM, "lean", partial(self._verify_upstream, *self._upstream), weight=300)
-            )
+        if self._checkout:
+            by_name = {spec.key: spec for spec in specs}
+            fresh, deep = self.options.fresh, self.options.deep
+            upstream = UpstreamJob(self.project, self._checkout, by_name, fresh, deep)
+            jobs.append(Job(UPSTREAM, "lean", upstream.run, weight=300))
         return [job for job in jobs if job.stage in self.options.stages]
 
     def _of_spec(self, spec: ir.Spec) -> Iterator[Job]:
@@ -180,11 +177,11 @@ class Jobs:
         ]
         if not self.options.record:
             findings += audit.compare_sources(project, self.sources, self.snapshot)
-        hashes, problems = audit.compare_upstream(self.snapshot, self._upstream)
+        upstream = self.snapshot.upstream if self.snapshot else None
+        hashes, problems = audit.compare_upstream(upstream, self._checkout)
         findings += problems
-        return HashesResult(
-            verdict="fail" if findings else "pass", findings=findings, upstream=hashes
-        )
+        verdict = worst(it["verdict"] for it in findings)
+        return HashesResult(verdict=verdict, findings=findings, upstream=hashes)
 
     def _strays(self, specs: Sequence[ir.Spec]) -> Work:
         project = self.project
@@ -196,35 +193,3 @@ class Jobs:
             if not any(map(path.is_relative_to, folders))
         ]
         return Work(verdict="fail" if findings else "pass", findings=findings)
-
-    def _verify_upstream(self, upstream: Upstream, checkout: Path) -> UpstreamResult:
-        from xval.proofs.upstream import verify_upstream
-
-        settings = self.project.settings
-        built = verify_upstream(
-            upstream,
-            checkout,
-            settings.limits,
-            fresh=self.options.fresh,
-            accepted_kernel=settings.accept_kernel,
-        )
-        folder = self.project.relative(checkout)
-        findings = judge.findings_of(built.verification, folder)
-        claims = {}
-        for spec, theorems in built.claims.items():
-            for claim, theorem in theorems.items():
-                evidence = claims[job_name(spec, claim)] = judge.evidence_of(
-                    theorem, built.verification, folder
-                )
-                if theorem.proved:
-                    evidence["detail"] = "as upstream states it, about its own definitions"
-                    evidence["detail"] += "".join(f". {it}" for it in built.verification.notes)
-                elif evidence["status"] == "proof broken":
-                    findings.append(
-                        Finding(
-                            verdict="fail", message=f"upstream: {theorem.name} {theorem.reason}"
-                        )
-                    )
-        return UpstreamResult(
-            verdict=worst(it["verdict"] for it in findings), findings=findings, claims=claims
-        )

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from xval.pipeline.jobs import HashesResult, UpstreamResult
+from xval.pipeline.jobs import HashesResult
 from xval.pipeline.plan import UPSTREAM, JobResults, Plan
 from xval.pipeline.report import assemble
+from xval.pipeline.upstream import UpstreamResult
 from xval.project.typed_json import BadJson, convert, parse
 from xval.reports.results import (
     REPORT_FORMAT,

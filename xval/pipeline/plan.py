@@ -8,7 +8,7 @@ from xval.checks.notes import notes_on_run
 from xval.engines.selection import is_existential
 from xval.project.project import Project
 from xval.project.snapshot import Results
-from xval.reports.results import Stage, UpstreamHash
+from xval.reports.results import Stage, UpstreamHash, UpstreamSummary
 
 HASHES = "sources and generated files"
 UPSTREAM = "upstream"
@@ -48,6 +48,7 @@ class Plan(TypedDict):
     sources: dict[str, str]
     recorded: Results | None
     upstream: list[UpstreamHash]
+    upstream_summary: UpstreamSummary | None
     xval: str
 
 

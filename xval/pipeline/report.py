@@ -1,12 +1,11 @@
 """The report, as a function of a plan and the results of its jobs."""
 
-from xval.reports.wording import restating
 from collections.abc import Iterator
 from typing import Any
 
 from xval.pipeline.evidence import Cells
-from xval.pipeline.plan import HASHES, JobResults, Plan, SpecOutline, job_name
-from xval.project import snapshot
+from xval.pipeline.plan import HASHES, UPSTREAM, JobResults, Plan, SpecOutline, job_name
+from xval.project import audit, snapshot
 from xval.project.project import SNAPSHOT
 from xval.reports.results import (
     REPORT_FORMAT,
@@ -17,8 +16,10 @@ from xval.reports.results import (
     Report,
     SpecReport,
     Stage,
+    UpstreamSummary,
     worst,
 )
+from xval.reports.wording import restating
 
 
 def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
@@ -42,7 +43,8 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
             for difference in snapshot.drift(plan["recorded"], spec, set(passed), plan["deep"])
         )
         stages["hashes"] = _stage("hashes", plan, results, findings)
-    return Report(
+    compared = [results.get(job, {}).get("upstream") for job in (UPSTREAM, HASHES)]
+    report = Report(
         format=REPORT_FORMAT,
         verdict=worst(stages.values()),
         stages=stages,
@@ -50,10 +52,19 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
         specs=specs,
         models=[result for result in results.values() if "model" in result],
         sources=plan["sources"],
-        upstream=results.get(HASHES, {}).get("upstream", plan["upstream"]),
+        upstream=next(filter(None, compared), plan["upstream"]),
         tools=_tools(specs),
         seconds=round(seconds, 2),
     )
+    if recorded := plan["upstream_summary"]:
+        summary: UpstreamSummary = {**recorded, "outcome": audit.outcome_of(report["upstream"])}
+        built = results.get(UPSTREAM, {})
+        if built and summary["outcome"] != "fail":
+            summary["outcome"] = built["verdict"]
+        if "audit" in built:
+            summary["audit"] = built["audit"]
+        report["upstream_summary"] = summary
+    return report
 
 
 def _stage(stage: Stage, plan: Plan, results: JobResults, findings: list[Finding]) -> Outcome:

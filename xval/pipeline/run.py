@@ -19,6 +19,7 @@ from xval.pipeline.report import assemble
 from xval.project import audit, cache
 from xval.project.project import Project
 from xval.project.snapshot import read_snapshot
+from xval.project.upstream import require_claims, require_specs
 from xval.reports.progress import Progress
 from xval.reports.results import Finding, Report, Work
 from xval.system import processes
@@ -26,6 +27,7 @@ from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
 
 _PACKAGES_OF_JOBS = (
+    "xval.compare.lean",
     "xval.cross",
     "xval.engines.lean",
     "xval.engines.tlc",
@@ -40,6 +42,13 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
     specs = project.load_specs(options.paths)
     all_specs = functools.cache(project.load_specs) if options.paths else lambda: specs
     _require_checkable(project, specs, options)
+    upstream = snapshot.upstream if snapshot else None
+    if upstream:
+        claims = {spec.key: [claim.name for claim in spec.all_claims] for spec in specs}
+        require_claims(upstream, claims)
+        if project.settings.upstream and not options.paths:
+            require_specs(upstream, claims)
+    upstream_hashes, _ = audit.compare_upstream(upstream, None)
     context = Context(project, Tlc(project), on_failure=progress.failed)
     jobs = Jobs(context, options, snapshot, sources, all_specs).for_specs(specs)
     if not jobs:
@@ -53,7 +62,8 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
         specs=[outline(project, spec, options.deep) for spec in specs],
         sources=sources,
         recorded=snapshot.results if snapshot and compares else None,
-        upstream=audit.compare_upstream(snapshot, None)[0],
+        upstream=upstream_hashes,
+        upstream_summary=audit.summary_of(upstream, upstream_hashes) if upstream else None,
         xval=cache.xval_identity(),
     )
     results = _execute(_share(jobs, *options.shard or (1, 1)), options.fresh, progress, project)

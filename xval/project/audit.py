@@ -1,15 +1,32 @@
 """Comparing files with the snapshot. This runs no spec and no Lean."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from xval.project.project import SNAPSHOT, Project
 from xval.project.snapshot import Snapshot
-from xval.project.upstream import Upstream, compare_hashes, require_checkout
-from xval.reports.results import Finding, UpstreamHash
+from xval.project.upstream import Upstream
+from xval.reports.results import (
+    Finding,
+    UpstreamHash,
+    UpstreamOutcome,
+    UpstreamSummary,
+    Verdict,
+    worst,
+)
 from xval.system.errors import UsageError
 from xval.system.files import sha256_of
+
+if TYPE_CHECKING:
+    from xval.project.checkout import Checkout
+
+_STATUS: dict[Verdict, Literal["checked", "failed", "incomplete"]] = {
+    "pass": "checked",
+    "fail": "failed",
+    "incomplete": "incomplete",
+}
 
 
 def hash_sources(project: Project) -> dict[str, str]:
@@ -47,31 +64,50 @@ def _how(path: Path, recorded: str) -> str:
     return ""
 
 
-def upstream_checkout(project: Project, snapshot: Snapshot | None) -> tuple[Upstream, Path] | None:
-    """The record and the checkout, if a checkout was asked for."""
+def recorded_upstream(snapshot: Snapshot | None) -> Upstream:
+    if snapshot is None or snapshot.upstream is None:
+        raise UsageError(
+            f"an upstream checkout was asked for, but {SNAPSHOT} records no upstream; "
+            "`xval upstream` records one"
+        )
+    return snapshot.upstream
+
+
+def upstream_checkout(project: Project, snapshot: Snapshot | None) -> "Checkout | None":
+    """The checkout, if one was asked for."""
     if not project.settings.upstream:
         return None
-    checkout = project.root / project.settings.upstream
-    require_checkout(checkout)
-    if snapshot is None or snapshot.upstream is None:
-        raise UsageError(f"an upstream checkout was given, but {SNAPSHOT} records no upstream")
-    return snapshot.upstream, checkout
+    from xval.project.checkout import Checkout
+
+    return Checkout(recorded_upstream(snapshot), project.root / project.settings.upstream)
 
 
 def compare_upstream(
-    snapshot: Snapshot | None, given: tuple[Upstream, Path] | None
+    upstream: Upstream | None, checkout: "Checkout | None"
 ) -> tuple[list[UpstreamHash], list[Finding]]:
-    if given is None:
-        modules = snapshot.upstream.modules if snapshot and snapshot.upstream else ()
-        return [
-            UpstreamHash(module=it.name, sha256=it.sha256, status="not checked") for it in modules
-        ], []
-    compared = compare_hashes(*given)
-    hashes = [
-        UpstreamHash(
-            module=it.module, sha256=it.recorded, status="failed" if it.problems else "checked"
-        )
-        for it in compared
-    ]
-    problems = (problem for it in compared for problem in it.problems)
-    return hashes, [Finding(verdict="fail", message=f"upstream: {it}") for it in problems]
+    hashes: list[UpstreamHash] = []
+    findings: list[Finding] = []
+    for module in upstream.modules if upstream else ():
+        compared = UpstreamHash(module=module.name, sha256=module.sha256, status="not checked")
+        if checkout:
+            found = checkout.findings_on(module)
+            compared["status"] = _STATUS[worst(it["verdict"] for it in found)]
+            findings += [it for it in found if it not in findings]
+        hashes.append(compared)
+    return hashes, findings
+
+
+def summary_of(upstream: Upstream, hashes: Sequence[UpstreamHash]) -> UpstreamSummary:
+    """All that can be said of upstream before anything is built."""
+    return UpstreamSummary(
+        repository=upstream.repository, commit=upstream.commit, outcome=outcome_of(hashes)
+    )
+
+
+def outcome_of(hashes: Sequence[UpstreamHash]) -> UpstreamOutcome:
+    statuses = {it["status"] for it in hashes}
+    if "failed" in statuses:
+        return "fail"
+    if "incomplete" in statuses:
+        return "incomplete"
+    return "hashes only" if statuses == {"checked"} else "not checked"

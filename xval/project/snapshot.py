@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Annotated, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 from msgspec import Meta, Struct, to_builtins
 
@@ -14,7 +14,7 @@ from xval.reports.results import SpecReport, Status
 from xval.system.errors import UsageError
 from xval.system.files import replace_file
 
-FORMAT = 1
+FORMAT = 2
 
 _EVIDENCE = ("proved", "checked")
 
@@ -55,6 +55,20 @@ class _Versioned(Struct):
     format: Annotated[int, Meta(ge=1)]
 
 
+class _Module1(Struct):
+    theorems: dict[str, str]
+
+
+class _Upstream1(Struct):
+    modules: list[_Module1]
+
+
+class _Format1(Struct):
+    """The part of format 1 that the migration changes."""
+
+    upstream: _Upstream1 | None = None
+
+
 def read_snapshot(project: Project) -> Snapshot | None:
     try:
         data = parse(project.snapshot.read_bytes())
@@ -63,6 +77,8 @@ def read_snapshot(project: Project) -> Snapshot | None:
                 f"{project.snapshot} has format {version}, and this xval reads up to {FORMAT}. "
                 "Upgrade xval."
             )
+        if version == 1:
+            _migrate_from_1(data)
         snapshot = convert(data, Snapshot)
     except FileNotFoundError:
         return None
@@ -71,10 +87,18 @@ def read_snapshot(project: Project) -> Snapshot | None:
             f"{project.snapshot} is corrupt: {error}. Mend it, restore it from version control, "
             "or delete it and run `xval snapshot`."
         ) from None
-    for path in snapshot.sources:
+    modules = snapshot.upstream.modules if snapshot.upstream else ()
+    for path in [*snapshot.sources, *(it.adapter for it in modules if it.adapter)]:
         if PureWindowsPath(path).anchor or ".." in PurePosixPath(path.replace("\\", "/")).parts:
             raise UsageError(f"{project.snapshot}: the path {path} leads outside the project")
     return snapshot
+
+
+def _migrate_from_1(data: Any) -> None:
+    """Format 1 gave a claim one upstream theorem, and had no hashes of what the modules rest on."""
+    if convert(data, _Format1).upstream:
+        for module in data["upstream"]["modules"]:
+            module["theorems"] = {claim: [name] for claim, name in module["theorems"].items()}
 
 
 def write_snapshot(project: Project, snapshot: Snapshot) -> None:

@@ -17,6 +17,7 @@ from xval.reports.wording import (
     number,
     place,
     scope,
+    upstream_facts,
 )
 
 # GitHub drops a job summary of over 1 MiB.
@@ -31,6 +32,7 @@ _MARKS = {
     "failed": "❌",
     "proof broken": "❌",
     "incomplete": "⚠️",
+    "hashes only": "➖",
     "not checked": "➖",
 }
 # An underscore inside a word means nothing. The last two would begin a link.
@@ -38,9 +40,14 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=/)|(?<=ww
 
 
 def render(report: Report) -> str:
-    stages = [_marked(report["stages"].get(stage, "not checked")) for stage in STAGE_NAMES]
+    stages = {
+        name: _marked(report["stages"].get(stage, "not checked"))
+        for stage, name in STAGE_NAMES.items()
+    }
+    if summary := report.get("upstream_summary"):
+        stages["Upstream"] = _marked(summary["outcome"])
     verdict = ", ".join(filter(None, [_marked(report["verdict"]), scope(report)]))
-    blocks = [f"## xval: {verdict}", _table(STAGE_NAMES.values(), [stages])]
+    blocks = [f"## xval: {verdict}", _table(stages, [list(stages.values())])]
     blocks += _findings(problems(report))
     for spec in report["specs"]:
         blocks += _spec(spec, columns_of(report))
@@ -54,6 +61,7 @@ def render(report: Report) -> str:
             for source in report["upstream"]
         ]
         blocks += ["### Upstream", _table(["Module", "Recorded SHA-256", "Status"], rows)]
+        blocks += map(_text, upstream_facts(summary) if summary else ())
     blocks.append(" ".join(f"**{it}**: {MEANINGS[it]}." for it in ("proved", "checked")))
     return "\n\n".join(blocks) + "\n"
 

@@ -7,6 +7,7 @@ REPORT_FORMAT = 1
 
 Verdict: TypeAlias = Literal["pass", "fail", "incomplete"]
 Outcome: TypeAlias = Literal["pass", "fail", "incomplete", "not checked"]
+UpstreamOutcome: TypeAlias = Literal["pass", "fail", "incomplete", "hashes only", "not checked"]
 Stage: TypeAlias = Literal["hashes", "tlc", "lean", "cross"]
 Status: TypeAlias = Literal[
     "proved", "checked", "failed", "proof broken", "incomplete", "not checked"
@@ -208,7 +209,29 @@ class SpecReport(TypedDict):
 class UpstreamHash(TypedDict):
     module: str
     sha256: str
-    status: Literal["checked", "failed", "not checked"]
+    status: Literal["checked", "failed", "incomplete", "not checked"]
+    """Of the module's hash and of those of the files that it rests on."""
+
+
+class UpstreamAudit(TypedDict):
+    """Of the upstream modules that were as recorded, and so were built."""
+
+    version: str
+    mathlib: str | None
+    """Its revision, if the package depends on it."""
+    declarations: int
+    axioms: list[str]
+    replayed: bool
+    notes: list[str]
+
+
+class UpstreamSummary(TypedDict):
+    """`outcome` is "hashes only" if the files are as recorded, but were not built."""
+
+    repository: str
+    commit: str
+    outcome: UpstreamOutcome
+    audit: NotRequired[UpstreamAudit]
 
 
 class Report(TypedDict):
@@ -223,6 +246,8 @@ class Report(TypedDict):
     sources: dict[str, str]
     """The SHA-256 of each spec, generated file and Lean source."""
     upstream: list[UpstreamHash]
+    upstream_summary: NotRequired[UpstreamSummary]
+    """Only if the snapshot records an upstream."""
     tools: dict[str, str]
     seconds: float
     shard: NotRequired[dict[str, Any]]

@@ -18,6 +18,7 @@ from xval.reports.results import (
     SpecReport,
     TraceData,
     UpstreamHash,
+    UpstreamSummary,
 )
 from xval.reports.wording import Column
 
@@ -89,7 +90,11 @@ def finding_lines(finding: Finding) -> Iterator[str]:
         yield from trace_lines(finding["trace"])
 
 
-def upstream_lines(hashes: Sequence[UpstreamHash]) -> Iterator[str]:
+def upstream_lines(
+    hashes: Sequence[UpstreamHash], summary: UpstreamSummary | None
+) -> Iterator[str]:
+    for fact in wording.upstream_facts(summary) if summary else ():
+        yield plain(f"upstream: {fact}")
     for source in hashes:
         why = " (no checkout was compared)" if source["status"] == "not checked" else ""
         module = plain(f"{source['module']} {source['sha256'][:12]}")
@@ -219,8 +224,11 @@ def render(report: Report) -> str:
     lines = [line for spec in report["specs"] for line in ("", *_spec_lines(spec, columns))]
     lines += (line for model in report.get("models", ()) for line in ("", *_model_lines(model)))
     lines += ["", *(line for finding in report["findings"] for line in finding_lines(finding))]
-    lines += upstream_lines(report["upstream"])
+    lines += upstream_lines(report["upstream"], report.get("upstream_summary"))
     lines += (f"ran {it}" for it in report["tools"].values())
-    lines.append(", ".join(f"{stage}: {word(it)}" for stage, it in report["stages"].items()))
+    outcomes = [f"{stage}: {word(it)}" for stage, it in report["stages"].items()]
+    if summary := report.get("upstream_summary"):
+        outcomes.append(f"upstream: {word(summary['outcome'])}")
+    lines.append(", ".join(outcomes))
     scope = f" ({wording.scope(report)})" if "shard" in report else ""
     return "\n".join([*lines, f"{word(report['verdict'])} in {report['seconds']:.1f} s{scope}"])

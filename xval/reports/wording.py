@@ -18,6 +18,8 @@ from xval.reports.results import (
     Stage,
     Status,
     TraceData,
+    UpstreamAudit,
+    UpstreamSummary,
 )
 from xval.system.plurals import counted
 
@@ -98,10 +100,18 @@ def extent(comparison: Comparison) -> str:
     return "a sample" if comparison["sampled"] else "the whole graph"
 
 
-def audit_text(lean: LeanResult) -> str:
+def audit_text(lean: LeanResult | UpstreamAudit) -> str:
     done = "audited and replayed in the kernel" if lean["replayed"] else "audited, not replayed"
     axioms = ", ".join(lean["axioms"]) or "none"
     return f"{counted(lean['declarations'], 'Lean declaration')} {done}; axioms: {axioms}"
+
+
+def upstream_facts(summary: UpstreamSummary) -> Iterator[str]:
+    yield f"{summary['repository']} at {summary['commit']}"
+    if audit := summary.get("audit"):
+        mathlib = f", Mathlib {audit['mathlib']}" if audit["mathlib"] else ""
+        yield f"Lean {audit['version']}{mathlib}; {audit_text(audit)}"
+        yield from audit["notes"]
 
 
 def instance_notes(result: InstanceResult) -> Iterator[str]:

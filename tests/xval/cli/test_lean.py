@@ -25,14 +25,17 @@ def test_a_package_is_built_with_its_own_options(tmp_path):
 
     passed = invoke(tmp_path, "--module", "P.Good", "--theorem", "good")
     assert passed.exit_code == 0
-    assert passed.output.startswith(
-        "proved good (P.Good)\n  ∀ (p : Prop), p → p\n  assumes: p\n  axioms: none\npass: Lean"
+    assert passed.stdout.startswith(
+        "proved good (P.Good)\n  ∀ (p : Prop), p → p\n  assumes: p\n  axioms: none\n"
+        "not audited: 1 source of the package\n  src/P/Loose.lean\npass: Lean"
     )
+    assert "Built P.Good" in passed.stderr
 
-    failed = invoke(tmp_path, "--module", "P.Loose", "--json")
+    failed = invoke(tmp_path, "--library", "P", "--json")
     report = json.loads(failed.stdout)
     assert (failed.exit_code, report["verdict"]) == (1, "fail")
     assert (report["problems"][0]["file"], report["problems"][0]["line"]) == ("src/P/Loose.lean", 1)
+    assert (report["modules"], report["left_out"]) == (["P.Good"], ["src/P/Loose.lean"])
 
 
 def test_a_folder_that_is_no_package_is_a_usage_error(tmp_path):

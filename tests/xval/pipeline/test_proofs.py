@@ -1,8 +1,5 @@
 """The Lean stage, on a toy spec, so that the real proofs are built only by `xval run`."""
 
-import hashlib
-import json
-
 import pytest
 
 PROOFS = "specs/lean/Dial/Proofs.lean"
@@ -108,39 +105,3 @@ def test_a_sorry_a_weaker_statement_a_hypothesis_and_a_deleted_theorem_are_each_
 def test_turning_lean_off_does_not_excuse_a_claim_marked_as_proved(dial):
     dial.settings("lean = false")
     assert "marked as proved" in lean(dial, expect=1).findings()[0]
-
-
-def test_an_upstream_checkout_gets_a_column_of_its_own(folder):
-    source = "theorem Theirs.safe (n : Nat) (h : n < 2) : n ≤ 1 := Nat.le_of_lt_succ h\n"
-    digest = hashlib.sha256(source.encode()).hexdigest()
-    folder.write("up/Verification/Lock.lean", source)
-    folder.write("up/lean-toolchain", "leanprover/lean4:v4.33.1\n")
-    folder.write("up/lakefile.toml", 'name = "v"\n[[lean_lib]]\nname = "Verification"\n')
-    folder.write("up/own.json", json.dumps({"source_sha256": {"Verification.Lock": digest}}))
-    theorems = {"at_most_one": "safe", "counted": "absent"}
-    module = {
-        "name": "Verification.Lock",
-        "sha256": digest,
-        "spec": "lock",
-        "namespace": "Theirs",
-        "theorems": theorems,
-    }
-    upstream = {
-        "repository": "example/stand-in",
-        "commit": "0",
-        "snapshot": "own.json",
-        "modules": [module],
-    }
-    folder.write(
-        "validation_snapshot.json",
-        json.dumps({"format": 1, "sources": {}, "results": {}, "upstream": upstream}),
-    )
-    folder.settings('lean = false\nupstream = "up"')
-    ran = lean(folder, "--only", "hashes", expect=1)
-    statuses = [ran.row(it)["upstream"]["status"] for it in ("at_most_one", "counted", "freed")]
-    assert statuses == ["proved", "proof broken", "not checked"]
-    assert ran.row("at_most_one")["lean"]["status"] == "not checked"
-    assert ran.json["upstream"] == [
-        {"module": "Verification.Lock", "sha256": digest, "status": "checked"}
-    ]
-    assert ran.json["stages"]["lean"] == "fail"

@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -88,7 +87,7 @@ def test_the_snapshot_is_the_same_elsewhere_and_keeps_the_upstream_record(record
         ('{"format": 1, "sour', "is corrupt"),
         ("[]", "is corrupt"),
         ('{"format": 1, "sources": {}, "results": {"lock": 3}}', "is corrupt"),
-        ('{"format": 2}', "Upgrade xval"),
+        ('{"format": 3}', "Upgrade xval"),
         ('{"format": 1, "sources": {"../x": ""}, "results": {}}', "leads outside"),
         ('{"format": 1, "sources": {"/etc/x": ""}, "results": {}}', "leads outside"),
     ],
@@ -110,17 +109,6 @@ def test_settings_and_snapshots_as_windows_saves_them(recorded):
             name, "\ufeff" + recorded.read(name).replace("  ", "\t").replace("\n", "\r\n")
         )
     recorded.xval("run", expect=0)
-
-
-def test_a_snapshot_of_format_1_opens_whole(folder):
-    from xval.project.project import find_project
-    from xval.project.snapshot import read_snapshot, write_snapshot
-
-    stored = (Path(__file__).parent / "snapshot-format-1.json").read_bytes()
-    folder.write(SNAPSHOT, stored)
-    project = find_project(folder.root)
-    write_snapshot(project, read_snapshot(project))
-    assert json.loads(folder.read(SNAPSHOT)) == json.loads(stored)
 
 
 def test_generate_never_overwrites_or_deletes_what_a_person_wrote(recorded):

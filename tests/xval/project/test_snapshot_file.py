@@ -17,11 +17,24 @@ MISSING = object()
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_format_1_is_written_back_byte_for_byte(folder, encoding, line_end):
+def test_format_1_opens_whole_and_is_written_as_format_2(folder, encoding, line_end):
     folder.write(SNAPSHOT, STORED.decode().replace("\n", line_end).encode(encoding))
     project = find_project(folder.root)
-    write_snapshot(project, read_snapshot(project))
-    assert project.snapshot.read_bytes() == STORED
+    migrated = read_snapshot(project)
+    write_snapshot(project, migrated)
+    expected = json.loads(STORED) | {"format": 2}
+    expected["upstream"]["files"] = {}
+    for module in expected["upstream"]["modules"]:
+        module["theorems"] = {claim: [name] for claim, name in module["theorems"].items()}
+    assert project.snapshot.read_text() == json.dumps(expected, indent=2) + "\n"
+    assert read_snapshot(project) == migrated
+
+
+def test_the_bundled_record_names_only_claims_that_exist():
+    project = find_project(Path(__file__).parent)
+    claims = {spec.key: [it.name for it in spec.all_claims] for spec in project.load_specs()}
+    for module in read_snapshot(project).upstream.modules:
+        assert set(module.theorems) <= set(claims[module.spec])
 
 
 @pytest.mark.parametrize(

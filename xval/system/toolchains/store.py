@@ -27,8 +27,12 @@ def home_of(name: str) -> Path:
 def ensure_installed(
     name: str, fill: Callable[[Path], None], intact: Callable[[Path], bool]
 ) -> Path:
-    """The folder called `name`. Unless it is `intact`, `fill` makes it anew in another place."""
-    home = home_of(name)
+    return ensure_folder(home_of(name), fill, intact)
+
+
+def ensure_folder(home: Path, fill: Callable[[Path], None], intact: Callable[[Path], bool]) -> Path:
+    """Unless the folder is `intact`, `fill` makes it anew in another place."""
+    name = home.name
     if intact(home):
         return home
     with writing(home), _locked(home):

@@ -31,3 +31,6 @@ structure Clocks (n : Nat) where
 notation "Everything" => True
 
 theorem readable {n} (c : Clocks n) (i : Fin n) (_ : c.time i = 3) : Everything := trivial
+
+structure Facts : Prop where
+  absurd : False
