@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 
 LONGEST_FOR_TLC = 10_000
 """TLC is not asked to find a longer trace again. It prints every state, and CPython replayed it."""
-STATES_BEFORE_SERVING = 30_000
-"""So that a distributed check is held to CPython too, the explorer searches this far first."""
+STATES_LOOKED_AHEAD = 30_000
+"""So that workers and random runs are held to CPython too, the explorer searches this far first."""
 GUARD_SECONDS_BESIDE_TLC = 0.2
 _NO_VALUES = "its arguments have no values on this instance"
 
@@ -55,6 +55,7 @@ class InstanceCheck:
         self._context = context
         self._limits = context.project.settings.limits
         self._is_distributed = context.engine == "distributed"
+        self._is_sample = self._is_distributed
         self._uses_tlc = context.engine in ("tlc", "distributed")
         self._engine: str = context.searcher
         self._counts: _Counts | None = None
@@ -80,6 +81,17 @@ class InstanceCheck:
         for claim, reason in left_out.items():
             self.verdicts.skip(claim, reason)
         return self._result()
+
+    def look_ahead(self) -> Verdicts:
+        """In place of `run`: what the nearest states show, with no claim passing."""
+        self._is_sample = True
+        machine = Machine(self._spec, self._instance)
+        if self._instance.reduce and not reductions.validate(
+            machine, self._claims, [], self.verdicts, self._context
+        ):
+            return self.verdicts
+        self._report_obstacle(machine, self._claims, self._search(machine, self._claims))
+        return self.verdicts
 
     def _result(self) -> InstanceResult:
         claims, findings = self.verdicts.claims, self.verdicts.findings
@@ -112,6 +124,12 @@ class InstanceCheck:
                 result["restated"] = dict(survey.restated)
         elif survey and survey.settled:
             result["notes"] = ["The search ended early, as every claim was decided."]
+        if survey:
+            counted = (*self._spec.actions, *self._claims)
+            result["counts"] = {
+                it.name: survey.tallies.get(it.name, 0) for it in counted if _is_counted(it)
+            }
+            result["symmetry"] = list(survey.symmetry)
         if self._validated:
             result["reduction"] = self._validated
         return result
@@ -195,8 +213,8 @@ class InstanceCheck:
                     self.verdicts.show(machine, claim, trace)
 
         limits = self._limits
-        if self._is_distributed:
-            limits = replace(limits, states=min(limits.states, STATES_BEFORE_SERVING))
+        if self._is_sample:
+            limits = replace(limits, states=min(limits.states, STATES_LOOKED_AHEAD))
         return search.guarded_survey(
             machine.spec,
             machine.instance,
@@ -206,7 +224,7 @@ class InstanceCheck:
             threads=self._context.workers,
             on_progress=self._context.on_progress,
             on_trace=show_at_once,
-            is_sample=self._is_distributed,
+            is_sample=self._is_sample,
             guard_seconds=GUARD_SECONDS_BESIDE_TLC if self._uses_tlc else search.GUARD_SECONDS,
         )
 
@@ -226,7 +244,7 @@ class InstanceCheck:
         elif problem := survey.reduction_problem:
             where = "one unreduced step beyond a reduced state"
             verdicts.add(reductions.finding_for(machine, problem, where, self._context), claims)
-        elif survey.stopped and not (self._is_distributed and survey.guarded):
+        elif survey.stopped and not (self._is_sample and survey.guarded):
             verdicts.find("incomplete", survey.stopped, claims)
         elif not survey.initial_states:
             verdicts.find("fail", "there is no initial state", claims, spec.initial.location)
@@ -302,6 +320,11 @@ class InstanceCheck:
                 f"the explorer {wording.counts(survey.states, survey.transitions)}"
             )
         return answer.states, answer.transitions
+
+
+def _is_counted(declaration: ir.Declaration) -> bool:
+    kinds = ir.Action | ir.Invariant | ir.StepProperty | ir.Witness | ir.Progress | ir.NoStuckState
+    return isinstance(declaration, kinds) and not getattr(declaration, "restrictions", ())
 
 
 def _can_be_served(claim: ir.Claim) -> bool:

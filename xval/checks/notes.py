@@ -6,6 +6,8 @@ from translator import ir
 from translator.ir.instances import describe
 from xval.engines.selection import is_temporal
 
+MOST_NAMED = 3
+
 
 def notes_on_run(spec: ir.Spec, *, deep: bool) -> Iterator[str]:
     yield from _lack_of_claims(spec)
@@ -34,7 +36,8 @@ def notes_on_check(spec: ir.Spec, instance: ir.Instance, names: Collection[str])
     others = [it for it in spec.instances if it != instance]
     for command, deep in (("xval run", False), ("xval run --deep", True)):
         if listed := [describe(spec, it) for it in others if it.deep == deep]:
-            yield f"Instances left to `{command}`: {'; '.join(listed)}."
+            more = f"; and {len(listed) - MOST_NAMED} more" if len(listed) > MOST_NAMED else ""
+            yield f"Instances left to `{command}`: {'; '.join(listed[:MOST_NAMED])}{more}."
 
 
 def _lack_of_claims(spec: ir.Spec) -> Iterator[str]:

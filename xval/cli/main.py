@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "Check every claim with TLC and Lean, cross-validate, and compare hashes.",
     "check": "Check one instance of one spec.",
     "compare": "Hold a spec against a hand-written TLA+ or Lean model.",
+    "simulate": "Take random runs of an instance that is too large to check.",
     "generate": "Write the TLA+ and Lean files.",
     "snapshot": "Regenerate, run every stage, and record the result.",
     "audit": "Compare sources with the snapshot, running nothing.",

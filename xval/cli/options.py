@@ -38,6 +38,23 @@ upstream_option = click.option(
 )
 
 
+def claim_options(command: Command) -> Command:
+    """What `check` and `simulate` judge."""
+    for option in (
+        click.option(
+            "--claim",
+            "wanted",
+            multiple=True,
+            metavar="NAME",
+            help="Judge only this claim. Repeatable.",
+        ),
+        click.option("--safety", is_flag=True, help="Leave out temporal claims."),
+        click.option("--reduce", is_flag=True, help="Apply the spec's reduction after each step."),
+    ):
+        command = option(command)
+    return command
+
+
 def setting_options(command: Command) -> Command:
     """Flags that override the settings of the same names."""
     limit = click.IntRange(min=1)
@@ -72,6 +89,15 @@ def chosen_instance(
     except ValueError as error:
         flag = "--reduce" if reduce and spec.reduction is None else "--set"
         raise UsageError(f"{flag}: {error}") from None
+
+
+def chosen_claims(spec: "ir.Spec", wanted: Sequence[str], safety: bool) -> list[str]:
+    from xval.api.choosing import choose_claims
+
+    try:
+        return choose_claims(spec, wanted, safety=safety)
+    except ValueError as error:
+        raise UsageError(f"--claim: {error}") from None
 
 
 def _assignment(text: str) -> tuple[str, object]:

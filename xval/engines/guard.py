@@ -5,6 +5,7 @@ graph, and states along a random walk. It is seeded, and the first round is alwa
 """
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import suppress
 from itertools import islice
@@ -14,6 +15,7 @@ from typing import cast
 from translator import ir
 from xval.engines import trace_view
 from xval.engines.cpython import Fault, machine_for
+from xval.engines.explorer.driver import CompiledGraph
 from xval.engines.graph.allowance import Stop
 from xval.engines.graph.findings import Mismatch
 from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph
@@ -28,6 +30,8 @@ WALKED_FOR_EACH = 64
 WIDEST = 500
 """Of one state's steps and marks, and of the initial states, this many are compared."""
 MOST_GOALS = 3
+MOST_RENUMBERED = 12
+"""Under a symmetry, this many states are also compared with a renumbering of themselves."""
 MOST_STATES_FOUND = 100_000
 
 _Event = tuple[Step, State | None]
@@ -73,6 +77,7 @@ class _Guard:
     def __init__(self, graph: Graph, seconds: float) -> None:
         self._deadline = time.thread_time() + seconds
         self._graph = graph
+        self._renumbered = 0
         self._spec = graph.spec
         self._machine = machine_for(graph.spec, graph.instance)
         self._machine.on_many_tries = self._give_up_if_late
@@ -86,6 +91,8 @@ class _Guard:
 
     def compare_initial_states(self) -> Mismatch | None:
         graph = self._graph
+        if isinstance(graph, CompiledGraph) and graph.symmetry:
+            graph = graph.plain_start(WIDEST)
         compiled = {graph.state(number): number for number in range(min(graph.initial, WIDEST))}
         expected: set[State] = set()
         try:
@@ -154,6 +161,16 @@ class _Guard:
         if is_whole and len(given) > len(set(expected)):
             extra = next(event for event in compiled if event not in expected)
             return self._describe(extra, state, "the compiled machine", "CPython")
+        if is_whole and (symmetry := self._graph.symmetry) and self._renumbered < MOST_RENUMBERED:
+            self._renumbered += 1
+            by = Random(self._renumbered).choice(symmetry.renumberings[1:])
+            turned = observe(self._machine, sample.watchlist, symmetry.state(state, by))
+            wanted = Counter(
+                (label.action, after and symmetry.state(after, by)) for label, after in expected
+            )
+            with suppress(_TooManyTries):
+                if Counter((label.action, after) for label, after in turned) != wanted:
+                    return "the explorer takes the nodes to be alike, but in CPython they are not"
         for claim, args, holds in goals if number < sample.expanded else ():
             if bool(self._machine.evaluate(claim, state, args).goal) != holds[number]:
                 goal = f"{claim.name}({trace_view.arguments(claim, args)})"

@@ -1,6 +1,8 @@
 """The Python engine: a graph built by running the spec's own methods."""
 
+import time
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,11 +15,12 @@ from translator import ir
 from translator.ir.values import Value
 from xval.engines.cpython import Fault, Machine, machine_for
 from xval.engines.graph import kernels
-from xval.engines.graph.allowance import OVERFLOW, Allowance, Stop
-from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
+from xval.engines.graph.allowance import NEWS_SECONDS, OVERFLOW, Allowance, Stop
+from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
 from xval.engines.graph.growth import atoms
 from xval.engines.graph.watchlist import Watchlist
 from xval.engines.traces import Arguments, State, Step
+from xval.system.limits import MOST_STATES
 
 ENTRY_BYTES = 100
 """Roughly what CPython spends on a key of a dict, and the engine on filing it."""
@@ -48,9 +51,11 @@ class InterpretedGraph(Graph):
         self._edge_target, self._edge_label, self._mark_label = array("i"), array("i"), array("i")
         self.size = self.initial = self.expanded = self.transitions = 0
         self.sightings = {}
+        self.tallies = self._tallies = Counter[str]()
 
     def search(self, on_news: Callable[[], bool] | None = None) -> Self:
         most, notable = self.allowance.limits.states, self.watchlist.notable
+        next_news = time.monotonic() + NEWS_SECONDS
         with self._exploring():
             for state in self._machine.each_initial_state():
                 self._add(state, INITIAL_STEP, 0)
@@ -60,8 +65,10 @@ class InterpretedGraph(Graph):
                 seen = len(self.sightings)
                 self._expand(most)
                 news = notable.intersection(islice(self.sightings, seen, None))
-                if news and on_news and not on_news():
-                    break
+                if news or time.monotonic() > next_news:
+                    if on_news and not on_news():
+                        break
+                    next_news = time.monotonic() + NEWS_SECONDS
         return self
 
     def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
@@ -78,7 +85,9 @@ class InterpretedGraph(Graph):
             for _ in range(length):
                 self._check_limits(MOST_STATES)
                 offered = islice(self._machine.each_successor(self._states[number]), MOST_OFFERS)
-                if self._machine.is_within_bound(self._states[number]) and (successors := list(offered)):
+                if self._machine.is_within_bound(self._states[number]) and (
+                    successors := list(offered)
+                ):
                     step, after = random.choice(successors)
                     number = self._add(after, number, self._number_of(step))
                 else:
@@ -170,6 +179,8 @@ class InterpretedGraph(Graph):
         for step, after in observe(self._machine, self.watchlist, self._states[number]):
             label = self._number_of(step)
             self.sightings.setdefault(step.action, Sighting(number, label, target))
+            is_repeat = after is None and step.action in self._machine.actions
+            self._tallies[step.action] += not is_repeat
             if after is None:
                 self._mark(label)
                 self.outside += bound is not None and step.action == bound.name

@@ -66,7 +66,7 @@ def confirm(
     """Check that the trace shows what it is said to. Returns the arguments that it is about."""
     try:
         replay(machine, trace, check_limits)
-        args = next(_shown_for(machine, claim, trace), None)
+        args = next(shown_for(machine, claim, trace), None)
     except OutsideDomain:
         raise
     except Fault as fault:
@@ -76,7 +76,8 @@ def confirm(
     return args
 
 
-def _shown_for(machine: Machine, claim: ir.Claim, trace: Trace) -> Iterator[Arguments]:
+def shown_for(machine: Machine, claim: ir.Claim, trace: Trace) -> Iterator[Arguments]:
+    """The arguments for which the trace, taken to be a run, breaks or shows the claim."""
     spec, last = machine.spec, trace.states[-1]
     match claim:
         case ir.Invariant():

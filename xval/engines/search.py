@@ -13,10 +13,14 @@ from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.analysis import analyze, trace_of
 from xval.engines.graph.findings import Engine, LabelledGraph, Survey, Validation
 from xval.engines.graph.graph import Graph
+from xval.engines.graph.growth import grows_forever
 from xval.engines.graph.watchlist import Watchlist, watchlist_for
+from xval.engines.symmetry.group import Symmetry, find_symmetry
 from xval.engines.traces import Trace
 from xval.system.limits import Limits
 
+PATIENCE_SECONDS = 12
+"""After this long, a search that seems to have no end is stopped, unless a limit was chosen."""
 GUARD_SECONDS = 0.025
 GUARD_SHARE = 0.04
 """The guard may take those seconds, and this share of the time that the search took."""
@@ -58,7 +62,9 @@ def guarded_survey(
     """
     started = time.monotonic()
     allowance = Allowance(limits, on_progress)
-    graph = _graph(spec, instance, watchlist_for(spec, claims), engine, allowance, threads)
+    watchlist = watchlist_for(spec, claims)
+    symmetry, notes = _symmetry(spec, instance, watchlist, engine)
+    graph = _graph(spec, instance, watchlist, engine, allowance, threads, symmetry)
     open_claims = [spec.claim(name) for name in claims]
 
     def hear_news() -> bool:
@@ -66,9 +72,15 @@ def guarded_survey(
         for claim in [it for it in open_claims if it.name in decided]:
             open_claims.remove(claim)
             on_trace(claim, trace_of(graph, claim))
-        return bool(open_claims)
+        if (
+            limits.is_default
+            and time.monotonic() - started > PATIENCE_SECONDS
+            and grows_forever(graph)
+        ):
+            raise Stop("the search seems to have no end, and was stopped")
+        return bool(open_claims) or not claims
 
-    found = analyze(graph.search(hear_news), claims)
+    found = replace(analyze(graph.search(hear_news), claims), symmetry=notes)
     is_wanted_part = is_sample and graph.stopped == allowance.too_many_states
     if not (found.complete or is_wanted_part) or (claims and not open_claims):
         return found
@@ -78,6 +90,28 @@ def guarded_survey(
         )
     except Stop as stop:
         return replace(found, stopped=found.stopped or f"{stop} while its result was tested")
+
+
+def _symmetry(
+    spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist, engine: Engine
+) -> tuple[Symmetry | None, list[str]]:
+    """The symmetry that the search may use, if any, and sentences that say why."""
+    if engine == "python":
+        return None, ["The python engine uses no symmetry."]
+    if watchlist.keep:
+        return None, [
+            "Progress claims follow each node over time, so no symmetry is used; try --safety."
+        ]
+    optional = (
+        spec.constraint,
+        spec.proper_end if watchlist.stuck else None,
+        spec.reduction if instance.reduce else None,
+    )
+    used = [spec.initial, *spec.actions, *watchlist.watched, *filter(None, optional)]
+    found = find_symmetry(spec, instance, used)
+    if (count := len(found.renumberings)) == 1:
+        return None, [*found.notes, "No symmetry is used."]
+    return found, [*found.notes, f"Each stored state stands for up to {count}."]
 
 
 def _guard(graph: Graph, found: Survey, engine: Engine, seconds: float) -> Survey:
@@ -158,6 +192,7 @@ def _graph(
     engine: Engine,
     allowance: Allowance,
     threads: int,
+    symmetry: Symmetry | None = None,
 ) -> Graph:
     if engine == "python":
         from xval.engines.interpreted import InterpretedGraph
@@ -165,4 +200,4 @@ def _graph(
         return InterpretedGraph(spec, instance, watchlist, allowance)
     from xval.engines.explorer.driver import CompiledGraph
 
-    return CompiledGraph(spec, instance, watchlist, allowance, threads)
+    return CompiledGraph(spec, instance, watchlist, allowance, threads, symmetry=symmetry)

@@ -107,6 +107,10 @@ class InstanceResult(Work):
     claims: dict[str, ClaimResult]
     never_fired: list[str]
     premises_never_reached: list[str]
+    counts: NotRequired[dict[str, int]]
+    """By action, its steps; by claim, how often it was false, or its witness or premise true."""
+    symmetry: NotRequired[list[str]]
+    """Whether one state was stored for many, and why."""
     restated: NotRequired[dict[str, str]]
     """By progress claim, a transient condition whose end is all that its goal says here."""
     reduction: NotRequired[str]

@@ -2,9 +2,17 @@
 
 from dataclasses import dataclass
 
+MOST_STATES = 2**31 - 2**24
+"""States and edges are numbered in 32 bits."""
+
 
 @dataclass(frozen=True)
 class Limits:
-    states: int = 10_000_000
+    states: int = MOST_STATES
     seconds: float = 1800
     memory_mb: int = 4096
+
+    @property
+    def is_default(self) -> bool:
+        """Whether nobody has said how long to search."""
+        return (self.states, self.seconds) == (Limits.states, Limits.seconds)

@@ -1,26 +1,46 @@
 """The explorer's graph: sets up a native search, runs it, and reads its results."""
 
 import ctypes
+import math
+import time
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from translator import ir
 from translator.native.entries import Entry
+from translator.native.lowlevel import WORD
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
+from xval.engines.cpython import Fault, machine_for
 from xval.engines.explorer.expansion import Rules
-from xval.engines.explorer.library import word_for
+from xval.engines.explorer.library import struct_for, word_for
+from xval.engines.explorer.recipes import load_symmetry
+from xval.engines.explorer.runs import Runs
 from xval.engines.explorer.search import PAUSED, TOO_MANY_STATES, Search
 from xval.engines.explorer.session import Session, view
 from xval.engines.explorer.store import NONE, Store
 from xval.engines.graph import allowance as reasons
-from xval.engines.graph.allowance import Allowance, Stop
-from xval.engines.graph.graph import INITIAL_STEP, MOST_STATES, Faulted, Graph, Sighting
+from xval.engines.graph.allowance import NEWS_SECONDS, Allowance, Stop
+from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
 from xval.engines.graph.kernels import Rows
 from xval.engines.graph.watchlist import Watchlist
-from xval.engines.traces import Arguments, State, Step
+from xval.engines.symmetry.group import Symmetry
+from xval.engines.symmetry.real_runs import real_run
+from xval.engines.traces import Arguments, State, Step, Trace
+from xval.system.limits import MOST_STATES
 from xval.system.processes import raise_if_stopping
+
+
+class Ending(NamedTuple):
+    """A random run up to where it breaks the claim `broken`, or if that is None, raises."""
+
+    run: int
+    start: State
+    steps: list[Step]
+    broken: str | None
 
 
 class CompiledGraph(Graph):
@@ -32,6 +52,7 @@ class CompiledGraph(Graph):
         allowance: Allowance,
         threads: int,
         session: Session | None = None,
+        symmetry: Symmetry | None = None,
     ) -> None:
         super().__init__(spec, instance, watchlist, allowance)
         self._threads = threads
@@ -39,6 +60,10 @@ class CompiledGraph(Graph):
             spec, instance, _entries(spec, instance, watchlist), allowance
         )
         self._native = session.native
+        self.symmetry = symmetry
+        self._orbits = load_symmetry(session, symmetry) if symmetry else 0
+        self._tallies = array("q", [0]) * len(session.names)
+        self._next_news = math.inf
         self._store = session.struct(Store)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
@@ -51,6 +76,7 @@ class CompiledGraph(Graph):
             sightings=session.keep(self._sightings),
             is_fair=session.array((it in fair for it in session.names), "b"),
             is_notable=session.keep(self._notable),
+            tallies=session.keep(self._tallies),
             keep=watchlist.keep,
         )
         self._worker = self._new_worker()
@@ -64,10 +90,75 @@ class CompiledGraph(Graph):
         if on_news:
             notable = self.watchlist.notable
             self._notable[:] = (name in notable for name in self._session.names)
+            self._next_news = time.monotonic() + NEWS_SECONDS
         self._explore(from_start=True)
-        while search.outcome == PAUSED and not self.stopped and on_news and on_news():
-            self._explore(from_start=False)
+        try:
+            while search.outcome == PAUSED and not self.stopped and on_news and on_news():
+                self._next_news = time.monotonic() + NEWS_SECONDS
+                self._explore(from_start=False)
+        except Stop as stop:
+            self.stopped = str(stop)
         return self
+
+    def initial_states(self) -> Self:
+        """In place of a search: those alone, as many as the limit on states allows."""
+        self._search.state_limit, self._search.horizon = self.allowance.limits.states, 0
+        self._explore(from_start=True)
+        if self.stopped not in (None, self.allowance.too_many_states):
+            raise Stop(self.stopped)
+        return self
+
+    def plain_start(self, most_states: int) -> "CompiledGraph":
+        """The first initial states, with no symmetry."""
+        allowance = self.allowance.with_limits(replace(self.allowance.limits, states=most_states))
+        plain = CompiledGraph(self.spec, self.instance, self.watchlist, allowance, 1, self._session)
+        return plain.initial_states()
+
+    def run_randomly(
+        self, numbers: range, seed: int, depth: int
+    ) -> tuple[dict[str, int], Ending | None]:
+        """Runs from the stored states, until one fails. Counts the steps. Raises `Stop`."""
+        session, worker, count = self._session, self._worker, len(self.spec.actions)
+        weights, left, taken = (array("q", [0]) * count for _ in range(3))
+        runs = struct_for(Runs)(seed, depth, count, *map(word_for, (weights, left, taken)))
+        runs.path = self._native.new_vector(worker, WORD)
+        held = (weights, left, taken, runs)  # The thread may outlive this call.
+        failed = self._run(
+            lambda: self._native.run_many(worker, held[-1], numbers.start, numbers.stop), worker
+        )
+        counts = {
+            action.name: steps for action, steps in zip(self.spec.actions, taken, strict=True)
+        }
+        if failed == NONE:
+            return counts, None
+        marks = view(worker.log, ctypes.c_int64)
+        if worker.status != FAULT:
+            self._raise_for(worker.status, 0)
+        steps = [session.decode_label(label) for label in view(runs.path, ctypes.c_int64)]
+        broken = session.decode_label(marks[0]).action if marks else None
+        return counts, Ending(failed, self.state(runs.start), steps, broken)
+
+    @property
+    def megabytes(self) -> int:
+        return self._session.megabytes
+
+    def trace_to(self, number: int) -> Trace:
+        trace = super().trace_to(number)
+        if self.symmetry is None:
+            return trace
+        return real_run(trace, self.symmetry, machine_for(self.spec, self.instance))
+
+    def after(self, sighting: Sighting) -> State:
+        stored = super().after(sighting)
+        if self.symmetry is None:
+            return stored
+        (step,) = self.label(sighting.label).args
+        with suppress(Fault):
+            return (
+                machine_for(self.spec, self.instance).take(self.state(sighting.state), step)
+                or stored
+            )
+        return stored
 
     def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
         self._search.state_limit, self._search.horizon = most_states, count
@@ -166,6 +257,7 @@ class CompiledGraph(Graph):
 
     def _new_worker(self) -> Any:
         return self._session.new_worker(
+            orbits=self._orbits,
             rules=word_for(self._rules),
             store=word_for(self._store),
             search=word_for(self._search),
@@ -188,8 +280,13 @@ class CompiledGraph(Graph):
                 native.start_search(first, search)
             native.work(worker, search)
 
+        def progress() -> int:
+            if time.monotonic() > self._next_news:
+                search.has_news = 1
+            return int(store.count + search.unstored)
+
         try:
-            self._session.run(work, workers, lambda: int(store.count))
+            self._session.run(work, workers, progress)
             where = INITIAL_STEP if from_start and not search.initial else search.expanded
             self._raise_for(search.outcome, where)
         except Stop as stop:
@@ -213,7 +310,8 @@ class CompiledGraph(Graph):
         search, store, found = self._search, self._store, self._sightings
         self.size, self.initial = store.count, search.initial
         self.expanded, self.transitions = search.expanded, search.transitions
-        self.outside = search.outside
+        self.outside, self.unstored = search.outside, search.unstored
+        self.tallies = dict(zip(self._session.names, self._tallies, strict=True))
         self.parent, self.via = view(store.parent), view(store.via)
         self._label_count = len(view(self._session.labels, ctypes.c_int64)) - 1
         self.sightings = {

@@ -2,6 +2,7 @@
 
 Threads do this side by side. For each state the log has its marks and steps, and then END:
 
+    under a symmetry, first: how many states the orbit has, ORBIT
     a mark: label, MARK
     a step: label, count, hash of the new state, and `count` pairs of variable and new value
 
@@ -19,7 +20,6 @@ from translator.native.lowlevel import (
 )
 from translator.native.runtime.heap import mix
 from translator.native.runtime.memory import (
-    Context,
     Vector,
     close_context,
     make_room,
@@ -27,10 +27,12 @@ from translator.native.runtime.memory import (
     push,
 )
 from translator.native.runtime.operations import open_context
+from xval.engines.explorer.orbits import Renumbering, make_least
 from xval.engines.explorer.store import Store, expect_state
 
 END = 0
 MARK = -1
+ORBIT = -2
 LONGEST_LOG = 1 << 18
 """In words. A longer log is committed at once, so that limits hold within one state."""
 
@@ -48,7 +50,7 @@ class Rules:
     outside_label: int
 
 
-class Worker(Context):
+class Worker(Renumbering):
     """Its batch is `count` states, unpacked. `before` is 0 in the initial step.
 
     `flush` commits the log to `search` and empties it. `steps` counts those of the current state,
@@ -62,6 +64,7 @@ class Worker(Context):
     log: Vector
     before: int
     after: int
+    spare: int
     turn: int
     next_turn: int
     has_turn: int
@@ -77,6 +80,7 @@ def open_worker(worker: Worker, width: int) -> None:
     worker.batch = new_vector(worker, WORD)
     worker.log = new_vector(worker, WORD)
     worker.after = new_vector(worker, (width + 1) * WORD).data
+    worker.spare = new_vector(worker, (width + 1) * WORD).data
     worker.turn = allocate_lock()
     acquire_lock(worker.turn, 1)
 
@@ -108,6 +112,13 @@ def log_step(worker: Worker, label: int) -> None:
     width = worker.store.width
     before = words(worker.before)
     after = words(worker.after)
+    changes = 0
+    if worker.orbits:
+        for variable in range(width):
+            words(worker.spare)[variable] = after[variable]
+            changes += after[variable] != before[variable] if worker.before else 0
+        after = words(worker.spare)
+        make_least(worker, after)
     entry = make_room(worker, worker.log, 5 + 2 * width)
     fingerprint = 0
     count = 0
@@ -121,7 +132,7 @@ def log_step(worker: Worker, label: int) -> None:
     entry[2] = fingerprint
     worker.log.size += 3 + 2 * count
     expect_state(worker.store, fingerprint)
-    if count and worker.before:
+    if (changes if worker.orbits else count) and worker.before:
         run_each(worker, worker.rules.step_properties, label, log_mark)
 
 
@@ -150,6 +161,9 @@ def expand_batch(worker: Worker) -> None:
     log.size = 0
     for k in range(worker.count):
         worker.before = worker.batch.data + k * worker.store.width * WORD
+        if worker.orbits:
+            push(worker, log, make_least(worker, words(worker.before)))
+            push(worker, log, ORBIT)
         run_each(worker, rules.watchers, 0, log_mark)
         worker.marks_end = log.size
         if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):

@@ -13,12 +13,12 @@ from typing import Any
 from translator.native import lowlevel
 from translator.native.lowlevel import C_FUNCTIONS, fields_of
 from translator.native.runtime import heap, memory, operations
-from xval.engines.explorer import expansion, jit, search, store, visits
+from xval.engines.explorer import expansion, jit, orbits, runs, search, store, visits
 from xval.engines.graph import kernels
 from xval.system.errors import Incomplete
 from xval.system.files import cache_dir, replace_file
 
-MODULES = (memory, heap, operations, store, expansion, search, visits, kernels)
+MODULES = (memory, heap, operations, store, orbits, expansion, search, visits, runs, kernels)
 DIGEST_BYTES = 32
 
 

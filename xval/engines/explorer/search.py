@@ -26,12 +26,13 @@ from translator.native.runtime.memory import (
 from xval.engines.explorer.expansion import (
     END,
     MARK,
+    ORBIT,
     Worker,
     expand_batch,
     expand_initial,
 )
 from xval.engines.explorer.store import NONE, Store, add_draft, draft, serial_in, unpack
-from xval.engines.graph.graph import MOST_STATES
+from xval.system.limits import MOST_STATES
 
 FINISHED = 10
 TOO_MANY_STATES = 11
@@ -48,6 +49,8 @@ class Search:
 
     States from `expanded` up to `drawn` are with the workers. None past `horizon` is expanded.
     The search pauses after a state in which a name that `is_notable` is first seen.
+    `orbit` is how many states the current one stands for, `unstored` how many others all those
+    expanded do, and `tallies` how often each name was seen, counted as all of them would have.
     """
 
     outcome: int
@@ -56,6 +59,9 @@ class Search:
     drawn: int
     transitions: int
     outside: int
+    orbit: int
+    unstored: int
+    tallies: Words
     state_limit: int
     horizon: int
     store: Store
@@ -78,6 +84,7 @@ def open_search(worker: Worker, search: Search) -> None:
     search.edge_label = new_vector(worker, WORD)
     search.mark_start = new_vector(worker, WORD)
     search.mark_label = new_vector(worker, WORD)
+    search.orbit = 1
     end_row(worker, search)
 
 
@@ -117,6 +124,7 @@ def start_search(worker: Worker, search: Search) -> None:
 def sight(worker: Worker, search: Search, label: int, target: int) -> int:
     """The label's number. Its first item is the number of its name."""
     number = serial_in(worker, search.labels, label) - 1
+    search.tallies[items(label)[0]] += search.orbit
     place = 3 * items(label)[0]
     if search.sightings[place + 1] == NONE:
         search.sightings[place] = search.expanded
@@ -130,21 +138,25 @@ def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
     """Apply one state's part of the log. Gives the place of its END, or `end` if it has none."""
     state = search.expanded
     target = 0
+    if words(entry)[0] != END and words(entry)[1] == ORBIT:
+        search.orbit = words(entry)[0]
+        search.unstored += search.orbit - 1
+        entry += 2 * WORD
     while entry < end and words(entry)[0] != END:
         label = sight(worker, search, words(entry)[0], target)
         is_mark = True
         if words(entry)[1] == MARK:
-            search.outside += words(entry)[0] == worker.rules.outside_label
+            search.outside += search.orbit if words(entry)[0] == worker.rules.outside_label else 0
             entry += 2 * WORD
         else:
             target = add_logged(worker, entry, state, label)
-            search.transitions += 1
+            search.transitions += search.orbit
             if search.keep:
                 push_int(worker, search.edge_target, target)
                 push_int(worker, search.edge_label, label)
                 is_mark = target != state and search.is_fair[items(words(entry)[0])[0]] != 0
             entry += (3 + 2 * words(entry)[1]) * WORD
-            if search.store.count > search.state_limit:
+            if search.store.count + search.unstored > search.state_limit:
                 search.outcome = TOO_MANY_STATES
                 return end
         if is_mark and search.keep:
@@ -203,7 +215,8 @@ def take_turn(worker: Worker, search: Search) -> None:
         commit(worker, search)
         worker.count = 0
         waiting = min(search.store.count, search.horizon) - search.drawn
-        largest = 1 + BATCH_STEPS * search.expanded // (1 + search.expanded + search.transitions)
+        covered = search.expanded + search.unstored
+        largest = 1 + BATCH_STEPS * covered // (1 + covered + search.transitions)
         if waiting >= 2 * min(largest, SMALLEST_SHARED_BATCH):
             draw(worker, search, min(waiting // 2, largest))
             return

@@ -97,6 +97,14 @@ class Session:
                 _wait(threads, workers, lambda: None)
             raise
 
+    @property
+    def megabytes(self) -> int:
+        return ctypes.c_int64.from_address(self._heap.used).value >> 20
+
+    def plain_list(self, words: list[int]) -> int:
+        """A value in the heap whose items are these words."""
+        return self._intern(self._code.layout.label_shape, words)
+
     def decode_state(self, words: Iterable[int]) -> State:
         return tuple(decode_each(self._variables, words))
 

@@ -7,6 +7,8 @@ from xval.system.limits import Limits
 from xval.system.processes import raise_if_stopping
 
 PROGRESS_SECONDS = 0.25
+NEWS_SECONDS = 5
+"""How often a search stops for a moment, to be looked at."""
 OVERFLOW = "an integer outgrew 64 bits"
 
 
@@ -22,6 +24,12 @@ class Allowance:
         self._on_progress = on_progress
         self._reported = time.monotonic()
         self._deadline = self._reported + limits.seconds
+
+    def with_limits(self, limits: Limits) -> "Allowance":
+        """One that ends when this one does, and reports no progress."""
+        other = Allowance(limits)
+        other._deadline = self._deadline
+        return other
 
     def check(self, states: int) -> None:
         """Report progress. Raises `Stop` if time is up, and `Incomplete` if interrupted."""

@@ -14,7 +14,7 @@ from xval.engines.traces import Arguments, Trace
 def analyze(graph: Graph, claims: Collection[str]) -> Survey:
     traces = dict(safety_traces(graph))
     survey = Survey(
-        graph.size - graph.outside,
+        graph.size + graph.unstored - graph.outside,
         graph.initial,
         graph.transitions,
         stopped=graph.stopped and describe_stop(graph, graph.stopped),
@@ -22,6 +22,7 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
         settled=graph.expanded < graph.size and not graph.stopped and graph.fault is None,
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
+        tallies=graph.tallies,
         fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
         premises_reached=frozenset(it.name for it in graph.watchlist.progress).intersection(
             graph.sightings
@@ -71,7 +72,7 @@ def trace_of(graph: Graph, claim: ir.Claim) -> Trace:
     trace = graph.trace_to(sighting.state)
     if not isinstance(claim, ir.StepProperty):
         return trace
-    states = (trace.states[-1], graph.state(sighting.target))
+    states = (trace.states[-1], graph.after(sighting))
     return trace.then(Trace(states, graph.label(sighting.label).args))
 
 

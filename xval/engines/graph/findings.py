@@ -1,6 +1,6 @@
 """What the graph engines report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -31,6 +31,10 @@ class Survey:
     """No cycle but self-loops. Only a complete survey of a temporal claim finds this out."""
     ranges: Mapping[str, frozenset[Arguments]] = field(default_factory=dict)
     """The arguments that are ever live, by progress claim, transient condition and fair action."""
+    tallies: Mapping[str, int] = field(default_factory=dict)
+    """By action, its steps; by claim, how often it was false, or its witness or premise true."""
+    symmetry: Sequence[str] = ()
+    """Sentences on whether one state was stored for many, if the survey was guarded."""
     is_bounded: bool = False
     """The constraint ended the search at some states. They are judged, but not counted."""
     cut_off: frozenset[str] = frozenset()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
@@ -10,12 +10,12 @@ from translator import ir
 from xval.engines.graph import kernels
 from xval.engines.graph.allowance import Allowance
 from xval.engines.graph.watchlist import Watchlist
+from xval.engines.symmetry.group import Symmetry
 from xval.engines.traces import Arguments, State, Step, Trace, looked_up
+from xval.system.limits import MOST_STATES
 
 INITIAL_STEP = -1
 """In place of a state's number: the parent of an initial state, or where a fault happened."""
-MOST_STATES = 2**31 - 2**24
-"""States and edges are numbered in 32 bits."""
 
 
 class Sighting(NamedTuple):
@@ -54,6 +54,11 @@ class Graph(ABC):
     via: Sequence[int]
     sightings: dict[str, Sighting]
     rows: kernels.Rows
+    tallies: Mapping[str, int]
+    """How often each name labelled an edge or a mark."""
+    symmetry: Symmetry | None = None
+    """With one, a stored state stands for its orbit, and all counts but `size` are over orbits."""
+    unstored: int = 0
     source: "tuple[Graph, Sequence[int]] | None" = None
 
     def __init__(
@@ -69,7 +74,8 @@ class Graph(ABC):
     def search(self, on_news: Callable[[], bool] | None = None) -> Self:
         """Expand every reachable state, or all that the limits allow.
 
-        `on_news` is called as soon as a notable name is first seen, and says whether to go on.
+        `on_news` is called as soon as a notable name is first seen, and every few seconds. It says
+        whether to go on, or raises `Stop`.
         """
 
     @abstractmethod
@@ -143,6 +149,16 @@ class Graph(ABC):
             return trace
         graph, numbers = self.source
         return graph.trace_to(numbers[path[0]]).then(trace)
+
+    def depth_of(self, number: int) -> int:
+        depth = 0
+        while (number := self.parent[number]) != INITIAL_STEP:
+            depth += 1
+        return depth
+
+    def after(self, sighting: Sighting) -> State:
+        """The state that a broken step gives."""
+        return self.state(sighting.target)
 
     def along(self, start: int, edges: Sequence[int], loop: int | None = None) -> Trace:
         targets, labels = self.rows.edge_target, self.rows.edge_label
