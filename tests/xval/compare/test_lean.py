@@ -40,7 +40,7 @@ def test_the_faultless_model_alone_has_the_graph(planted):
 @pytest.mark.parametrize(
     ("fault", "steps", "message"),
     [
-        ("start", 0, "but not the model, which starts in at=1"),
+        ("start", 0, "but not the model, which starts in at = 1"),
         ("extra", 2, "only the model has reset() giving at = 0"),
         ("missing", 3, "only the spec has reset() giving at = 0"),
         ("renamed", 3, "only the spec has reset() giving at = 0; only the model has up()"),
