@@ -1,6 +1,5 @@
 """From the marked attributes of a spec class to the declarations of the IR."""
 
-from translator.frontend.language import always_eventually, eventually_always
 import ast
 import inspect
 from dataclasses import replace
@@ -11,7 +10,14 @@ from translator.errors import Location, SpecError
 from translator.frontend import calls, expressions, statements
 from translator.frontend.domains import choices_for, open_lambda
 from translator.frontend.flow import Flow
-from translator.frontend.language import Fairness, LeadsTo, Mark, mark_of
+from translator.frontend.language import (
+    Fairness,
+    LeadsTo,
+    Mark,
+    always_eventually,
+    eventually_always,
+    mark_of,
+)
 from translator.frontend.program import Program, doc_of
 from translator.frontend.scope import Scope, View
 from translator.frontend.simplify import simplify
@@ -283,10 +289,17 @@ class Declarer:
         each = tuple(arg for arg in first.args if arg.name in names)
         for action in actions:
             if different := [arg.name for arg in each if arg not in action.args]:
-                problem = f"{different[0]} has one type in {first.name} and another in {action.name}"
+                problem = (
+                    f"{different[0]} has one type in {first.name} and another in {action.name}"
+                )
                 raise SpecError(at, problem, "Give each action a term of its own.")
-            if any(0 < len(set(choice.vars) & set(each)) < len(choice.vars) for choice in action.choices):
-                problem = f"each names only some of the arguments that {action.name} takes from among"
+            if any(
+                0 < len(set(choice.vars) & set(each)) < len(choice.vars)
+                for choice in action.choices
+            ):
+                problem = (
+                    f"each names only some of the arguments that {action.name} takes from among"
+                )
                 raise SpecError(at, problem, "Give each argument a domain of its own.")
         return ir.Fairness(actions, each, term.strong)
 

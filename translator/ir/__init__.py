@@ -1,9 +1,6 @@
 """The typed IR that every back end reads. Its nodes are used as `ir.Expr`, `ir.Spec` and so on."""
 
 from translator.ir.nodes import (
-    RefinesStep,
-    RefinesStart,
-    Fairness,
     BUILT_IN_NAMES,
     Action,
     Assert,
@@ -21,6 +18,7 @@ from translator.ir.nodes import (
     Declaration,
     Expectation,
     Expr,
+    Fairness,
     Field,
     Fold,
     Function,
@@ -40,6 +38,8 @@ from translator.ir.nodes import (
     Parameter,
     Progress,
     Reduction,
+    RefinesStart,
+    RefinesStep,
     Require,
     Restriction,
     Scenario,
@@ -53,9 +53,6 @@ from translator.ir.nodes import (
 )
 
 __all__ = [
-    "RefinesStep",
-    "RefinesStart",
-    "Fairness",
     "BUILT_IN_NAMES",
     "Action",
     "Assert",
@@ -73,6 +70,7 @@ __all__ = [
     "Declaration",
     "Expectation",
     "Expr",
+    "Fairness",
     "Field",
     "Fold",
     "Function",
@@ -92,6 +90,8 @@ __all__ = [
     "Parameter",
     "Progress",
     "Reduction",
+    "RefinesStart",
+    "RefinesStep",
     "Require",
     "Restriction",
     "Scenario",

@@ -1,6 +1,5 @@
 """IR made from IR: functions that take the state as arguments, and restricted machines."""
 
-from translator.ir.traversal import is_finite
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -8,7 +7,7 @@ from functools import lru_cache
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import BOOL, STEP
-from translator.ir.traversal import call_of, has_finite_arguments, reads, rebuild
+from translator.ir.traversal import call_of, has_finite_arguments, is_finite, reads, rebuild
 
 
 class StatePassing:
@@ -116,7 +115,9 @@ def why_not_under_reduction(spec: ir.Spec, claim: ir.Claim) -> str:
         return "it follows a value over time, which the reduction may rename"
     if isinstance(subject, ir.Progress | ir.ContractsCanBeMet):
         for contract in spec.contracts:
-            grouped = (var for term in contract.fairness if not term.is_per_step for var in term.each)
+            grouped = (
+                var for term in contract.fairness if not term.is_per_step for var in term.each
+            )
             if not all(is_finite(var.type) for var in grouped):
                 return f"{contract.name} groups steps by a value that the reduction may rename"
     return ""

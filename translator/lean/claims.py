@@ -216,7 +216,9 @@ class Statements:
     def _leads_to(self, claim: ir.Progress) -> Text:
         premise = self._of_state(self._in_domain_and(claim, claim.premise))
         goal = self._of_state(self.printer.term(claim.goal))
-        return self._for_all(claim, apply("run.LeadsToAlways" if claim.lasting else "run.LeadsTo", premise, goal))
+        return self._for_all(
+            claim, apply("run.LeadsToAlways" if claim.lasting else "run.LeadsTo", premise, goal)
+        )
 
     def _in_domain_and(self, declaration: ir.Declaration, condition: ir.Expr) -> Text:
         return self.printer.proposition(

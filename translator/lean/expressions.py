@@ -54,6 +54,8 @@ def state_arguments(function: ir.Function) -> list[str]:
 
 
 def _reads_next_state(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Call):
+        return any(map(_reads_next_state, walk(expr.function.body)))
     return isinstance(expr, ir.StepsTo) or (isinstance(expr, ir.Field) and expr.after)
 
 

@@ -1,6 +1,5 @@
 """The TLA+ back end: a module for each machine, and a model for each instance."""
 
-from translator.tla.temporal import contract_needs_shape
 import re
 from functools import lru_cache
 
@@ -11,7 +10,7 @@ from translator.ir.transforms import restrict, why_not_under_reduction
 from translator.text.naming import Namespace
 from translator.tla.machine import MachineModule
 from translator.tla.models import Model, model, scenario_model
-from translator.tla.temporal import Shape, needs_shape
+from translator.tla.temporal import Shape, contract_needs_shape, needs_shape
 
 __all__ = ["MachineModule", "Model", "Shape", "machine_of", "model", "scenario_model", "spec_files"]
 
@@ -62,7 +61,9 @@ def _stored_model(
         if instance.reduce and why_not_under_reduction(spec, claim):
             continue
         if isinstance(claim, ir.Progress):
-            searched = needs_shape(claim, instance.reduce) or any(contract_needs_shape(it, instance.reduce) for it in spec.contracts)
+            searched = needs_shape(claim, instance.reduce) or any(
+                contract_needs_shape(it, instance.reduce) for it in spec.contracts
+            )
             (left_out if searched else claims).append(claim.name)
         elif isinstance(claim, ir.Invariant | ir.StepProperty) and claim not in restricted:
             claims.append(claim.name)

@@ -1,7 +1,5 @@
 """Checking one instance: what `xval.check` and `xval check` both do."""
 
-from xval.reports.results import ClaimResult
-from xval.reports.wording import restating
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
@@ -19,7 +17,8 @@ from xval.checks.instance import InstanceCheck
 from xval.checks.notes import notes_on_check
 from xval.project import cache
 from xval.project.project import find_project
-from xval.reports.results import InstanceResult, worst
+from xval.reports.results import ClaimResult, InstanceResult, worst
+from xval.reports.wording import restating
 from xval.system.processes import cores
 
 S = TypeVar("S", bound=Spec)
@@ -94,7 +93,9 @@ class Request:
         values = dict(self.instance.values)
         if all(values[it.name] > 1 for it in self.spec.parameters if it.counts):
             for name, condition in result.get("restated", {}).items():
-                result["claims"][name] = ClaimResult(verdict="fail", reason=restating(name, condition))
+                result["claims"][name] = ClaimResult(
+                    verdict="fail", reason=restating(name, condition)
+                )
                 result["verdict"] = "fail"
         notes = notes_on_check(self.spec, self.instance, self.names)
         result["notes"] = [*result.get("notes", ()), *notes]

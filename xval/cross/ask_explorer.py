@@ -1,11 +1,11 @@
 """The explorer's side of a comparison."""
 
-from translator.ir.traversal import fair_actions
 from collections import defaultdict
 from dataclasses import replace
 
 from translator import ir
 from translator.ir.questions import Question
+from translator.ir.traversal import fair_actions
 from xval.cross.baseline import Baseline
 from xval.cross.rows import Answer, Observed, Row
 from xval.engines.graph.findings import LabelledGraph

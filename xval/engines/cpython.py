@@ -3,12 +3,10 @@
 Only the declared types are taken from the translator, to freeze states; no translated code runs.
 """
 
-from functools import cached_property
-from translator.ir.values import admit
-from xval.engines.trace_view import state_line
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, combinations, product, starmap
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -28,7 +26,8 @@ from translator.ir.datatypes import (
     Type,
 )
 from translator.ir.instances import live_parameters
-from translator.ir.values import Value, freezer, sort_key, thawer
+from translator.ir.values import Value, admit, freezer, sort_key, thawer
+from xval.engines.trace_view import state_line
 from xval.engines.traces import Arguments, State, Step, Trace, looked_up
 from xval.system.processes import raise_if_stopping
 
@@ -169,7 +168,9 @@ class Machine:
     def _initial_set(self) -> frozenset[State]:
         return frozenset(self.each_initial_state())
 
-    def _mapped(self, claim: ir.RefinesStart | ir.RefinesStep, state: State) -> tuple["Machine", State]:
+    def _mapped(
+        self, claim: ir.RefinesStart | ir.RefinesStep, state: State
+    ) -> tuple["Machine", State]:
         """The abstract machine, and the state of it that this one stands for."""
         spec, given = claim.abstract, vars(self._call(claim, claim.method, self._view(state)))
         if claim not in self._abstract:
@@ -179,7 +180,14 @@ class Machine:
                 if name in given:
                     values.append((name, freezer(kind)(given[name])))
                 else:
-                    values.append((name, self._values[name] if name in self._values else admit(parameter.default, kind)))
+                    values.append(
+                        (
+                            name,
+                            self._values[name]
+                            if name in self._values
+                            else admit(parameter.default, kind),
+                        )
+                    )
             self._abstract[claim] = Machine(spec, ir.Instance(tuple(values)))
         abstract = self._abstract[claim]
         freezers = zip(abstract._freezers, spec.variables, strict=True)
@@ -190,7 +198,9 @@ class Machine:
         is_assumed = all(abstract.holds(it, ()) for it in claim.abstract.assumptions)
         return is_assumed and mapped in abstract._initial_set
 
-    def _explain_refinement(self, claim: ir.RefinesStart | ir.RefinesStep, trace: Trace) -> list[str]:
+    def _explain_refinement(
+        self, claim: ir.RefinesStart | ir.RefinesStep, trace: Trace
+    ) -> list[str]:
         name, is_step = claim.abstract.name, isinstance(claim, ir.RefinesStep)
         states = trace.states[-2:] if is_step else trace.states[-1:]
         texts = (state_line(claim.abstract, self._mapped(claim, it)[1]) for it in states)

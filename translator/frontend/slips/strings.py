@@ -57,7 +57,11 @@ def check(spec: ir.Spec, excused: Collection[str]) -> None:
             flow.declaration(step)
         if flow.state == before:
             break
-    for claim in [*transient_conditions(spec), *spec.claims, *filter(None, [spec.proper_end, spec.constraint])]:
+    for claim in [
+        *transient_conditions(spec),
+        *spec.claims,
+        *filter(None, [spec.proper_end, spec.constraint]),
+    ]:
         if isinstance(claim, ir.RefinesStart | ir.RefinesStep):
             continue  # It holds another spec's steps, which need not all be taken.
         flow.declaration(claim)

@@ -4,9 +4,9 @@ A run may idle forever, so every state is a loop of its own. A set of states is 
 can stay in it, visit all of it again and again, and meet the contracts.
 """
 
-from dataclasses import dataclass
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from translator import ir
@@ -67,7 +67,9 @@ class Liveness:
             if entry != NONE:
                 start, stem = self._retrace(entry, came_from)
                 loop = _Loop(graph, groups, fair, entry).close()
-                return Judgement(graph.trace_to(start).then(graph.along(start, stem + loop, len(stem))))
+                return Judgement(
+                    graph.trace_to(start).then(graph.along(start, stem + loop, len(stem)))
+                )
             if count and not claim.lasting:
                 restated.append(self._condition_ended_by(goal, queue[0], contracts))
         return Judgement(None, is_cut_off, restated[0] if restated and all(restated) else "")

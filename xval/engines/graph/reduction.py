@@ -4,9 +4,7 @@ Each state is compared with its representative in the reduced machine *with the 
 A budget and its counter are thus on both sides, and steps must match in both directions.
 """
 
-from xval.engines.graph.fairness import renamed_groups
 from array import array
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from random import Random
@@ -15,7 +13,7 @@ from translator import ir
 from xval.engines import trace_view
 from xval.engines.graph.allowance import Stop
 from xval.engines.graph.analysis import safety_traces
-from xval.engines.graph.fairness import Groups, finite_arguments, group_terms
+from xval.engines.graph.fairness import finite_arguments, renamed_groups
 from xval.engines.graph.findings import ReductionProblem, Validation
 from xval.engines.graph.graph import Faulted, Graph, ints
 from xval.engines.graph.growth import describe_stop

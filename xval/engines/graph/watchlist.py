@@ -1,11 +1,10 @@
 """What a search must record for the chosen claims to be judged."""
 
-from translator.ir.traversal import fair_actions
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from translator import ir
-from translator.ir.traversal import transient_conditions
+from translator.ir.traversal import fair_actions, transient_conditions
 
 
 @dataclass(frozen=True)
