@@ -137,7 +137,7 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
     for name in declarer.named("refines"):
         spec = replace(spec, claims=(*spec.claims, *_refinement(spec, declarer, name)))
     scenarios = [_scenario(spec, declarer, name) for name in declarer.named("scenario")]
-    return replace(spec, claims=(*spec.claims, *scenarios), instances=_instances(spec, program))
+    return _with_instances(replace(spec, claims=(*spec.claims, *scenarios)), program)
 
 
 def _bind(
@@ -168,14 +168,22 @@ def _parameter_advice(spec: ir.Spec) -> str:
     return f"The parameters are ({', '.join(kinds)})."
 
 
-def _instances(spec: ir.Spec, program: Program) -> tuple[ir.Instance, ...]:
+def _with_instances(spec: ir.Spec, program: Program) -> ir.Spec:
     marks = spec.cls.instances
     at = program.sources.locate(spec.cls, "instances") or spec.location
     if not isinstance(marks, list | tuple) or not all(isinstance(it, InstanceMark) for it in marks):
         advice = "Write instances = [instance(nodes=2), instance(nodes=3)]."
         raise SpecError(at, "instances must be a list of instance(...)", advice)
     if not marks and all(it.default is not MISSING for it in spec.parameters):
-        return (_bind(spec, {}, at),)
+        return replace(spec, instances=(_bind(spec, {}, at),))
+    return replace(
+        spec,
+        instances=_instances(spec, [it for it in marks if not it.simulate]),
+        simulated=_instances(spec, [it for it in marks if it.simulate]),
+    )
+
+
+def _instances(spec: ir.Spec, marks: list[InstanceMark]) -> tuple[ir.Instance, ...]:
     found = [
         _bind(spec, mark.values, mark.location, reduce=mark.reduce, deep=mark.deep)
         for mark in marks

@@ -121,12 +121,18 @@ class InstanceMark:
     values: Mapping[str, object]
     reduce: bool
     deep: bool
+    simulate: bool
     location: Location
 
 
-def instance(*, reduce: bool = False, deep: bool = False, **values: object) -> InstanceMark:
-    """Parameter values to check: under the reduction if `reduce`, only with `--deep` if `deep`."""
-    return InstanceMark(values, reduce, deep, _caller())
+def instance(
+    *, reduce: bool = False, deep: bool = False, simulate: bool = False, **values: object
+) -> InstanceMark:
+    """Parameter values to check: under the reduction if `reduce`, only with `--deep` if `deep`.
+
+    With `simulate`, `xval run` takes random runs of the instance and does not search it.
+    """
+    return InstanceMark(values, reduce, deep, simulate, _caller())
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from translator.frontend.program import Program
 from translator.ir.datatypes import INT, NodeType, Type
 from translator.ir.values import admit
 
-_OPTION_NAMES = ("reduce", "deep")
+_OPTION_NAMES = ("reduce", "deep", "simulate")
 
 
 def declare_members(program: Program, at: Location) -> None:

@@ -471,6 +471,8 @@ class Spec:
     claims: tuple[Claim, ...]
     reduction: Reduction | None
     instances: tuple[Instance, ...] = ()
+    simulated: tuple[Instance, ...] = ()
+    """Too large to search, and so not among `instances`."""
     origin: Origin | None = None
     constraint: Condition | None = None
     """A search goes on only from the states in which this holds."""

@@ -11,12 +11,13 @@ from xval.engines.selection import instance_claims, is_temporal
 
 
 def choose_instance(
-    spec: ir.Spec, values: Mapping[str, object] | None, *, reduce: bool
+    spec: ir.Spec, values: Mapping[str, object] | None, *, reduce: bool, simulate: bool = False
 ) -> ir.Instance:
-    """Without values, this is the first instance that the spec lists."""
+    """Without values, this is the first that the spec lists, for simulation if that is asked."""
     if reduce and spec.reduction is None:
         raise ValueError(f"to reduce, {spec.name} needs a method marked @reduction")
-    listed = [it for it in spec.instances if it.reduce or not reduce]
+    first, then = (spec.simulated, spec.instances) if simulate else (spec.instances, spec.simulated)
+    listed = [it for it in (*first, *then) if it.reduce or not reduce]
     if values is None and listed:
         instance = listed[0]
     else:

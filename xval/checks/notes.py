@@ -12,7 +12,8 @@ MOST_NAMED = 3
 def notes_on_run(spec: ir.Spec, *, deep: bool) -> Iterator[str]:
     yield from _lack_of_claims(spec)
     yield from _assumptions(spec)
-    if not deep and (skipped := [describe(spec, it) for it in spec.instances if it.deep]):
+    skipped = [describe(spec, it) for it in (*spec.instances, *spec.simulated) if it.deep]
+    if skipped and not deep:
         yield f"Left out, as they need --deep: {'; '.join(skipped)}."
 
 
@@ -33,7 +34,7 @@ def notes_on_check(spec: ir.Spec, instance: ir.Instance, names: Collection[str])
     for title, members in groups.items():
         if members:
             yield f"{title}: {', '.join(members)}."
-    others = [it for it in spec.instances if it != instance]
+    others = [it for it in (*spec.instances, *spec.simulated) if it != instance]
     for command, deep in (("xval run", False), ("xval run --deep", True)):
         if listed := [describe(spec, it) for it in others if it.deep == deep]:
             more = f"; and {len(listed) - MOST_NAMED} more" if len(listed) > MOST_NAMED else ""

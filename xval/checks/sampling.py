@@ -15,8 +15,7 @@ from xval.engines.selection import is_restricted, why_not_here
 from xval.engines.shrinking import shrink
 from xval.engines.simulation import Effort, Sample, simulate
 from xval.engines.traces import Trace
-from xval.reports.results import ClaimResult, ClaimResults, worst
-from xval.reports.sampling import SampledClaim, SampleResult, extent
+from xval.reports.results import ClaimResult, SampledClaim, SampleResult, SamplingResult, worst
 
 _SAMPLED = ir.Invariant | ir.StepProperty | ir.NoStuckState | ir.NoStepRaises
 
@@ -67,22 +66,10 @@ def sample_instance(
 
 def sample_for_run(
     spec: ir.Spec, instance: ir.Instance, names: Sequence[str], context: Context
-) -> ClaimResults:
-    """As a job of `xval run`. A claim that no run broke has how far it was sampled as reason."""
-    result = sample_instance(spec, instance, names, Effort(), context)
-    claims = {}
-    for name, claim in result["claims"].items():
-        if claim["verdict"] == "sampled":
-            claims[name] = ClaimResult(
-                verdict="not checked", reason=f"sampled on {result['instance']}: {extent(result)}"
-            )
-        elif claim["verdict"] == "fail":
-            reason = ", ".join(filter(None, [f"on {result['instance']}", claim.get("reason")]))
-            claims[name] = ClaimResult(verdict="fail", reason=reason)
-            if "trace" in claim:
-                claims[name]["trace"] = claim["trace"]
-    return ClaimResults(
-        verdict=worst([result["verdict"]]), findings=result["findings"], claims=claims
+) -> SamplingResult:
+    sample = sample_instance(spec, instance, names, Effort(), context)
+    return SamplingResult(
+        verdict=worst([sample["verdict"]]), findings=sample["findings"], sample=sample
     )
 
 

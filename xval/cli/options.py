@@ -79,13 +79,14 @@ def overridden(project: Project, **flags: Any) -> Project:
 
 
 def chosen_instance(
-    spec: "ir.Spec", assignments: Sequence[str], reduce: bool = False
+    spec: "ir.Spec", assignments: Sequence[str], reduce: bool = False, simulate: bool = False
 ) -> "ir.Instance":
     """With no assignments, this is the first instance that the spec lists."""
     from xval.api.choosing import choose_instance
 
     try:
-        return choose_instance(spec, dict(map(_assignment, assignments)) or None, reduce=reduce)
+        values = dict(map(_assignment, assignments)) or None
+        return choose_instance(spec, values, reduce=reduce, simulate=simulate)
     except ValueError as error:
         flag = "--reduce" if reduce and spec.reduction is None else "--set"
         raise UsageError(f"{flag}: {error}") from None

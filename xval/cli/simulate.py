@@ -57,7 +57,7 @@ def command(
     """Look for a failure on random runs. Finding none is not a check of the instance."""
     project = options.overridden(find_project(path.resolve().parent, required=False), **flags)
     spec = compile_spec(path.resolve())
-    instance = options.chosen_instance(spec, assignments, reduce)
+    instance = options.chosen_instance(spec, assignments, reduce, simulate=True)
     names = options.chosen_claims(spec, wanted, safety)
     progress = Progress(err=True)
     context = Context(project, Tlc(project), "explorer", cores())

@@ -3,8 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from xval.pipeline.plan import UPSTREAM, ClaimOutline, JobResults, Plan, SpecOutline, job_name
-from xval.reports.results import ClaimResult, Evidence, Stage
+from xval.pipeline.plan import (
+    UPSTREAM,
+    ClaimOutline,
+    JobResults,
+    Plan,
+    SpecOutline,
+    job_name,
+    sampling_of,
+)
+from xval.reports.results import ClaimResult, Evidence, SampledClaim, SampleResult, Stage
 from xval.reports.wording import STATUS_ON_AN_INSTANCE
 from xval.system.plurals import counted
 
@@ -40,7 +48,7 @@ class Cells:
         if claim["source"] == "none":
             return _not_checked("no instance can judge a claim that is stated in Lean")
         if claim["source"] == "instances":
-            evidence = self._over_instances(claim["name"])
+            evidence = self._with_samples(claim["name"], self._over_instances(claim["name"]))
             scenarios = self.results.get(job_name(self.spec["name"], "scenarios"), {})
             breach = scenarios.get("claims", {}).get(claim["name"])
             return _unpassed(breach) if breach and evidence["status"] != "failed" else evidence
@@ -54,6 +62,21 @@ class Cells:
             Evidence(status="checked", detail=f"on {found['reason']}", instances=[found["reason"]]),
             found,
         )
+
+    def samples(self) -> list[SampleResult]:
+        names = (job_name(self.spec["name"], sampling_of(it)) for it in self.spec["simulated"])
+        return [self.results[it]["sample"] for it in names if "sample" in self.results.get(it, ())]
+
+    def _with_samples(self, name: str, searched: Evidence) -> Evidence:
+        """Random runs can break a claim, and can add nothing to its status."""
+        for sample in self.samples():
+            found = sample["claims"][name]
+            if found["verdict"] == "fail" and searched["status"] != "failed":
+                where = f"in a random run on {sample['instance']}"
+                detail = ", ".join(filter(None, [where, found.get("reason")]))
+                failed = Evidence(status="failed", detail=detail, instances=[sample["instance"]])
+                return _with_trace(failed, found)
+        return searched
 
     def _over_instances(self, name: str) -> Evidence:
         jobs = [self._own(instance, "tlc") for instance in self.spec["instances"]]
@@ -107,7 +130,7 @@ class Cells:
         return absent or result["claims"].get(key, _not_checked("no upstream theorem is recorded"))
 
 
-def _with_trace(evidence: Evidence, found: ClaimResult) -> Evidence:
+def _with_trace(evidence: Evidence, found: ClaimResult | SampledClaim) -> Evidence:
     if "trace" in found:
         evidence["trace"] = found["trace"]
     return evidence

@@ -11,10 +11,11 @@ from translator.ir.instances import describe, suggestion
 from xval.checks.context import Context
 from xval.checks.existence import check_existence
 from xval.checks.instance import check_instance
+from xval.checks.sampling import sample_for_run
 from xval.checks.scenarios import check_scenarios
 from xval.compare.tasks import comparison_task, module_task
 from xval.engines.selection import instance_claims, is_existential
-from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name
+from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name, sampling_of, simulated_of
 from xval.pipeline.upstream import UpstreamJob
 from xval.project import audit, cache, generated
 from xval.project.checkout import Checkout
@@ -111,6 +112,9 @@ class Jobs:
             # With no count recorded: specs tend to list their instances from small to large.
             size = self._recorded_size(spec, name, default=position / len(instances))
             yield job(name, "tlc", work, 100 if instance.deep else 2 + 20 * size)
+        for instance in simulated_of(spec, options.deep):
+            work = partial(sample_for_run, spec, instance, names, context)
+            yield job(sampling_of(describe(spec, instance)), "tlc", work, 5)
         if any(map(is_existential, spec.claims)):
             work = partial(check_existence, spec, instances, context)
             yield job("existence", "tlc", work, 8, options.deep)

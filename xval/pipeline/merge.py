@@ -19,7 +19,9 @@ from xval.reports.results import (
     Finding,
     InstanceResult,
     LeanResult,
+    ModelResult,
     Report,
+    SamplingResult,
     Stage,
     Work,
     worst,
@@ -97,6 +99,10 @@ def _model_of(job: str, stage: Stage | None, result: dict[str, Any]) -> type[Wor
     """A job that could not finish has only what all work reports."""
     if result.keys() <= Work.__annotations__.keys():
         return Work
+    if "model" in result:
+        return ModelResult
+    if "sample" in result:
+        return SamplingResult
     if stage == "hashes":
         return HashesResult
     if stage == "cross":

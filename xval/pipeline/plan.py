@@ -34,6 +34,7 @@ class SpecOutline(TypedDict):
     actions: dict[str, tuple[str, int]]
     claims: list[ClaimOutline]
     instances: list[str]
+    simulated: list[str]
     notes: list[str]
 
 
@@ -62,6 +63,15 @@ def job_name(spec: str, part: str) -> str:
 
 def instances_of(spec: ir.Spec, deep: bool) -> list[ir.Instance]:
     return [it for it in spec.instances if deep or not it.deep]
+
+
+def simulated_of(spec: ir.Spec, deep: bool) -> list[ir.Instance]:
+    return [it for it in spec.simulated if deep or not it.deep]
+
+
+def sampling_of(instance: str) -> str:
+    """The part of a job's name that tells random runs of an instance from a search of it."""
+    return f"random runs on {instance}"
 
 
 def _kind(claim: ir.Claim) -> str:
@@ -104,5 +114,6 @@ def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
         },
         claims=claims,
         instances=[describe(spec, it) for it in instances_of(spec, deep)],
+        simulated=[describe(spec, it) for it in simulated_of(spec, deep)],
         notes=list(notes_on_run(spec, deep=deep)),
     )

@@ -157,6 +157,7 @@ def _spec_report(plan: Plan, outline: SpecOutline, results: JobResults) -> SpecR
         file=outline["file"],
         claims=rows,
         instances=[found for it in outline["instances"] if (found := finished(it, "instance"))],
+        samples=cells.samples(),
         lean=finished("lean", "claims"),
         cross=finished("cross", "comparisons"),
         notes=outline["notes"],

@@ -84,9 +84,11 @@ def _require_checkable(project: Project, specs: Sequence[ir.Spec], options: Opti
     for spec in specs:
         if all(instance.deep for instance in spec.instances):
             advice = "List some in the class body, as in: instances = [instance(nodes=2)]"
+            if spec.simulated:
+                advice = "Random runs check nothing in full. Add a small one without simulate=True."
             raise SpecError(spec.location, f"{spec.name} has no instance to check", advice)
         scenarios = (it.instance for it in spec.claims if isinstance(it, ir.Scenario))
-        for instance in dict.fromkeys([*spec.instances, *scenarios]):
+        for instance in dict.fromkeys([*spec.instances, *spec.simulated, *scenarios]):
             require_assumptions(spec, replace(instance, reduce=False))
 
 
@@ -136,7 +138,9 @@ def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress, project: Proj
             importlib.import_module(name)
         with ThreadPoolExecutor(jobs_at_once(project.settings.limits)) as pool:
             try:
-                futures = {pool.submit(perform, job): job for job in remaining}
+                # Bounded results take seconds and Lean minutes, so a bug is heard of first.
+                ordered = sorted(remaining, key=lambda job: job.stage != "tlc")
+                futures = {pool.submit(perform, job): job for job in ordered}
                 for future in as_completed(futures):
                     finish(futures[future], future.result())
             except BaseException:

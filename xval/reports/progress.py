@@ -75,10 +75,11 @@ class Progress:
         facts = [counts(result["states"], result["transitions"])] if "states" in result else []
         if "seconds" in result:
             facts.append("cached" if result["cached"] else f"{result['seconds']:.1f} s")
-        padding = " " * (10 - len(result["verdict"]))
+        verdict = result.get("sample", result)["verdict"]
+        padding = " " * (10 - len(verdict))
         details = f" ({'; '.join(facts)})" if facts else ""
         self._done += 1
-        self._print(f"{word(result['verdict'])}{padding} {stage:<6} {plain(name)}{details}")
+        self._print(f"{word(verdict)}{padding} {stage:<6} {plain(name)}{details}")
 
     def broken_off(self) -> None:
         stopped = f"Stopped after {self._done} of {self._total} jobs."

@@ -128,6 +128,34 @@ class ClaimResults(Work):
     claims: dict[str, ClaimResult]
 
 
+class SampledClaim(TypedDict):
+    verdict: Literal["sampled", "fail", "incomplete", "not checked"]
+    reason: NotRequired[str]
+    trace: NotRequired[TraceData]
+
+
+class SampleResult(TypedDict):
+    """What `xval simulate --json` prints. "sampled" says only that none of these runs failed."""
+
+    verdict: Literal["sampled", "fail", "incomplete"]
+    spec: str
+    instance: str
+    runs: int
+    steps: int
+    depth: int
+    seed: int
+    claims: dict[str, SampledClaim]
+    findings: list[Finding]
+    counts: dict[str, int]
+    """By action, its steps."""
+
+
+class SamplingResult(Work):
+    """Of the job in `xval run` for an instance that is only simulated."""
+
+    sample: SampleResult
+
+
 class Evidence(TypedDict):
     """One cell of the claims table. `detail` says on what, under what, or why not."""
 
@@ -204,6 +232,8 @@ class SpecReport(TypedDict):
     file: str
     claims: list[ClaimRow]
     instances: list[InstanceResult]
+    samples: NotRequired[list[SampleResult]]
+    """Of the instances that are only simulated. They never make a claim count as checked."""
     lean: LeanResult | None
     cross: CrossResult | None
     notes: list[str]

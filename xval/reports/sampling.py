@@ -1,34 +1,10 @@
-"""The result of random runs, as data and as text."""
-
-from typing import Literal, NotRequired, TypedDict
+"""The result of random runs, as text."""
 
 from click import style
 
 from xval.reports import terminal
-from xval.reports.results import ClaimResult, Finding, TraceData
+from xval.reports.results import ClaimResult, SampleResult
 from xval.system.plurals import counted
-
-
-class SampledClaim(TypedDict):
-    verdict: Literal["sampled", "fail", "incomplete", "not checked"]
-    reason: NotRequired[str]
-    trace: NotRequired[TraceData]
-
-
-class SampleResult(TypedDict):
-    """What `xval simulate --json` prints. "sampled" says only that none of these runs failed."""
-
-    verdict: Literal["sampled", "fail", "incomplete"]
-    spec: str
-    instance: str
-    runs: int
-    steps: int
-    depth: int
-    seed: int
-    claims: dict[str, SampledClaim]
-    findings: list[Finding]
-    counts: dict[str, int]
-    """By action, its steps."""
 
 
 def extent(result: SampleResult) -> str:
