@@ -1,0 +1,1 @@
+"""Specs of models that TLC users know, each with the states of its module in tlaplus/Examples."""
