@@ -140,6 +140,24 @@ Next ==
     \/ \E i \in Node : Assign(i)
     \/ \E i \in Node : MakeRequest(i)
 
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ mode \in [Node -> {"idle", "requesting", "in_cs"}]
+    /\ holder \in [Node -> Node]
+    /\ queue \in [Node -> Seq(Node)]
+    /\ asked \in [Node -> BOOLEAN]
+    /\ phase \in [Node -> {"ready", "assign", "make_request"}]
+    /\ serial \in [Node -> Int]
+    /\ owners \in SUBSET Node
+    /\ flight \in [source : Node, destination : Node] \cup {None}
+    /\ sent \in SUBSET [sender : Node, destination : Node, serial : Int]
+    /\ received \in SUBSET [sender : Node, destination : Node, serial : Int]
+    /\ request_sends \in Int
+    /\ privilege_sends \in Int
+    /\ used \in [Node -> Int]
+    /\ u \in Node
+
 ------------------------------------------------------------------------------
 InCs(i) == mode[i] = "in_cs"
 

@@ -233,4 +233,16 @@ Next ==
        \/ scenario = "budget_limits_requests" /\ BudgetLimitsRequestsScript
        \/ scenario = "five_node_chain" /\ FiveNodeChainScript
 
+Spec == Init /\ [][Next]_<<scenario, line, vars>>
+
+TypeOK ==
+    \/ scenario = "retained_token_reentry" /\ RetainedTokenReentry!TypeOK
+    \/ scenario = "two_node_transit" /\ TwoNodeTransit!TypeOK
+    \/ scenario = "fabricated_and_duplicate_receipts" /\ FabricatedAndDuplicateReceipts!TypeOK
+    \/ scenario = "handlers_are_serialized" /\ HandlersAreSerialized!TypeOK
+    \/ scenario = "competing_requests_on_a_star" /\ CompetingRequestsOnAStar!TypeOK
+    \/ scenario = "request_overtakes_token" /\ RequestOvertakesToken!TypeOK
+    \/ scenario = "budget_limits_requests" /\ BudgetLimitsRequests!TypeOK
+    \/ scenario = "five_node_chain" /\ FiveNodeChain!TypeOK
+
 ==============================================================================

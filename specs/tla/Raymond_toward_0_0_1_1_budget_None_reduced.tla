@@ -19,7 +19,7 @@ WeakFairness ==
 \* A node in the critical section eventually leaves.
 FiniteCS == \A i \in Node : []<>~InCs(i)
 
-Spec == Init /\ [][Next]_vars /\ ReliableDelivery /\ WeakFairness /\ FiniteCS
+FairSpec == Spec /\ ReliableDelivery /\ WeakFairness /\ FiniteCS
 
 \* A requesting node later enters, whatever is requested meanwhile.
 StarvationFreedomUnderLiveness ==

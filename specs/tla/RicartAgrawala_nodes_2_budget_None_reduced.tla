@@ -20,7 +20,7 @@ WeakFairness ==
 \* A held node is eventually released.
 FiniteCS == \A i \in Node : []<>~Held(i)
 
-Spec == Init /\ [][Next]_vars /\ ReliableDelivery /\ WeakFairness /\ FiniteCS
+FairSpec == Spec /\ ReliableDelivery /\ WeakFairness /\ FiniteCS
 
 \* A wanted node is later held.
 NodeEventuallyEnters ==

@@ -167,6 +167,19 @@ Next ==
     \/ \E i \in Node : \E t \in Active(i) : Enter(i, t)
     \/ \E i \in Node : \E t \in Active(i) : Leave(i, t)
 
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ mode \in [Node -> [kind : {"Released"}]
+           \cup [kind : {"Wanted"}, timestamp : Int]
+           \cup [kind : {"Held"}, timestamp : Int]]
+    /\ clock \in [Node -> Int]
+    /\ requests \in SUBSET [timestamp : Int, owner : Node]
+    /\ seen \in SUBSET ([timestamp : Int, owner : Node] \X Node)
+    /\ replied \in SUBSET ([timestamp : Int, owner : Node] \X Node)
+    /\ delivered \in SUBSET ([timestamp : Int, owner : Node] \X Node)
+    /\ used \in [Node -> Int]
+
 ------------------------------------------------------------------------------
 Unseen(r, j) == j # r.owner /\ <<r, j>> \notin seen
 

@@ -181,4 +181,18 @@ Next ==
        \/ scenario = "budget_limits_requests" /\ BudgetLimitsRequestsScript
        \/ scenario = "zero_nodes_have_no_steps" /\ ZeroNodesHaveNoStepsScript
 
+Spec == Init /\ [][Next]_<<scenario, line, vars>>
+
+TypeOK ==
+    \/ scenario = "equal_timestamps" /\ EqualTimestamps!TypeOK
+    \/ scenario = "reply_deferred_until_leave" /\ ReplyDeferredUntilLeave!TypeOK
+    \/ scenario = "both_complete" /\ BothComplete!TypeOK
+    \/ scenario = "third_request_is_fresh" /\ ThirdRequestIsFresh!TypeOK
+    \/ scenario = "duplicate_and_unsolicited_replies" /\ DuplicateAndUnsolicitedReplies!TypeOK
+    \/ scenario = "reply_then_later_request" /\ ReplyThenLaterRequest!TypeOK
+    \/ scenario = "replies_out_of_order" /\ RepliesOutOfOrder!TypeOK
+    \/ scenario = "one_node_enters_alone" /\ OneNodeEntersAlone!TypeOK
+    \/ scenario = "budget_limits_requests" /\ BudgetLimitsRequests!TypeOK
+    \/ scenario = "zero_nodes_have_no_steps" /\ ZeroNodesHaveNoSteps!TypeOK
+
 ==============================================================================

@@ -89,7 +89,7 @@ def constant(value: Value, kind: Type, names: Names) -> Text:
 
 
 def all_values(kind: Type, names: Names) -> Text:
-    """The set of all values of a finite type."""
+    """The set of all values of a type that has no `DictType` in it."""
 
     def of(part: Type) -> str:
         return all_values(part, names).within(ATOM)
@@ -103,6 +103,10 @@ def all_values(kind: Type, names: Names) -> Text:
             return Text(f"{of(item)} \\cup {{None}}", OPEN)
         case SetType(item):
             return Text(f"SUBSET {of(item)}", OPEN)
+        case ListType(item):
+            return Text(f"Seq({all_values(item, names).text})")
+        case TableType(key, item):
+            return Text(f"[{of(key)} -> {all_values(item, names).text}]")
         case TupleType(items):
             return Text(" \\X ".join(map(of, items)), OPEN)
         case RecordType(_, variants):
@@ -112,8 +116,8 @@ def all_values(kind: Type, names: Names) -> Text:
                 if kind.is_union or not fields:
                     fields.insert(0, f"{names.tag(kind)} : {{{string(variant.name)}}}")
                 sets.append(f"[{', '.join(fields)}]")
-            return Text(" \\cup ".join(sets), OPEN)
-    return Text("BOOLEAN")
+            return Text(" \\cup ".join(sets), OPEN if len(sets) > 1 else ATOM)
+    return Text("BOOLEAN" if kind == BOOL else "STRING" if kind == STR else "Int")
 
 
 def decode(value: Any, kind: Type, names: Names) -> Value:

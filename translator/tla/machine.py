@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from translator import ir
 from translator.ir import build
 from translator.ir.questions import restricted_claims
-from translator.ir.transforms import StatePassing
+from translator.ir.transforms import StatePassing, restrict
 from translator.ir.traversal import (
     call_of,
     expressions_of,
@@ -20,11 +21,16 @@ from translator.ir.traversal import (
     writes,
 )
 from translator.text.layout import ATOM, WIDTH, Text, beside, hanging
+from translator.text.naming import Namespace
 from translator.text.templating import render
 from translator.tla import steps
 from translator.tla.data import comment
 from translator.tla.expressions import Printer, bullets, call, junction
 from translator.tla.names import Names
+from translator.tla.type_ok import has_type
+
+_OTHER_MODULES = ("reduced", "scenarios", "model", "probe")
+"""What else may follow a spec's name in that of a file. Some disks ignore case."""
 
 
 @dataclass(frozen=True)
@@ -211,7 +217,13 @@ class MachineModule:
                 if (domain := build.in_domain(action.choices)) != build.TRUE:
                     whole = junction("/\\", [printer.expression(domain), bare])
                     definitions.append(define(printer.guarded_step(action, *args).text, whole))
-        return [*definitions, define("Next", bullets("\\/", alternatives))]
+        definitions.append(define("Next", bullets("\\/", alternatives)))
+        types = [has_type(names.member(it.name), it.type, names) for it in spec.variables]
+        return [
+            *definitions,
+            define("Spec", Text("Init /\\ [][Next]_vars")),
+            define("TypeOK", bullets("/\\", types)),
+        ]
 
     def _claim(self, claim: ir.Claim) -> Definition | None:
         printer = self.printer
@@ -242,3 +254,19 @@ class MachineModule:
         ]
         body = junction("\\/", [*outside, Text("ENABLED Next", 0), *ends])
         return define(self.invariant(ir.NoStuckState.name), body)
+
+
+@lru_cache(maxsize=64)
+def machine_of(
+    spec: ir.Spec,
+    reduced: bool = False,
+    restricted_by: ir.Invariant | None = None,
+    *,
+    eager: bool = False,
+) -> MachineModule:
+    if restricted_by is None:
+        return MachineModule(spec, reduced=reduced, eager=eager)
+    suffixes = Namespace(_OTHER_MODULES)
+    known = {it.name: suffixes.name(it.name.lower(), it.name) for it in restricted_claims(spec)}
+    suffix = f"_{known[restricted_by.name]}"
+    return MachineModule(restrict(spec, restricted_by), eager=eager, suffix=suffix)

@@ -91,6 +91,7 @@ def model(
     omitting: ir.Contract | None = None,
     never_asked: Collection[str] = (),
     note: str = "",
+    with_types: bool = False,
 ) -> Model:
     """Checks these claims, under all contracts but `omitting`.
 
@@ -118,7 +119,7 @@ def model(
             properties[names.operator(claim.name)] = claim.name
     if ir.NoStuckState.name in claims:
         invariants[machine.invariant(ir.NoStuckState.name)] = ir.NoStuckState.name
-    constraint, behaviours = "", ["Init", "[][Next]_vars"]
+    constraint, behaviours = "", ["Spec"]
     if within := machine.constraint:
         # Under CONSTRAINT, TLC can miss a run that never reaches its goal. Fairness stays that
         # of the unbounded actions, so every run that it finds is a real one.
@@ -128,7 +129,7 @@ def model(
         contracts = [it for it in spec.contracts if it is not omitting]
         definitions += map(temporal.contract, contracts)
         assumed = [*behaviours, *(names.operator(it.name) for it in contracts)]
-        definitions += [define("Spec", Text(" /\\ ".join(assumed))), *formulas]
+        definitions += [define("FairSpec", Text(" /\\ ".join(assumed))), *formulas]
         definitions += temporal.covers.values()
     name = name or f"{machine.name}_model"
     files = assemble(
@@ -137,7 +138,7 @@ def model(
         "\n".join(filter(None, [describe(spec, instance), note])),
         definitions,
         constants=constants,
-        invariants=[*invariants, *temporal.covers],
+        invariants=[*(["TypeOK"] if with_types else []), *invariants, *temporal.covers],
         properties=list(properties),
         temporal=bool(formulas),
         constraint=constraint,
@@ -185,6 +186,12 @@ def scenario_model(machine: MachineModule, scenarios: Sequence[ir.Scenario]) -> 
         define("Init", bullets("/\\", [Text(f"{line} = 0"), bullets("\\/", starts)]))
     )
     definitions.append(define("Next", bullets("/\\", [advance, bullets("\\/", moves)])))
+    definitions.append(define("Spec", Text(f"Init /\\ [][Next]_<<{which}, {line}, vars>>")))
+    typed = [
+        Text(f"{which} = {string(it.name)} /\\ {names.operator(it.name)}!TypeOK")
+        for it in scenarios
+    ]
+    definitions.append(define("TypeOK", bullets("\\/", typed)))
     variables = declare("VARIABLES ", [which, line, *state])
     name = f"{machine.name}_scenarios"
     doc = "A scenario holds if some state has played all of its lines."

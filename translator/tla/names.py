@@ -19,7 +19,7 @@ _DEFINED = """
     JavaTime TLCGet TLCSet Permutations SortSeq RandomElement Any ToString TLCEval
     None With Min Max Least Greatest FloorDiv FloorMod AsSeq Without Interval Range Offset Last At
     Put Take Drop Position Reverse Map LongFold Fold Sum Flatten
-    InAnyOrder SortBy Init Next Spec vars
+    InAnyOrder SortBy Init Next Spec FairSpec TypeOK vars
 """
 _MODULES = """
     Xval Naturals Integers Reals Sequences FiniteSets Bags TLC TLCExt RealTime Randomization Toolbox

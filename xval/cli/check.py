@@ -23,7 +23,7 @@ from xval.system.processes import cores
 
 
 @click.command("check")
-@click.argument("path", metavar="SPEC.py", type=options.EXISTING_FILE)
+@click.argument("path", metavar="SPEC.py|MODULE.tla", type=options.EXISTING_FILE)
 @options.set_option
 @options.claim_options
 @click.option(
@@ -76,8 +76,15 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Check one instance: the one that --set gives, or else the spec's first."""
+    """Check one instance: the one that --set gives, or else the spec's first.
+
+    A hand-written TLA+ module is checked by TLC, as the .cfg file beside it says.
+    """
     project = options.overridden(find_project(path.resolve().parent, required=False), **flags)
+    if path.suffix == ".tla":
+        from xval.cli.compare import check_module
+
+        check_module(path, project, fresh=no_cache, as_json=as_json, also_taken=flags)
     spec = compile_spec(path.resolve())
     instance = options.chosen_instance(spec, assignments, reduce)
     if inductive:

@@ -1,11 +1,13 @@
 """`xval compare`: a spec against a hand-written model."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
+from click.core import ParameterSource
 
 from translator.frontend.compiler import compile_spec
 from xval.checks.context import Context, Tlc
@@ -85,8 +87,18 @@ def command(
     _answer(task, model, progress, fresh=no_cache, as_json=as_json)
 
 
-def check_module(path: Path, project: Project, *, fresh: bool, as_json: bool) -> NoReturn:
-    """`xval check MODULE.tla`."""
+def check_module(
+    path: Path, project: Project, *, fresh: bool, as_json: bool, also_taken: Collection[str]
+) -> NoReturn:
+    """`xval check MODULE.tla`. Any other option of that command would go unheeded."""
+    called = click.get_current_context()
+    for option in called.command.params:
+        is_given = called.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE
+        if is_given and option.name not in ("path", "no_cache", "as_json", *also_taken):
+            raise UsageError(
+                f"{option.opts[0]} is for a Python spec; {path.stem}.cfg says what TLC checks of "
+                f"{path.name}"
+            )
     progress = Progress(err=as_json)
     task = module_task(path.parent.resolve() / path.name, _context(project, progress))
     _answer(task, path, progress, fresh=fresh, as_json=as_json)

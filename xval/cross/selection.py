@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from translator import ir
 from translator.ir.instances import vary
+from translator.tla.stored import node_count
 
 SEVERAL_NODES = 3
 
@@ -49,9 +50,12 @@ def choose(spec: ir.Spec, sizes: Mapping[ir.Instance, int], effort: Effort) -> l
             # Each costs a JVM, and the largest holds most of what the others would show.
             chosen += fitting[-1:]
         else:
-            chosen += [*fitting, *[it for it in ordered if _nodes(spec, it) >= SEVERAL_NODES][:1]]
-    if not any(_nodes(spec, it) >= SEVERAL_NODES for it in chosen):
-        several = [it for it in sizes if _nodes(spec, it) >= SEVERAL_NODES]
+            chosen += [
+                *fitting,
+                *[it for it in ordered if node_count(spec, it) >= SEVERAL_NODES][:1],
+            ]
+    if not any(node_count(spec, it) >= SEVERAL_NODES for it in chosen):
+        several = [it for it in sizes if node_count(spec, it) >= SEVERAL_NODES]
         chosen += sorted(several, key=sizes.__getitem__)[:1]
     return list(dict.fromkeys(chosen))
 
@@ -62,8 +66,3 @@ def largest_left_out(
     """Of two that are as large, the one listed later."""
     others = [instance for instance in sizes if instance not in chosen and not instance.reduce]
     return max(reversed(others), key=sizes.__getitem__, default=None)
-
-
-def _nodes(spec: ir.Spec, instance: ir.Instance) -> int:
-    values = dict(instance.values)
-    return sum(values[it.name] for it in spec.parameters if it.counts)

@@ -59,6 +59,8 @@ class Stage:
         chosen = selection.choose(self.spec, sizes, self.effort)
         # A constraint is no part of the machine, which is what is compared.
         unbounded = replace(self.spec, constraint=None) if self.spec.constraint else self.spec
+        if bound := self.spec.constraint:
+            self._note(f"The machines were compared without the constraint {bound.name}.")
         baselines = [Baseline(unbounded, it) for it in chosen]
         # The restricted runs are a part of the graph, so one instance is enough for their module.
         for instance in [it for it in chosen if not it.reduce][-1:]:
@@ -105,8 +107,10 @@ class Stage:
         """Whether CPython's own graph could be built."""
         built = False
         with self._piece(baseline.title):
-            baseline.explore(min(self.effort.whole, self.limits.states), Allowance(self.limits))
-            if not baseline.whole and self.limits.states < self.effort.whole:
+            # Without its constraint a machine seldom ends, so a larger sample would not be whole.
+            most = self.effort.small // 3 if self.spec.constraint else self.effort.whole
+            baseline.explore(min(most, self.limits.states), Allowance(self.limits))
+            if not (baseline.whole or self.spec.constraint) and self.limits.states < most:
                 raise Stop(Allowance(self.limits).too_many_states)
             built = True
         if not built:

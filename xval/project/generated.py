@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from translator import ir, lean, tla
+from translator import ir, lean
 from translator.errors import SpecError
 from xval.project.found import is_found
 from xval.project.project import Project
+from xval.project.stored_models import tla_files
 from xval.system.errors import UsageError
 from xval.system.files import replace_file
 
@@ -23,7 +24,7 @@ def expected_files(project: Project, specs: Sequence[ir.Spec]) -> dict[Path, byt
         if (other := modules.setdefault(module.lower(), spec)) is not spec:
             problem = f"{other.location} also defines a spec named {spec.name}"
             raise SpecError(spec.location, problem, "Rename one class.")
-        for name, text in tla.spec_files(spec).items():
+        for name, text in tla_files(spec).items():
             # Naming the file itself tells it from a copy that a person made to work on.
             files[project.tla / name] = text.replace(
                 ". Do not edit.", f" as {name}. Do not edit.", 1

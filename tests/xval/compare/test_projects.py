@@ -37,6 +37,15 @@ def test_command_takes_constants_a_mapping_and_an_instance(folder):
     assert "nodes=3: 4 states" in ran.out
 
 
+def test_check_takes_a_module_but_no_option_that_is_for_a_spec(folder):
+    folder.write("Lock.tla", MUTEX)
+    assert "needs Lock.cfg beside it" in folder.xval("check", "Lock.tla", expect=2).err
+    folder.write("Lock.cfg", MUTEX_CONFIG)
+    assert "no deadlock: 3 states" in folder.xval("check", "Lock.tla", expect=0).out
+    ran = folder.xval("check", "Lock.tla", "--set", "nodes=3", expect=2)
+    assert "--set is for a Python spec" in ran.err
+
+
 def test_module_with_a_config_is_checked_in_the_tlc_stage(folder):
     folder.write("specs/mine/Top.tla", TOP)
     folder.write("specs/mine/Lock.tla", MUTEX)
