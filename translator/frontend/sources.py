@@ -4,6 +4,7 @@ import ast
 import threading
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import FunctionType
@@ -34,7 +35,7 @@ class Sources:
     def add(self, path: Path, source: bytes) -> ast.Module:
         tree = parse(path, source)
         self.contents[path], self.trees[path] = source, tree
-        for node in ast.walk(tree):
+        for node in nodes_in(tree):
             if isinstance(node, FunctionNode):
                 self._functions.setdefault((path, first_line(node)), []).append(node)
             elif isinstance(node, ast.ClassDef):
@@ -124,8 +125,16 @@ def names_bound(line: ast.stmt) -> list[str]:
     return []
 
 
+@lru_cache(maxsize=1024)
+def nodes_in(tree: ast.AST) -> tuple[ast.AST, ...]:
+    """What `ast.walk` gives, which is too slow to repeat for each kind of slip."""
+    if isinstance(tree, ast.Module | ast.ClassDef):
+        return (tree, *(node for part in ast.iter_child_nodes(tree) for node in nodes_in(part)))
+    return tuple(ast.walk(tree))
+
+
 def names_read(trees: Iterable[ast.AST]) -> set[str]:
-    nodes = (node for tree in trees for node in ast.walk(tree))
+    nodes = (node for tree in trees for node in nodes_in(tree))
     return {
         node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
     }
@@ -133,7 +142,7 @@ def names_read(trees: Iterable[ast.AST]) -> set[str]:
 
 def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
     """Each run of statements at one indentation."""
-    for part in ast.walk(node):
+    for part in nodes_in(node):
         for name in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(part, name, None), list):
                 yield block

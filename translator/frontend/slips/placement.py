@@ -12,11 +12,21 @@ from translator.errors import Location, SpecError
 from translator.frontend import language
 from translator.frontend.language import Spec, mark_of, site_of
 from translator.frontend.slips import stray_instances
-from translator.frontend.sources import Def, Sources, blocks_in, names_bound, names_read, spans
+from translator.frontend.sources import (
+    Def,
+    Sources,
+    blocks_in,
+    names_bound,
+    names_read,
+    nodes_in,
+    spans,
+)
 
 Enclosing = tuple[Def | ast.ClassDef, ...]
 
 _DECLARING_CALLS = ("contract", "needs", "stated_in_lean")
+_PUBLIC = {id(getattr(language, name)): name for name in language.PUBLIC_NAMES}
+_LEAVES = (ast.Name, ast.Constant, ast.expr_context)
 
 
 def check_helper_file(names: Mapping[str, Any], sources: Sources) -> None:
@@ -90,7 +100,7 @@ class _LostMarks:
             is_variant = isinstance(node, ast.ClassDef) and around and isinstance(around[0], Def)
             in_class = around and isinstance(around[-1], ast.ClassDef)
             is_choice = in_class and isinstance(node, ast.If | ast.IfExp | ast.Match)
-            if not (is_variant or is_choice):
+            if not (is_variant or is_choice or isinstance(node, _LEAVES)):
                 self.check_node(node, around)
                 inner = (*around, node) if isinstance(node, Def | ast.ClassDef) else around
                 self.check(ast.iter_child_nodes(node), inner)
@@ -125,7 +135,7 @@ class _LostMarks:
                 found = vars(module).get(name) if isinstance(module, ModuleType) else None
             case _:
                 return ""
-        return next((it for it in language.PUBLIC_NAMES if getattr(language, it) is found), "")
+        return _PUBLIC.get(id(found), "")
 
     def _left_a_mark(self, node: ast.expr) -> bool:
         marks = (mark_of(member) for base in self.spec.__mro__ for member in vars(base).values())
@@ -153,7 +163,7 @@ def _check_instances_assigned(tree: ast.Module, spec: type, path: Path) -> None:
     def visit(node: ast.AST, in_class: bool) -> None:
         if isinstance(node, ast.stmt) and not in_class and "instances" in names_bound(node):
             raise _instances_outside(spec, Location(path, node.lineno))
-        for child in ast.iter_child_nodes(node):
+        for child in () if isinstance(node, ast.expr) else ast.iter_child_nodes(node):
             visit(child, isinstance(node, ast.ClassDef) or (in_class and not isinstance(node, Def)))
 
     if "instances" not in names_read([tree]):
@@ -181,7 +191,7 @@ def _roles_in(cls: type) -> set[str]:
 
 def _unused_imports(tree: ast.Module) -> dict[str, int]:
     """The line of each name that is imported and never read."""
-    aliases = (node for node in ast.walk(tree) if isinstance(node, ast.alias))
+    aliases = (node for node in nodes_in(tree) if isinstance(node, ast.alias))
     lines = {alias.asname or alias.name: alias.lineno for alias in aliases}
     return {name: lines[name] for name in lines.keys() - names_read([tree])}
 

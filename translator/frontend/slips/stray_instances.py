@@ -6,7 +6,7 @@ from typing import Any
 
 from translator.errors import SpecError
 from translator.frontend.language import InstanceMark, Spec
-from translator.frontend.sources import Sources
+from translator.frontend.sources import Sources, nodes_in
 
 ADVICE = "Write instances = [...] in the body of the spec's class."
 
@@ -26,7 +26,7 @@ def _reads(sources: Sources) -> set[str]:
 
     Calls are left out, or `instance = [instance(...)]` would read its own name.
     """
-    nodes = [node for tree in sources.trees.values() for node in ast.walk(tree)]
+    nodes = [node for tree in sources.trees.values() for node in nodes_in(tree)]
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     named = (
         node for node in nodes if isinstance(node, ast.Name | ast.Attribute) and node not in called

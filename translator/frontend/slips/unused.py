@@ -6,7 +6,7 @@ from pathlib import Path
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import mark_of
-from translator.frontend.sources import Def, FunctionNode, Sources, blocks_in
+from translator.frontend.sources import Def, FunctionNode, Sources, blocks_in, nodes_in
 
 _RESULTS_OF_DECLARATIONS = ("None", "bool", "LeadsTo", "")
 
@@ -29,7 +29,7 @@ def check_class(spec: type, sources: Sources, translated: Collection[FunctionNod
                 problem = f"{name} has no decorator, and nothing calls it"
                 raise SpecError(Location(path, method.lineno), problem, advice)
     for path, tree in sources.trees.items():
-        for node in ast.walk(tree):
+        for node in nodes_in(tree):
             if isinstance(node, ast.FunctionDef) and node in translated:
                 check_reachable(node, path)
                 _check_loops(node, path)

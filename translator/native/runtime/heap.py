@@ -27,6 +27,7 @@ ITEMS = 3
 SHAPE_BITS = 24
 MULTIPLIER = 0x9E3779B97F4A7C15
 BLOCK_WORDS = 1 << 15
+LARGEST_BLOCK = 16 << 20
 FIRST_TABLE_SLOTS = 1 << 10
 
 
@@ -111,7 +112,8 @@ def add_value(context: Context, key: int, parts: Words, count: int) -> int:
     value = find_value(heap.table, key, parts, count)
     if not value:
         if (heap.block.size + ITEMS + count) * WORD > heap.block.capacity:
-            heap.block = new_vector(context, max(BLOCK_WORDS, 4 * count) * WORD)
+            grown = min(2 * heap.block.capacity, LARGEST_BLOCK)
+            heap.block = new_vector(context, max(grown, 4 * count * WORD))
         value = heap.block.data + heap.block.size * WORD
         heap.block.size += ITEMS + count
         words(value)[KEY] = key

@@ -12,6 +12,7 @@ from translator.native.lowlevel import (
     acquire_lock,
     add_atomically,
     allocate_lock,
+    call,
     calloc,
     free,
     realloc,
@@ -27,6 +28,7 @@ STARVED = 5
 """The system refused memory, and the thread will never return."""
 
 INT = 4
+HUGE_PAGE = 2 << 20
 
 
 class Vector:
@@ -39,7 +41,10 @@ class Vector:
 
 
 class Heap:
-    """What the threads share. `table` comes first, so that the heap's address is its address."""
+    """What the threads share. `table` comes first, so that the heap's address is its address.
+
+    `madvise` is that C function, or 0 where the system has no huge pages to ask for.
+    """
 
     table: int
     used: Words
@@ -48,6 +53,9 @@ class Heap:
     lock: int
     block: Vector
     values: int
+    madvise: int
+    huge_pages: int
+    page_size: int
 
 
 class Context:
@@ -78,11 +86,19 @@ def granted(context: Context, address: int, size: int) -> int:
     return address
 
 
+def prefer_huge_pages(heap: Heap, vector: Vector) -> None:
+    """Tables are read at random, and with small pages most of that time goes to finding them."""
+    if heap.madvise and vector.capacity >= HUGE_PAGE:
+        slack = vector.data % heap.page_size
+        call(heap.madvise, vector.data - slack, vector.capacity + slack, heap.huge_pages)
+
+
 def new_vector(context: Context, capacity: int) -> Vector:
     """Of `capacity` bytes, all zero."""
     vector = cast(Vector, granted(context, calloc(4, WORD), 0))
     vector.data = granted(context, calloc(capacity, 1), capacity)
     vector.capacity = capacity
+    prefer_huge_pages(context.heap, vector)
     vector.older = context.newest
     context.newest = vector
     return vector
@@ -92,6 +108,7 @@ def enlarge(context: Context, vector: Vector, capacity: int) -> None:
     capacity += capacity // 4 + 64
     vector.data = granted(context, realloc(vector.data, capacity), capacity - vector.capacity)
     vector.capacity = capacity
+    prefer_huge_pages(context.heap, vector)
 
 
 def make_room(context: Context, vector: Vector, count: int) -> Words:

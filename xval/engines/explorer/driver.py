@@ -11,11 +11,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from translator import ir
-from translator.native.entries import Entry
+from translator.ir.traversal import expressions_of, reads, walk
+from translator.native.entries import Entry, Role
 from translator.native.lowlevel import WORD
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
 from xval.engines.cpython import Fault, machine_for
-from xval.engines.explorer.expansion import Rules
+from xval.engines.explorer.expansion import QUIET_WORDS, Rules
 from xval.engines.explorer.library import struct_for, word_for
 from xval.engines.explorer.recipes import load_symmetry
 from xval.engines.explorer.runs import Runs
@@ -247,6 +248,9 @@ class CompiledGraph(Graph):
             Rules,
             initial=initial,
             watchers=session.array(self._functions("marks")),
+            inputs=session.array(
+                self._inputs(it) for it in self.watchlist.watched if _role(it) == "marks"
+            ),
             actions=session.array(actions),
             step_properties=session.array(self._functions("breach")),
             proper_end=self._condition(self.spec.proper_end),
@@ -254,6 +258,17 @@ class CompiledGraph(Graph):
             outside_label=session.outside_label,
             stuck_label=session.stuck_label if self.watchlist.stuck else 0,
         )
+
+    def _inputs(self, watched: ir.Declaration) -> int:
+        code = expressions_of(watched)
+        read = {field.name for expr in code for field in reads(expr)}
+        positions = [k for k, it in enumerate(self.spec.variables) if it.name in read]
+        has_loop = watched.choices or any(
+            isinstance(part, ir.Binder | ir.Fold | ir.Call) for expr in code for part in walk(expr)
+        )
+        if has_loop and len(positions) < min(QUIET_WORDS, len(self.spec.variables)):
+            return self._session.array([len(positions), *positions])
+        return 0
 
     def _new_worker(self) -> Any:
         return self._session.new_worker(
@@ -323,12 +338,13 @@ class CompiledGraph(Graph):
         self.rows = Rows(self.expanded, *(view(getattr(search, it)) for it in columns))
 
 
+def _role(watched: ir.Declaration) -> Role:
+    return "breach" if isinstance(watched, ir.StepProperty) else "marks"
+
+
 def _entries(spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist) -> list[Entry]:
     entries = [Entry("steps", action) for action in (spec.initial, *spec.actions)]
-    for watched in watchlist.watched:
-        entries.append(
-            Entry("breach" if isinstance(watched, ir.StepProperty) else "marks", watched)
-        )
+    entries += [Entry(_role(watched), watched) for watched in watchlist.watched]
     entries += [Entry("goal", claim) for claim in watchlist.progress]
     entries += [Entry("chooses", claim) for claim in watchlist.quantified]
     if watchlist.stuck and spec.proper_end:

@@ -28,20 +28,27 @@ from translator.native.runtime.memory import (
 )
 from translator.native.runtime.operations import open_context
 from xval.engines.explorer.orbits import Renumbering, make_least
-from xval.engines.explorer.store import Store, expect_state
+from xval.engines.explorer.store import Store
 
 END = 0
 MARK = -1
 ORBIT = -2
 LONGEST_LOG = 1 << 18
 """In words. A longer log is committed at once, so that limits hold within one state."""
+QUIET_BITS = 13
+QUIET_WORDS = 8
 
 
 class Rules:
-    """Each array of functions ends in 0. What does not apply is 0 as well."""
+    """Each array of functions ends in 0. What does not apply is 0 as well.
+
+    `inputs` has for each watcher the variables that it reads, as an array that begins with their
+    number, or 0 if its results are not worth remembering.
+    """
 
     initial: int
     watchers: Words
+    inputs: Words
     actions: Words
     step_properties: Words
     proper_end: int
@@ -55,13 +62,18 @@ class Worker(Renumbering):
 
     `flush` commits the log to `search` and empties it. `steps` counts those of the current state,
     whose marks end at `marks_end` in the log. `random` is the state of a walk's generator.
+    `fingerprints` has the hash of each step in the log, of which so many are `committed`.
+    `quiet` remembers where watchers marked nothing: each entry is their `inputs`, then the values.
     """
 
     rules: Rules
     store: Store
+    width: int
     batch: Vector
     count: int
     log: Vector
+    fingerprints: Vector
+    committed: int
     before: int
     after: int
     spare: int
@@ -73,14 +85,18 @@ class Worker(Renumbering):
     steps: int
     marks_end: int
     random: int
+    quiet: int
 
 
 def open_worker(worker: Worker, width: int) -> None:
     open_context(worker)
+    worker.width = width
+    worker.fingerprints = new_vector(worker, WORD)
     worker.batch = new_vector(worker, WORD)
     worker.log = new_vector(worker, WORD)
     worker.after = new_vector(worker, (width + 1) * WORD).data
     worker.spare = new_vector(worker, (width + 1) * WORD).data
+    worker.quiet = new_vector(worker, QUIET_WORDS * WORD << QUIET_BITS).data
     worker.turn = allocate_lock()
     acquire_lock(worker.turn, 1)
 
@@ -88,6 +104,12 @@ def open_worker(worker: Worker, width: int) -> None:
 def close_worker(worker: Worker) -> None:
     free_lock(worker.turn)
     close_context(worker)
+
+
+def clear_log(worker: Worker) -> None:
+    worker.log.size = 0
+    worker.fingerprints.size = 0
+    worker.committed = 0
 
 
 def run_each(worker: Worker, functions: Words, label: int, visit: object) -> None:
@@ -103,13 +125,45 @@ def log_mark(worker: Worker, label: int) -> None:
         push(worker, worker.log, MARK)
 
 
+def watch_unless_quiet(worker: Worker, watcher: int, inputs: int) -> None:
+    """Most steps leave most variables alone, so most states look alike to one claim."""
+    before = words(worker.before)
+    count = words(inputs)[0]
+    key = inputs
+    for k in range(1, count + 1):
+        key = mix(key, before[words(inputs)[k]])
+    slot = key >> (64 - QUIET_BITS) & ((1 << QUIET_BITS) - 1)
+    entry = words(worker.quiet + slot * QUIET_WORDS * WORD)
+    differences = entry[0] ^ inputs
+    for k in range(1, count + 1):
+        differences |= entry[k] ^ before[words(inputs)[k]]
+    if differences:
+        logged = worker.log.size
+        call(watcher, worker, worker.before, worker.after, 0, log_mark)
+        if worker.log.size == logged and not worker.status:
+            entry[0] = inputs
+            for k in range(1, count + 1):
+                entry[k] = before[words(inputs)[k]]
+
+
+def watch(worker: Worker) -> None:
+    rules = worker.rules
+    k = 0
+    while rules.watchers[k] and not worker.status:
+        if rules.inputs[k]:
+            watch_unless_quiet(worker, rules.watchers[k], rules.inputs[k])
+        else:
+            call(rules.watchers[k], worker, worker.before, worker.after, 0, log_mark)
+        k += 1
+
+
 def log_step(worker: Worker, label: int) -> None:
     if worker.log.size > LONGEST_LOG:
         call(worker.flush, worker, worker.search, 0, 0, 0)
     worker.steps += 1
     if worker.reduction:
         call(worker.reduction, worker, worker.after, worker.after, 0, 0)
-    width = worker.store.width
+    width = worker.width
     before = words(worker.before)
     after = words(worker.after)
     changes = 0
@@ -122,26 +176,29 @@ def log_step(worker: Worker, label: int) -> None:
     entry = make_room(worker, worker.log, 5 + 2 * width)
     fingerprint = 0
     count = 0
+    is_first = not worker.before
+    before = after if is_first else before
     for variable in range(width):
-        fingerprint = mix(fingerprint, after[variable])
+        value = after[variable]
+        fingerprint = mix(fingerprint, value)
         entry[3 + 2 * count] = variable
-        entry[4 + 2 * count] = after[variable]
-        count += after[variable] != before[variable] if worker.before else 1
+        entry[4 + 2 * count] = value
+        count += is_first | (value != before[variable])
     entry[0] = label
     entry[1] = count
     entry[2] = fingerprint
     worker.log.size += 3 + 2 * count
-    expect_state(worker.store, fingerprint)
+    push(worker, worker.fingerprints, fingerprint)
     if (changes if worker.orbits else count) and worker.before:
         run_each(worker, worker.rules.step_properties, label, log_mark)
 
 
 def expand_initial(worker: Worker) -> None:
-    worker.log.size = 0
+    clear_log(worker)
     worker.before = 0
     call(worker.rules.initial, worker, 0, worker.after, 0, log_step)
     if worker.status:
-        worker.log.size = 0
+        clear_log(worker)
 
 
 def expand_state(worker: Worker) -> None:
@@ -158,13 +215,13 @@ def expand_batch(worker: Worker) -> None:
     """If the status is set, the log ends with the marks of the state in which that happened."""
     rules = worker.rules
     log = worker.log
-    log.size = 0
+    clear_log(worker)
     for k in range(worker.count):
-        worker.before = worker.batch.data + k * worker.store.width * WORD
+        worker.before = worker.batch.data + k * worker.width * WORD
         if worker.orbits:
             push(worker, log, make_least(worker, words(worker.before)))
             push(worker, log, ORBIT)
-        run_each(worker, rules.watchers, 0, log_mark)
+        watch(worker)
         worker.marks_end = log.size
         if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):
             log_mark(worker, rules.outside_label)

@@ -3,7 +3,7 @@
 from translator.native.lowlevel import Words, call, words
 from translator.native.runtime.heap import mix
 from translator.native.runtime.memory import Vector, make_room, push
-from xval.engines.explorer.expansion import Worker, log_mark, run_each
+from xval.engines.explorer.expansion import Worker, log_mark, run_each, watch
 from xval.engines.explorer.store import NONE, unpack
 from xval.engines.explorer.visits import random_below
 
@@ -28,7 +28,7 @@ class Runs:
 
 
 def copy_state(worker: Worker, source: int, target: int) -> None:
-    for variable in range(worker.store.width):
+    for variable in range(worker.width):
         words(target)[variable] = words(source)[variable]
 
 
@@ -68,12 +68,12 @@ def take_step(worker: Worker, runs: Runs) -> None:
     if worker.reduction:
         call(worker.reduction, worker, worker.after, worker.after, 0, 0)
     changes = 0
-    for variable in range(worker.store.width):
+    for variable in range(worker.width):
         changes += words(worker.after)[variable] != words(worker.before)[variable]
     if changes:
         run_each(worker, worker.rules.step_properties, worker.steps, log_mark)
         copy_state(worker, worker.after, worker.before)
-        run_each(worker, worker.rules.watchers, 0, log_mark)
+        watch(worker)
 
 
 def run_once(worker: Worker, runs: Runs, number: int) -> None:
@@ -85,7 +85,7 @@ def run_once(worker: Worker, runs: Runs, number: int) -> None:
     runs.start = random_below(worker, worker.store.count)
     runs.path.size = 0
     unpack(worker.store, runs.start, words(worker.before))
-    run_each(worker, rules.watchers, 0, log_mark)
+    watch(worker)
     while runs.path.size < runs.depth and not worker.log.size and not worker.status:
         if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):
             return
@@ -104,7 +104,7 @@ def run_once(worker: Worker, runs: Runs, number: int) -> None:
 
 def run_many(worker: Worker, runs: Runs, first: int, end: int) -> int:
     """Gives the number of the first run that ended early, or NONE."""
-    make_room(worker, worker.batch, worker.store.width)
+    make_room(worker, worker.batch, worker.width)
     worker.before = worker.batch.data
     worker.log.size = 0
     for number in range(first, end):

@@ -28,10 +28,20 @@ from xval.engines.explorer.expansion import (
     MARK,
     ORBIT,
     Worker,
+    clear_log,
     expand_batch,
     expand_initial,
 )
-from xval.engines.explorer.store import NONE, Store, add_draft, draft, serial_in, unpack
+from xval.engines.explorer.store import (
+    NONE,
+    Store,
+    add_draft,
+    draft,
+    expect_row,
+    expect_slot,
+    serial_in,
+    unpack,
+)
 from xval.system.limits import MOST_STATES
 
 FINISHED = 10
@@ -42,6 +52,8 @@ PAUSED = 12
 BATCH_STEPS = 4096
 """About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
+AHEAD = 8
+"""A step's row is fetched from memory this many steps early, and its slot as many before that."""
 
 
 class Search:
@@ -95,6 +107,11 @@ def end_row(worker: Worker, search: Search) -> None:
 
 def add_logged(worker: Worker, entry: int, parent: int, via: int) -> int:
     """Store the state of a logged step, and give its number."""
+    worker.committed += 1
+    if worker.committed + 2 * AHEAD < worker.fingerprints.size:
+        coming = words(worker.fingerprints.data + worker.committed * WORD)
+        expect_slot(worker.store, coming[2 * AHEAD])
+        expect_row(worker.store, coming[AHEAD])
     is_drafted = False
     while not is_drafted:
         is_drafted = draft(worker, worker.store, parent, words(entry + 3 * WORD), words(entry)[1])
@@ -109,7 +126,7 @@ def commit_initial(worker: Worker, search: Search) -> None:
         entry += (3 + 2 * words(entry)[1]) * WORD
         is_full = search.store.count > search.state_limit
         search.outcome = TOO_MANY_STATES if is_full else worker.status
-    worker.log.size = 0
+    clear_log(worker)
 
 
 def start_search(worker: Worker, search: Search) -> None:
@@ -176,7 +193,7 @@ def commit(worker: Worker, search: Search) -> None:
                 end_row(worker, search)
             if search.has_news:
                 search.outcome = PAUSED
-    worker.log.size = 0
+    clear_log(worker)
     if max(search.store.count, search.edge_target.size + search.mark_label.size) > MOST_STATES:
         fail(worker, EXHAUSTED)
     search.outcome = search.outcome if search.outcome else worker.status

@@ -1,6 +1,8 @@
 """One instance in native memory: its heap, its constants, and the threads that work on them."""
 
 import ctypes
+import mmap
+import sys
 import threading
 import weakref
 from array import array
@@ -40,6 +42,9 @@ class Session:
         self._kept: list[object] = []
         self._workers: list[Any] = []
         self._heap = struct_for(Heap)(used=self.array([0]), limit=allowance.limits.memory_mb << 20)
+        if sys.platform == "linux":
+            self._heap.madvise = ctypes.cast(ctypes.CDLL(None).madvise, ctypes.c_void_p).value
+            self._heap.huge_pages, self._heap.page_size = mmap.MADV_HUGEPAGE, mmap.PAGESIZE
         self._constants = 0
         self._closer = weakref.finalize(
             self, _close, self.native, self._workers, self._heap, self._kept

@@ -164,9 +164,14 @@ def first_slot(store: Store, fingerprint: int) -> int:
     return (fingerprint >> 32 & LOW_HALF) >> (32 - store.slot_bits)
 
 
-def expect_state(store: Store, fingerprint: int) -> None:
-    """Any thread may call this at any time: a stale address only wastes the fetch."""
+def expect_slot(store: Store, fingerprint: int) -> None:
     prefetch(store.slot_data + first_slot(store, fingerprint) * WORD)
+
+
+def expect_row(store: Store, fingerprint: int) -> None:
+    """Fetch the row that `add_draft` will most likely compare with."""
+    slot = words(store.slot_data)[first_slot(store, fingerprint)]
+    prefetch(store.rows.data + ((slot & LOW_HALF) - 1) * store.stride * WORD)
 
 
 def add_draft(context: Context, store: Store, fingerprint: int, parent: int, via: int) -> int:

@@ -3,7 +3,7 @@
 from translator.native.lowlevel import Bytes, Ints, call, words
 from translator.native.runtime.heap import mix
 from translator.native.runtime.memory import Vector, make_room, push_int
-from xval.engines.explorer.expansion import Worker, log_step, run_each
+from xval.engines.explorer.expansion import Worker, clear_log, log_step, run_each
 from xval.engines.explorer.search import Search, add_logged
 from xval.engines.explorer.store import LOW_HALF, NONE, Store, serial_in, unpack
 
@@ -34,7 +34,7 @@ def copy_states(worker: Worker, source: Store, numbers: Ints, count: int, image:
     worker.before = 0
     for k in range(count):
         unpack(source, numbers[k], words(worker.after))
-        worker.log.size = 0
+        clear_log(worker)
         log_step(worker, 0)
         if worker.status:
             return
@@ -50,7 +50,7 @@ def offer_step(worker: Worker, label: int) -> None:
     """Leaves in the log one of the steps offered so far, each as likely as any other."""
     worker.count += 1
     if not random_below(worker, worker.count):
-        worker.log.size = 0
+        clear_log(worker)
         log_step(worker, label)
 
 
@@ -66,7 +66,7 @@ def walk(worker: Worker, search: Search, length: int) -> None:
         if state == NONE:
             state = random_below(worker, starts)
         unpack(search.store, state, words(worker.before))
-        worker.log.size = 0
+        clear_log(worker)
         worker.count = 0
         if not rules.constraint or call(rules.constraint, worker, worker.before, 0, 0, 0):
             run_each(worker, rules.actions, 0, offer_step)

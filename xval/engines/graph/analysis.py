@@ -22,7 +22,7 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
         settled=graph.expanded < graph.size and not graph.stopped and graph.fault is None,
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
-        tallies=graph.tallies,
+        tallies={name: count for name, count in graph.tallies.items() if count},
         fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
         premises_reached=frozenset(it.name for it in graph.watchlist.progress).intersection(
             graph.sightings

@@ -82,7 +82,7 @@ def test_stuck_state_that_is_no_proper_end(tmp_path, engine):
 
 
 def test_broken_step_property_ends_with_its_step(tmp_path, engine):
-    spec = changed(tmp_path, RA, "max(self.clock[j], r.timestamp) + 1", "self.clock[j]")
+    spec = changed(tmp_path, RA, "] = max(self.clock[j], r.timestamp) + 1", "] = self.clock[j]")
     instance = bind(spec.parameters, {"nodes": 2, "budget": 1})
     name = "lamport_clock_condition"
     trace = survey(spec, instance, [name], engine=engine, limits=Limits()).traces[name]

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from tests.xval.engines.graph.support import assert_is_run, model
+from xval.engines import search
 from xval.engines.search import survey
 from xval.system import processes
 from xval.system.errors import Incomplete
@@ -21,9 +22,12 @@ def run(how, engine, on_progress=None, **limits):
 
 def test_state_limit_keeps_violations_and_names_what_grew(engine):
     found = run("adds", engine, states=1000)
-    assert found.stopped == (
+    why, depth, advice = found.stopped.splitlines()
+    assert why == (
         "hit the limit of 1,000 states after 1,001 states and 1,998 transitions; count kept growing"
     )
+    assert depth == "Every run of up to 498 steps was covered."
+    assert "@constraint" in advice and "xval simulate" in advice
     assert not found.complete
     assert len(found.traces["stays_small"].steps) == 2
 
@@ -47,7 +51,7 @@ def test_memory_limit(engine):
 def test_integers_never_wrap(engine):
     found = run("triples", engine)
     assert found.stopped.startswith("an integer outgrew 64 bits after ")
-    assert found.stopped.endswith("; count kept growing")
+    assert "; count kept growing" in found.stopped
     assert 78 <= found.states <= 80
 
 
@@ -76,3 +80,17 @@ def test_interrupt_leaves_no_thread_running(how, engine):
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
         assert not thread.is_alive()
+
+
+def test_a_machine_that_grows_for_ever_is_stopped_unless_a_limit_was_chosen(monkeypatch):
+    monkeypatch.setattr(search, "PATIENCE_SECONDS", 0)
+
+    def stopped(limits):
+        claims = ["mutual_exclusion_safety"]
+        return search.guarded_survey(
+            *model("ricart_agrawala", nodes=1), claims, engine="explorer", limits=limits
+        ).stopped
+
+    why = stopped(Limits())
+    assert why.startswith("the search seems to have no end") and "--reduce" in why
+    assert stopped(Limits(states=5000)).startswith("hit the limit of 5,000 states")
