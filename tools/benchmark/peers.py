@@ -1,12 +1,12 @@
 """The two mutexes, against hand-written TLA+ and Promela."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.benchmark.timing import ROOT, XVAL, Command, measure, plain_tlc, side_by_side, timed
-from translator import tla
+from tools.benchmark.timing import ROOT, XVAL, Command, against_the_first, plain_tlc, timed
+from translator import ir, tla
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import bind
 from xval.engines import search
@@ -62,12 +62,14 @@ def check(row: Row, engine: str, *, reduce: bool = False) -> Command:
     return [*XVAL, "check", spec, "--engine", engine, "--tlc", "local", "--no-cache", *flags]
 
 
-def write_generated(row: Row, folder: Path) -> str:
-    spec = compile_spec(ROOT / "specs" / f"{row.spec}.py")
-    instance = bind(spec.parameters, row.values)
-    found = search.survey(spec, instance, row.claims, engine="explorer", limits=Limits())
+def write_generated(
+    spec: ir.Spec, instance: ir.Instance, claims: Sequence[str], folder: Path
+) -> str:
+    found = search.survey(
+        spec, instance, claims, engine="explorer", limits=Limits(states=2 * 10**6)
+    )
     shape = tla.Shape(found.acyclic, found.ranges)
-    model = tla.model(tla.machine_of(spec), instance, row.claims, shape=shape)
+    model = tla.model(tla.machine_of(spec), instance, claims, shape=shape)
     folder.mkdir()
     for name, text in model.files.items():
         (folder / name).write_text(text, encoding="utf-8")
@@ -78,42 +80,50 @@ def peers(scratch: Path, repeat: int) -> Iterator[str]:
     by_hand = Path(shutil.copytree(BASELINE, scratch / "baseline"))
     for row in ROWS:
         folder = scratch / row.name
-        model = write_generated(row, folder)
+        spec = compile_spec(ROOT / "specs" / f"{row.spec}.py")
+        model = write_generated(spec, bind(spec.parameters, row.values), row.claims, folder)
         distinct, states = f" {row.states} distinct states", f"pass: {row.states} states"
         runs = {
             "TLC, hand-written": timed(by_hand, distinct, plain_tlc(row.module, f"{row.name}.cfg")),
             "TLC, generated": timed(folder, distinct, plain_tlc(model, f"{model}.cfg")),
-            "xval check": timed(ROOT, states, check(row, "tlc")),
-            "xval check --engine explorer": timed(ROOT, states, check(row, "explorer")),
+            "xval check --engine tlc": timed(ROOT, states, check(row, "tlc")),
+            "xval check": timed(ROOT, states, check(row, "explorer")),
         }
         for engine in ("tlc", "explorer") if row.reduced_states else ():
             reduced = f"pass: {row.reduced_states} states"
             runs[f"xval check --reduce --engine {engine}"] = timed(
                 ROOT, reduced, check(row, engine, reduce=True)
             )
-        if row.name == "raymond-safety" and shutil.which("spin") and shutil.which("gcc"):
-            runs["Spin: generate, compile, search"] = timed(
-                by_hand,
-                "errors: 0",
+        yield f"{row.name}, {row.states:,} states"
+        yield from against_the_first(runs, repeat)
+
+
+def spin(scratch: Path, repeat: int) -> Iterator[str]:
+    """Spin has two invariants in each row."""
+    if not (shutil.which("spin") and shutil.which("gcc")):
+        yield "left out: the rows against Spin, which need spin and gcc"
+        return
+    promela = (BASELINE / "raymond.pml").read_text(encoding="utf-8")
+    every_invariant = tuple(
+        claim.name
+        for claim in compile_spec(ROOT / "specs" / "raymond.py").claims
+        if isinstance(claim, ir.Invariant)
+    )
+    for budget, states, table_bits in ((2, 884_318, 22), (3, 22_921_920, 26)):
+        (scratch / "raymond.pml").write_text(promela.replace("BUDGET 2", f"BUDGET {budget}"))
+        runs = {
+            "Spin: generate, compile, search": timed(
+                scratch,
+                f" {states + 1} states stored",  # With the one before its initial step.
                 ["spin", "-a", "raymond.pml"],
                 ["gcc", "-O2", "-DSAFETY", "-DNOREDUCE", "-o", "pan", "pan.c"],
-                ["./pan", "-w22"],
+                ["./pan", f"-w{table_bits}"],
             )
-        costs = side_by_side(runs, repeat)
-        yield f"{row.name}, {row.states:,} states"
-        for name, cost in costs.items():
-            ratio = costs["TLC, hand-written"].seconds / cost.seconds
-            yield f"  {name:<42}{cost!s:<20}{ratio:5.1f} x TLC"
-        if spin := costs.get("Spin: generate, compile, search"):
-            explorer = costs["xval check --engine explorer"]
-            fixed = measure(
-                [check(Row("", *RAYMOND, {"toward": [0], "budget": 1}, row.claims, 0), "explorer")],
-                ROOT,
-                "pass",
+        }
+        for name, claims in (("two invariants", RAYMOND_SAFETY), ("all", every_invariant)):
+            row = Row(name, *RAYMOND, {"toward": CHAIN, "budget": budget}, claims, states)
+            runs[f"xval check, {name}"] = timed(
+                ROOT, f"pass: {states} states", check(row, "explorer")
             )
-            yield f"  explorer against Spin: {spin.seconds / explorer.seconds:.1f} x"
-            whole, net = (
-                megabytes * (1 << 20) / row.states
-                for megabytes in (explorer.megabytes, explorer.megabytes - fixed.megabytes)
-            )
-            yield f"  explorer, bytes a state: {whole:.0f} in all, {net:.0f} beyond a 7-state check"
+        yield f"raymond with budget {budget}, {states:,} states"
+        yield from against_the_first(runs, repeat)

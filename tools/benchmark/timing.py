@@ -3,7 +3,7 @@
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,6 +67,13 @@ def side_by_side(runs: dict[str, Callable[[], Cost]], repeat: int) -> dict[str, 
         )
         for name in runs
     }
+
+
+def against_the_first(runs: dict[str, Callable[[], Cost]], repeat: int) -> Iterator[str]:
+    costs = side_by_side(runs, repeat)
+    peer = next(iter(costs.values()))
+    for name, cost in costs.items():
+        yield f"  {name:<42}{cost!s:<20}{peer.seconds / cost.seconds:6.2f} x"
 
 
 def timed(cwd: Path, expect: object, *commands: Command) -> Callable[[], Cost]:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from translator import ir
 from translator.ir.traversal import can_fault, children, functions_called, mentions, rebuild, walk
 
+SLIGHT = 4
 HIGH = 40
 """In nodes of the IR."""
 LOOP = 3
@@ -29,6 +30,10 @@ class Costs:
 
     def is_forced(self, expr: ir.Expr) -> bool:
         return self._eager and can_fault(expr)
+
+    def is_slight(self, expr: ir.Expr) -> bool:
+        """Whether computing it twice is quicker than drawing it from a set."""
+        return self._of(expr) <= SLIGHT and not self._loops(expr)
 
     def is_computed_once(self, var: ir.Var, value: ir.Expr, body: ir.Expr) -> bool:
         return (

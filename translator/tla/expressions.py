@@ -325,7 +325,7 @@ class Printer:
             case "item":
                 return Text(beside(part(0).within(ATOM), f"[{expr.detail + 1}]"))
             case "lookup" if isinstance(args[0].type, ListType):
-                return applied("At")
+                return applied("At" if all(map(self.costs.is_slight, args)) else "AtOnce")
             case "lookup":
                 return Text(beside(part(0).within(ATOM), "[", part(1).text, "]"))
             case "store":
@@ -336,7 +336,10 @@ class Printer:
         outer, self._replaced = self._replaced, None
         whole, index = self.expression(container), self.expression(key)
         if isinstance(container.type, ListType):
-            result = call("Put", whole.text, index.text, self.text(value))
+            is_slight = self.costs.is_slight(container) and self.costs.is_slight(key)
+            result = call(
+                "Put" if is_slight else "PutOnce", whole.text, index.text, self.text(value)
+            )
         elif isinstance(container.type, DictType):
             entry = beside(
                 "(", index.within(ATOM), " :> ", self.expression(value).within(ATOM), ")"

@@ -18,7 +18,7 @@ _DEFINED = """
     Nat Int Seq Len Append Head Tail SubSeq SelectSeq IsFiniteSet Cardinality Print PrintT Assert
     JavaTime TLCGet TLCSet Permutations SortSeq RandomElement Any ToString TLCEval
     None With Min Max Least Greatest FloorDiv FloorMod AsSeq Without Interval Range Offset Last At
-    Put Take Drop Position Reverse Map LongFold Fold Sum Flatten
+    AtOnce Put PutOnce Take Drop Position Reverse Map LongFold Fold Sum Flatten
     InAnyOrder SortBy Init Next Spec FairSpec TypeOK vars
 """
 _MODULES = """

@@ -87,7 +87,12 @@ class Temporal:
             goal = about_state(printer.expression(claim.goal), [claim.goal])
             if claim.lasting:
                 goal = Text(f"[]{goal.within(ATOM)}", OPEN)
-            formula = self._for_each(claim, premise, infix(premise, "~>", goal, LOGIC))
+            leads_to = infix(premise, "~>", goal, LOGIC)
+            if is_constant(claim) and _is_always_true(claim.premise):
+                # The same claim, in a form for which TLC builds no tableau.
+                eventually = f"<>{goal.text}" if claim.lasting else f"[]<>{goal.within(ATOM)}"
+                leads_to = Text(eventually, OPEN)
+            formula = self._for_each(claim, premise, leads_to)
         return define(self.machine.names.operator(claim.name), formula, claim.doc)
 
     def never_asked(self, claim: ir.Progress) -> Definition:
@@ -213,6 +218,12 @@ class Temporal:
         arms = " [] ".join(f"{test} -> {found[0].text}" for test, found in cases if found)
         union = " \\cup ".join(found[1].within(ATOM) for _, found in cases if found)
         return Text(f"CASE {arms}", OPEN), Text(union, OPEN)
+
+
+def _is_always_true(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Call):
+        return _is_always_true(expr.function.body)
+    return _is_always_true(expr.body) if isinstance(expr, ir.Let) else expr == build.TRUE
 
 
 def _not_forever(pending: Text) -> Text:
