@@ -72,7 +72,7 @@ def command(
             theorems={
                 k: names for k, names in (known.theorems | _parsed(theorems)).items() if names
             },
-            adapter=_within(project, adapter) if adapter else known.adapter,
+            adapter=_adapter_path(project, adapter) if adapter else known.adapter,
         )
     elif not modules or spec or namespace or theorems or adapter:
         raise UsageError("say which module to record, with --module")
@@ -87,9 +87,10 @@ def command(
         old.snapshot if old else None,
         tuple(modules.values()),
     )
-    claims = {it.key: [claim.name for claim in it.all_claims] for it in project.load_specs()}
-    require_specs(draft, claims)
-    require_claims(draft, claims)
+    require_specs(draft, [path.stem for path in project.specs.glob("*.py")])
+    # By path, since a new adapter is a stray file until it is recorded.
+    specs = project.load_specs([project.specs / f"{it.spec}.py" for it in draft.modules])
+    require_claims(draft, {it.key: [claim.name for claim in it.all_claims] for it in specs})
     new = recording.with_hashes(draft, folder or fetch_checkout(draft, project.root))
     for line in recording.changes(old, new):
         click.echo(plain(line))
@@ -113,7 +114,9 @@ def _parsed(theorems: Sequence[str]) -> dict[str, tuple[str, ...]]:
     return parsed
 
 
-def _within(project: Project, adapter: Path) -> str:
-    if not adapter.is_relative_to(project.root):
-        raise UsageError(f"--adapter: {adapter} is outside the project")
+def _adapter_path(project: Project, adapter: Path) -> str:
+    """The snapshot hashes what is among the specs, and Lake builds what is in their package."""
+    if adapter not in project.source_files() or adapter.is_relative_to(project.lean):
+        folder = project.relative(project.specs / "upstream")
+        raise UsageError(f"--adapter: move {adapter.name} into {folder}/, where it is hashed")
     return project.relative(adapter)

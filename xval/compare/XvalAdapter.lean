@@ -35,6 +35,10 @@ instance [ToData α] : ToData (Array α) := ⟨fun items => data items.toList⟩
 instance [ToData α] : ToData (Fin n → α) := ⟨fun table => data ((List.finRange n).map table)⟩
 instance [ToData α] [ToData β] : ToData (α × β) := ⟨fun (a, b) => data [data a, data b]⟩
 
+/-- A set. Equal sets get one text, by which the search finds a state that it has met. -/
+def unordered [ToData α] (items : List α) : Data :=
+  data ((items.map data).mergeSort fun a b => a.text ≤ b.text)
+
 /-- A state, by the spec's variables, or a dataclass, by its fields. -/
 def record (fields : List (String × Data)) : Data :=
   ⟨"{" ++ ",".intercalate (fields.map fun (name, value) => quote name ++ ":" ++ value.text) ++ "}"⟩

@@ -40,17 +40,29 @@ class LeanComparison(Work):
 
 
 def compare_lean(
-    spec: ir.Spec, adapter: Path, instances: Sequence[ir.Instance], settings: Settings
+    spec: ir.Spec,
+    adapter: Path,
+    instances: Sequence[ir.Instance],
+    settings: Settings,
+    *,
+    fresh: bool = False,
 ) -> LeanComparison:
     """An adapter in a Lake package can import its modules; any other has core Lean alone."""
     root, limits = package_of(adapter), settings.limits
     with lean_package(root, limits) if root else lean_workspace(_EMPTY_PACKAGE, limits) as package:
-        return compare_in_package(spec, adapter, instances, package, limits)
+        return compare_in_package(spec, adapter, instances, package, limits, fresh=fresh)
 
 
 def compare_in_package(
-    spec: ir.Spec, adapter: Path, instances: Sequence[ir.Instance], package: Package, limits: Limits
+    spec: ir.Spec,
+    adapter: Path,
+    instances: Sequence[ir.Instance],
+    package: Package,
+    limits: Limits,
+    *,
+    fresh: bool = False,
 ) -> LeanComparison:
+    """With `fresh`, the modules that the adapter imports are built again."""
     result = LeanComparison(verdict="pass", findings=[], graphs=[], notes=[])
     reduced = [describe(spec, it) for it in instances if it.reduce]
     if reduced:
@@ -61,7 +73,7 @@ def compare_in_package(
         explored = [_explored(spec, it, limits, result) for it in instances if not it.reduce]
         baselines = list(filter(None, explored))
         if baselines:
-            _compare(Adapter(spec, adapter, package), baselines, limits, result)
+            _compare(Adapter(spec, adapter, package, fresh=fresh), baselines, limits, result)
     except (Incomplete, BadRequest, ToolFailure) as error:
         raise_if_stopping()
         result["findings"].append(Finding(verdict="incomplete", message=str(error)))

@@ -60,7 +60,7 @@ class ModelGraph:
 class Adapter:
     """Raises `Incomplete` if the adapter does not build or run, or does not fit the spec."""
 
-    def __init__(self, spec: ir.Spec, file: Path, package: Package) -> None:
+    def __init__(self, spec: ir.Spec, file: Path, package: Package, *, fresh: bool) -> None:
         self._spec, self._file, self._package = spec, file, package
         try:
             self._source = file.read_text("utf-8-sig")
@@ -68,7 +68,7 @@ class Adapter:
             raise Incomplete(f"cannot read the adapter: {error}") from None
         imports = [it for it in imports_of(self._source) if it.split(".")[0] not in _NEED_NO_BUILD]
         if imports:
-            build = package.build(imports)
+            build = package.build(imports, fresh=fresh)
             if build.crashes or not set(build.built).issuperset(build.failed):
                 causes = "\n".join([*map(str, build.problems), *build.crashes])
                 raise Incomplete(f"the model does not build:\n{causes[:_MOST_CHARACTERS_SHOWN]}")

@@ -75,7 +75,7 @@ def _compare_lean(
 ) -> ModelResult:
     from xval.compare.lean import compare_lean
 
-    compared = compare_lean(spec, adapter, instances, context.project.settings)
+    compared = compare_lean(spec, adapter, instances, context.project.settings, fresh=fresh)
     return ModelResult(
         verdict=compared["verdict"],
         findings=compared["findings"],

@@ -11,6 +11,7 @@ from translator.frontend.sources import parse, spans
 from xval.project.found import is_found
 from xval.project.generated import is_generated
 from xval.project.project import Project
+from xval.project.snapshot import read_snapshot
 from xval.project.tla_modules import read_modules
 
 
@@ -27,7 +28,9 @@ def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
         is_model = path.suffix in (".tla", ".cfg") and path.parent in models
         if path.suffix == ".py" and path not in [spec.location.path for spec in specs]:
             _check_classes(project, path, specs)
-        elif path.suffix == ".lean" and not path.is_relative_to(project.lean):
+        elif path.suffix == ".lean" and not (
+            path.is_relative_to(project.lean) or _is_upstream_adapter(project, path)
+        ):
             advice = f"Move it into {project.relative(project.lean)}/, or out of {folder}/."
             raise SpecError(at, "Lean never builds a file in this place", advice)
         elif is_model and not is_generated(project, path):
@@ -42,6 +45,12 @@ def modules_to_check(project: Project) -> list[Path]:
     configs = (path for path in files if path.suffix == ".cfg" and path.is_file())
     modules = (path.with_suffix(".tla") for path in configs if not is_generated(project, path))
     return [module for module in modules if module.is_file()]
+
+
+def _is_upstream_adapter(project: Project, path: Path) -> bool:
+    snapshot = read_snapshot(project)
+    modules = snapshot.upstream.modules if snapshot and snapshot.upstream else ()
+    return project.relative(path) in [module.adapter for module in modules]
 
 
 def _check_classes(project: Project, path: Path, specs: Sequence[ir.Spec]) -> None:

@@ -159,6 +159,8 @@ def _mutex_files(project: Project) -> dict[Path, bytes]:
         it for it in snapshot["sources"].items() if (root / it[0]).is_relative_to(bundled.specs)
     ]
     snapshot["sources"] = {project.relative(moved(root / path)): it for path, it in hashes}
+    for module in snapshot["upstream"]["modules"]:
+        module["adapter"] = project.relative(moved(root / module["adapter"]))
     files[project.root / SNAPSHOT] = (json.dumps(snapshot, indent=2) + "\n").encode()
     _require_absent(project, files)
     return files

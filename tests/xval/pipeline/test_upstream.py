@@ -30,6 +30,7 @@ open XvalAdapter
 def model (nodes : Nat) : Model := .ofSuccessors [none] (Theirs.steps nodes) fun holder =>
   record [("holders", data holder.toList), ("count", data holder.toList.length)]
 """
+ADAPTER_FILE = "specs/upstream/Lock.lean"
 MODULE = ["--module", "Verification.Lock", "--spec", "lock", "--namespace", "Theirs"]
 
 
@@ -201,9 +202,19 @@ def test_a_key_that_names_no_claim_is_an_error(recorded):
     assert "locks, which is no spec" in recorded.xval("run", "--upstream", "up", expect=2).err
 
 
+def test_an_adapter_is_hashed_and_is_a_stray_unless_recorded(recorded):
+    recorded.write("Lock.lean", ADAPTER)
+    ran = recorded.xval("upstream", "up", *MODULE, "--adapter", "Lock.lean", expect=2)
+    assert "move Lock.lean into specs/upstream/" in ran.err
+    recorded.write(ADAPTER_FILE, ADAPTER)
+    assert "never builds a file in this place" in recorded.xval("generate", expect=2).err
+    recorded.xval("upstream", "up", *MODULE, "--adapter", ADAPTER_FILE, expect=0)
+    assert ADAPTER_FILE in recorded.xval("run", "--only", "hashes", "--json").json["sources"]
+
+
 def test_a_checkout_is_built_audited_and_compared_with_the_spec(recorded):
-    recorded.write("Adapter.lean", ADAPTER)
-    more = ["--theorem", "counted=safe,absent", "--adapter", "Adapter.lean"]
+    recorded.write(ADAPTER_FILE, ADAPTER)
+    more = ["--theorem", "counted=safe,absent", "--adapter", ADAPTER_FILE]
     recorded.xval("upstream", "up", *MODULE, *more, expect=0)
     other = ["--module", "Verification.Other", "--spec", "lock", "--theorem", "freed=other"]
     recorded.xval("upstream", "up", *other, expect=0)
