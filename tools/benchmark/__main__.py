@@ -37,7 +37,8 @@ PARTS: dict[str, Callable[[Path, int], Iterator[str]]] = {
     help="A checkout of tlaplus/Examples, for the hand-written peers of the published models.",
 )
 def main(repeat: int, only: tuple[str, ...], tla_examples: Path | None) -> None:
-    parts = {**PARTS, "published": partial(published, checkout=tla_examples)}
+    parts = PARTS.copy()
+    parts["published"] = partial(published, checkout=tla_examples)
     click.echo(f"{find_tlc().build}, Java {find_java().version}, {os.cpu_count()} cores")
     # What is built once per installation: bytecode, the explorer's runtime and the like.
     for package in ("xval", "translator", "lean_bridge"):
