@@ -68,6 +68,10 @@ def _synchronize(root: Path, files: Mapping[str, bytes]) -> None:
         for products in find_products(root / _BUILD / folder):
             if root / f"{products.module.replace('.', '/')}.lean" not in wanted:
                 products.discard()
+        # On a disk that ignores case, a folder left over would lend its spelling to new modules.
+        for inner in sorted((root / _BUILD / folder).rglob("*"), reverse=True):
+            if inner.is_dir() and not any(inner.iterdir()):
+                inner.rmdir()
 
 
 def _summaries(folder: Path) -> Iterator[tuple[float, Path, set[str], int]]:
