@@ -17,42 +17,56 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
       # An older cache is safe to restore: xval keys what is in it by content.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/xval
           key: xval-${{ runner.arch }}-${{ hashFiles('validation_snapshot.json', 'xval/system/toolchains/*.py') }}
           restore-keys: xval-${{ runner.arch }}-
-      - run: .ci/run
+      - run: .ci/run --tlc container
       - name: Test the container, on a private engine that only root can start
         run: sudo XVAL_CACHE_DIR="$RUNNER_TEMP/root-cache" .venv/bin/pytest tests/xval/engines/tlc/test_faults.py
+
+  newest-python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.x"
+          check-latest: true
+          cache: pip
+      - run: .ci/front-end python
 
   upstream:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           path: xval
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: solanaqubits/lean-verification-components
           ref: 516a6784205e5ae66459def7087733e8dfd152b4
           path: upstream
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/xval
           key: upstream-${{ runner.arch }}-${{ hashFiles('xval/validation_snapshot.json', 'xval/xval/system/toolchains/*.py') }}
@@ -64,5 +78,5 @@ jobs:
           auto-config: "false"
           use-mathlib-cache: "true"
           use-github-cache: "false"
-      - run: python3 bootstrap.py run --upstream "$GITHUB_WORKSPACE/upstream"
+      - run: python3 bootstrap.py run --tlc container --upstream "$GITHUB_WORKSPACE/upstream"
         working-directory: xval

@@ -33,6 +33,10 @@ def test_ci_installs_the_same_xval_and_is_told_no_secret(origin, source):
     assert source_of(json.dumps(origin)) == source
 
 
+def test_the_workflow_asks_for_the_container():
+    assert "- run: xval run --tlc container " in render_workflow("", "")
+
+
 def test_with_no_source_the_install_step_fails_and_says_why():
     workflow = render_workflow("", "")
     assert 'XVAL_SOURCE: ""' in workflow
