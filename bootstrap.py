@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PROGRAMS = VENV / "bin"
 # Marks the folder as this script's own. Empty until an install has run to its end.
 STAMP = VENV / "installed"
 OLDEST_PYTHON = (3, 11)
@@ -29,10 +29,9 @@ def fail(message: str, exit_code: int) -> None:
 
 def lock(descriptor: int) -> None:
     """Wait for other runs in this checkout. The lock ends with the process that holds it."""
-    if sys.platform != "win32":
-        import fcntl
+    import fcntl  # Here, so that Windows gets as far as its message.
 
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
 def install(development: bool) -> None:
@@ -70,7 +69,7 @@ def create_environment() -> None:
                 shutil.rmtree(entry)
             else:
                 entry.unlink()
-        venv.create(VENV, symlinks=os.name != "nt", with_pip=True)
+        venv.create(VENV, symlinks=True, with_pip=True)
     except (OSError, subprocess.CalledProcessError) as error:
         remedy = "On Debian and Ubuntu, install the package python3-venv."
         fail(f"cannot create {VENV}: {error}\n{remedy}", INCOMPLETE)
@@ -79,14 +78,17 @@ def create_environment() -> None:
 def become(program: str, arguments: list[str]) -> None:
     """Hand this process over, so that signals and the exit code are the program's."""
     command = [str(PROGRAMS / program), *arguments]
-    if sys.platform == "win32":
-        sys.exit(subprocess.call(command))
     os.execv(command[0], command)
 
 
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         fail(f"xval needs Python 3.11 or later, and this is {sys.version.split()[0]}", INCOMPLETE)
+    if sys.platform == "win32":
+        fail(
+            "xval does not run on Windows itself. Run `wsl --install`, and use it there.",
+            INCOMPLETE,
+        )
     if not arguments:
         fail(f"name a command.\n\n{__doc__}", MISTAKE)
     install(development=arguments[0] in ("test", "setup"))

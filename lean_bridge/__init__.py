@@ -13,7 +13,7 @@ from lean_bridge.results import (
     Verification,
     Violation,
 )
-from lean_bridge.toolchain import Run, Toolchain, find_toolchain
+from lean_bridge.toolchain import Run, Toolchain, find_elan, find_toolchain, install_with_elan
 from lean_bridge.workspace import workspace
 
 __all__ = [
@@ -30,8 +30,10 @@ __all__ = [
     "Toolchain",
     "Verification",
     "Violation",
+    "find_elan",
     "find_toolchain",
     "imports_of",
+    "install_with_elan",
     "progress_in",
     "workspace",
 ]

@@ -58,19 +58,45 @@ class Toolchain:
         }
 
 
+def find_elan() -> str | None:
+    home = Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan")
+    return shutil.which("elan") or shutil.which("elan", path=home / "bin")
+
+
 def find_toolchain(wanted: str, run: Run) -> Toolchain | None:
-    """The toolchain that the text of a `lean-toolchain` file names: from elan, or else on PATH."""
+    """The toolchain that the text of a `lean-toolchain` file names: from elan, or else on PATH.
+
+    This installs nothing. elan installs whatever it is asked to run, so it is asked what it has.
+    """
     wanted = wanted.strip()
-    if not re.fullmatch(r"\w[\w./:+-]*", wanted):
-        return None
-    elan_bin = Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan") / "bin"
-    elan = shutil.which("elan") or shutil.which("elan", path=elan_bin)
-    if elan and (found := _identify([elan, "run", "--install", wanted, "lean"], run)):
-        return found
+    if elan := find_elan():
+        listed = run([elan, "toolchain", "list"], cwd=Path.cwd(), env=os.environ).output.split()
+        for name in (it for it in (wanted, _elan_name(wanted)) if it in listed):
+            if found := _identify([elan, "run", name, "lean"], run):
+                return found
     lean = shutil.which("lean")
-    found = _identify([lean], run) if lean else None
+    # One that lies beside elan is elan itself under another name.
+    if not lean or shutil.which("elan", path=Path(lean).resolve().parent):
+        return None
+    found = _identify([lean], run)
     version = wanted.rpartition(":")[2].removeprefix("v")
     return found if found and found.version == version else None
+
+
+def install_with_elan(wanted: str, run: Run) -> Toolchain | None:
+    elan = find_elan()
+    if not (elan and re.fullmatch(r"\w[\w./:+-]*", wanted)):
+        return None
+    return _identify([elan, "run", "--install", wanted, "lean"], run)
+
+
+def _elan_name(wanted: str) -> str:
+    """As elan lists a toolchain that it has downloaded."""
+    origin, _, release = wanted.rpartition(":")
+    origin = origin or "leanprover/lean4"
+    if release.startswith("nightly"):
+        origin = f"{origin.removesuffix('-nightly')}-nightly"
+    return f"{origin}:{'v' if release[:1].isdigit() else ''}{release}"
 
 
 def _identify(lean: list[str], run: Run) -> Toolchain | None:

@@ -39,6 +39,16 @@ def java_image(docker_engine, monkeypatch):
 
 
 @pytest.fixture
+def elan(tmp_path, monkeypatch):
+    """A stand-in for elan with no toolchain yet, alone on PATH."""
+    from tests.fake_elan import FakeElan
+
+    fake = FakeElan(tmp_path / "elan")
+    monkeypatch.setenv("PATH", str(fake.bin))
+    return fake
+
+
+@pytest.fixture
 def folder(tmp_path):
     """A project with one small spec and Lean off, at a path that is awkward on purpose."""
     from tests.projects import Folder

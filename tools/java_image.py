@@ -16,6 +16,7 @@ import docker
 from xval.engines.tlc.container import connect
 from xval.system import processes
 from xval.system.limits import Limits
+from xval.system.platforms import this_platform
 from xval.system.toolchains import Java, find_java, store
 
 DEFAULT_NAME = "xval-java"
@@ -28,7 +29,7 @@ MODULES = (
 def load_image(client: docker.DockerClient, name: str = DEFAULT_NAME) -> str:
     java = find_java()
     home = store.ensure_installed(
-        f"java-image-{java.version}-{store.this_platform()}",
+        f"java-image-{java.version}-{this_platform()}",
         lambda folder: pack(java, folder / "image.tar"),
         lambda folder: (folder / "image.tar").exists(),
     )

@@ -96,6 +96,9 @@ if not TYPE_CHECKING:
         """The library is loaded when it is first used, so that commands start quickly."""
         if name not in _LIBRARY:
             raise AttributeError(f"module 'xval' has no attribute {name!r}")
+        from xval.system.platforms import require_supported
+
+        require_supported()
         from xval import api
 
         return getattr(api, name)

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from lean_bridge import find_toolchain
+from lean_bridge import find_toolchain, install_with_elan
 from xval.system import processes
 from xval.system.limits import Limits
 
@@ -26,21 +26,27 @@ def test_lean_on_the_path_must_be_the_version_wanted(toolchain, monkeypatch):
     assert find_toolchain("leanprover/lean4:v4.0.0", run) is None
 
 
-def test_elan_is_asked_to_install_the_toolchain(tmp_path):
-    (tmp_path / "bin").mkdir()
-    for name in ("elan", "lake"):
-        (tmp_path / "bin" / name).write_text(
-            f"""#!/bin/sh
-            case "$*" in
-            "run --install v4.9.0 lean --version") echo "Lean (version 4.9.0, Release)";;
-            "run --install v4.9.0 lean --print-prefix") echo '{tmp_path}';;
-            *) exit 1;;
-            esac"""
-        )
-        (tmp_path / "bin" / name).chmod(0o755)
-    found = find_toolchain("v4.9.0", run)
-    assert (found.bin_dir, found.version) == (tmp_path / "bin", "4.9.0")
-    assert find_toolchain("v4.8.0", run) is None
+@pytest.mark.parametrize(
+    ("wanted", "listed"),
+    [
+        ("leanprover/lean4:v4.9.0", "leanprover/lean4:v4.9.0 (default)"),
+        ("4.9.0", "leanprover/lean4:v4.9.0"),
+        ("leanprover/lean4:nightly-2026-01-01", "leanprover/lean4-nightly:nightly-2026-01-01"),
+        ("my-build", "my-build"),
+    ],
+)
+def test_elan_is_asked_to_run_only_what_it_has(elan, wanted, listed):
+    assert find_toolchain(wanted, run) is None
+    assert elan.installed() == []
+    elan.has(listed)
+    assert find_toolchain(wanted, run).bin_dir.resolve() == elan.bin
+    assert elan.installed() == [listed]
+
+
+def test_elan_installs_a_toolchain_but_takes_no_option_for_one(elan):
+    assert install_with_elan("--help", run) is None
+    assert install_with_elan("leanprover/lean4:v4.9.0", run).version == "4.9.0"
+    assert elan.installed() == ["leanprover/lean4:v4.9.0"]
 
 
 def test_nothing_is_found_on_a_bare_machine():

@@ -8,13 +8,15 @@ from xval.engines.tlc import container
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.files import cache_dir
-from xval.system.toolchains.java import find_java, installed_java
-from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN, find_lean, installed_lean
-from xval.system.toolchains.tlc import FALLBACK_SHA256, find_tlc, installed_tlc
+from xval.system.toolchains.java import CannotStart, find_java, installed_java
+from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN, install_lean, installed_lean, is_fallback
+from xval.system.toolchains.tlc import install_tlc, installed_tlc
+
+_FALLBACK = "; a fallback, which `xval doctor --install` replaces once the release can be reached"
 
 
 @click.command("doctor")
-@click.option("--install", is_flag=True, help="Install what is missing in the user's cache.")
+@click.option("--install", is_flag=True, help="Install what is missing, and replace fallbacks.")
 @click.option(
     "--lean",
     "toolchain",
@@ -33,7 +35,7 @@ def command(install: bool, toolchain: str) -> None:
     ]
     _show("Docker", _describe_docker, lacking="optional")
     if not all(present):
-        raise Incomplete("some tools are missing")
+        raise Incomplete("some tools are missing or cannot start")
 
 
 def _show(tool: str, describe: Callable[[], str], lacking: str = "missing") -> bool:
@@ -41,7 +43,7 @@ def _show(tool: str, describe: Callable[[], str], lacking: str = "missing") -> b
         status, detail = "ok", describe()
     except Incomplete as error:
         processes.raise_if_stopping()
-        status, detail = lacking, str(error)
+        status, detail = "broken" if isinstance(error, CannotStart) else lacking, str(error)
     click.echo(f"{tool:<8}{status:<9}{detail}")
     return status == "ok"
 
@@ -57,22 +59,23 @@ def _describe_java(install: bool) -> str:
 
 
 def _describe_tlc(install: bool) -> str:
-    if not (jar := find_tlc() if install else installed_tlc()):
+    if not (jar := install_tlc() if install else installed_tlc()):
         raise _absent()
-    advice = "; delete it to try for v1.7.4 again" if jar.sha256 == FALLBACK_SHA256 else ""
-    return f"{jar.build} at {jar.path}{advice}"
+    return f"{jar.build} at {jar.path}{_FALLBACK if jar.is_fallback else ''}"
 
 
 def _describe_lean(install: bool, toolchain: str) -> str:
-    if not (lean := find_lean(toolchain) if install else installed_lean(toolchain)):
+    if not (lean := install_lean(toolchain) if install else installed_lean(toolchain)):
         raise _absent()
-    return f"Lean {lean.version} at {lean.bin_dir}"
+    return f"Lean {lean.version} at {lean.bin_dir}{_FALLBACK if is_fallback(lean) else ''}"
 
 
 def _describe_docker() -> str:
     try:
-        pulled = container.has_image(container.connect(), container.DEFAULT_IMAGE)
+        client = container.connect()
+        if pulled := container.has_image(client, container.DEFAULT_IMAGE):
+            container.require_working(client, container.DEFAULT_IMAGE)
     except Incomplete as error:
-        raise Incomplete(f"{error}. Without one, TLC runs on a local JVM") from error
-    state = "is present" if pulled else "is pulled when first needed"
+        raise Incomplete(f"{error}. TLC runs on a local JVM instead") from error
+    state = "works" if pulled else "is pulled when first needed"
     return f"the default image, {container.DEFAULT_IMAGE}, {state}"

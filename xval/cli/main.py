@@ -3,7 +3,6 @@
 import atexit
 import gc
 import importlib
-import io
 import os
 import sys
 from typing import Any
@@ -11,7 +10,9 @@ from typing import Any
 import click
 
 from translator.errors import SpecError
+from xval.system.console import guarded
 from xval.system.errors import Incomplete, UsageError, XvalError
+from xval.system.platforms import require_supported
 
 COMMANDS = {
     "run": "Check every claim with TLC and Lean, cross-validate, and compare hashes.",
@@ -35,10 +36,8 @@ COMMANDS = {
 
 class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
-        # As on standard error: what the encoding cannot spell is escaped.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
-        return super().main(*args, **options)
+        with guarded():
+            return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -61,10 +60,13 @@ class Commands(click.Group):
         atexit.register(gc.freeze)
         ctx.color = False if os.environ.get("NO_COLOR") else None
         try:
+            require_supported()
             with handle_signals(), deep_recursion():
                 return super().invoke(ctx)
         except (XvalError, SpecError) as error:
-            click.echo(f"error: {error}", err=True)
+            from xval.reports.terminal import printable
+
+            click.echo(f"error: {printable(str(error))}", err=True)
             ctx.exit(getattr(error, "exit_code", UsageError.exit_code))
         except BrokenPipeError:
             # Click would exit with 1. Python flushes the stream once more as it ends.

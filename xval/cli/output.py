@@ -12,6 +12,7 @@ import click
 from xval.cli.options import Command, json_option
 from xval.reports import terminal
 from xval.reports.results import EXIT_CODES, Report, Verdict, worst
+from xval.system.console import tell_runner
 from xval.system.errors import Incomplete
 from xval.system.files import replace_file, writing
 
@@ -67,7 +68,7 @@ def _tell_github(report: Report, root: Path, as_json: bool) -> None:
 
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", root)).resolve()
     inside = root.relative_to(workspace).parts if root.is_relative_to(workspace) else ()
-    click.echo(annotations.render(report, "/".join(inside)), nl=False, err=as_json)
+    tell_runner(annotations.render(report, "/".join(inside)), err=as_json)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         path = Path(summary)
         with writing(path), path.open("a", encoding="utf-8", errors="backslashreplace") as file:

@@ -1,5 +1,6 @@
 """The Lean bridge, set up with xval's toolchain, cache, limits and errors."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,9 @@ from xval.system.errors import Incomplete, UsageError
 from xval.system.files import cache_dir
 from xval.system.limits import Limits
 from xval.system.toolchains import find_lean
+
+MB_PER_LEAN = 1024
+"""What one Lean process is taken to need for itself."""
 
 
 def _silent(_text: str) -> None:
@@ -58,6 +62,13 @@ def _toolchain(wanted: bytes) -> Toolchain:
     return find_lean(wanted.decode("utf-8-sig", errors="replace").strip())
 
 
+def builds_at_once(limits: Limits) -> int:
+    """How many Lean processes Lake may start. Left alone, it starts one for each core."""
+    chosen = os.environ.get("LEAN_NUM_THREADS", "")
+    wanted = int(chosen) if chosen.isdecimal() else processes.cores()
+    return max(1, min(wanted, limits.memory_mb // MB_PER_LEAN))
+
+
 def _cache() -> Path:
     return cache_dir() / "lean-builds"
 
@@ -77,6 +88,7 @@ def _package(
             if news := progress_in(line):
                 say(news)
 
+        env = {**env, "LEAN_NUM_THREADS": str(builds_at_once(limits))}
         try:
             return processes.run(command, cwd=cwd, env=env, limits=limits, on_line=on_line)
         except Incomplete as error:

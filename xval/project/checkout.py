@@ -30,7 +30,7 @@ class _TheirSnapshot(Struct):
 
 def fetch_checkout(upstream: Upstream, project_root: Path) -> Path:
     """The recorded commit, in the user's cache. It is fetched once, or again if it was changed."""
-    from xval.system.toolchains.downloads import announce
+    from xval.system.console import announce
     from xval.system.toolchains.store import ensure_folder
 
     commit = upstream.commit

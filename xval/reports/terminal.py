@@ -21,6 +21,7 @@ from xval.reports.results import (
     UpstreamSummary,
 )
 from xval.reports.wording import Column
+from xval.system.console import defused
 
 _COLOURS = {
     **dict.fromkeys(("pass", "proved", "checked"), "green"),
@@ -44,7 +45,7 @@ def printable(text: str) -> str:
 
 def plain(text: str) -> str:
     """A spec's text cannot move the cursor, or start a command of the CI service."""
-    return printable(text).replace("\n::", "\n: :").replace("##[", "## [")
+    return defused(printable(text))
 
 
 def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:

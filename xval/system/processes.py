@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -120,6 +119,8 @@ class _Child:
         """Why the child must be stopped, if it must."""
         import psutil
 
+        from xval.system.memory import private_bytes
+
         if self.process.poll() is not None:
             self.kill()  # What it left behind would hold the pipe open.
             return None
@@ -129,18 +130,15 @@ class _Child:
             self.descendants = root.children(recursive=True)
             for member in [root, *self.descendants]:
                 with suppress(psutil.Error):
-                    memory = member.memory_info()
-                    # Mapped files, such as Lean's library, are shared and can be dropped.
-                    used += memory.rss - getattr(memory, "shared", 0)
+                    used += private_bytes(member)
         return describe_memory_limit(self.name, limits) if used > limits.memory_mb << 20 else None
 
     def kill(self) -> None:
         with self.lock:
             if self.killed:
                 return
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self.process.pid, signal.SIGKILL)
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
             self.process.kill()
             for member in self.descendants:  # Some may have left the group.
                 with suppress(Exception):

@@ -2,6 +2,8 @@ from click.testing import CliRunner
 
 from xval.cli.doctor import command
 from xval.system.errors import Incomplete
+from xval.system.toolchains import find_java, find_lean, find_tlc
+from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN
 
 
 def statuses(result):
@@ -9,7 +11,7 @@ def statuses(result):
 
 
 def test_with_everything_installed():
-    assert CliRunner().invoke(command, ["--install"]).exit_code == 0
+    find_java(), find_tlc(), find_lean(DEFAULT_TOOLCHAIN)
     result = CliRunner().invoke(command)
     assert result.exit_code == 0
     assert statuses(result) == dict.fromkeys(["Cache", "Java", "TLC", "Lean"], "ok") | {

@@ -13,9 +13,9 @@ from xval.engines.tlc.outcomes import Passed, TlcOutcome
 from xval.engines.tlc.output import Code, Message, Severity, Transcript
 from xval.engines.tlc.runner import Exit, Request, TlcRunner
 from xval.system import processes
+from xval.system.console import announce
 from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
-from xval.system.toolchains.downloads import announce
 from xval.system.toolchains.java import find_java
 from xval.system.toolchains.tlc import find_tlc
 

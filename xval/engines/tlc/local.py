@@ -12,16 +12,15 @@ from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 from xval.system.toolchains import store
-from xval.system.toolchains.java import Java
+from xval.system.toolchains.java import Java, java_environment
 from xval.system.toolchains.tlc import TlcJar
-
-# The JVM would add these to its options, and they could undo the memory limit or the binding.
-_OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
 class LocalRunner(TlcRunner):
-    def __init__(self, jar: TlcJar, java: Java) -> None:
-        super().__init__(jar, f"on a local JVM (Java {java.version})")
+    def __init__(self, jar: TlcJar, java: Java, why: str = "") -> None:
+        """`why` is what kept TLC from a container."""
+        place = f"on a local JVM (Java {java.version})"
+        super().__init__(jar, f"{place}, not in a container: {why}" if why else place)
         self.java = java
 
     def _execute(self, request: Request, on_line: Callable[[str], None]) -> Exit:
@@ -48,10 +47,9 @@ def run_java(
     on_line: Callable[[str], None] | None = None,
 ) -> int:
     class_path = os.pathsep.join([str(jar.path), str(jvm.LAUNCHER.parent)])
-    env = {key: value for key, value in os.environ.items() if key not in _OPTION_VARIABLES}
     command: list[str | Path] = [java.path, "-cp", class_path, *arguments]
     finished = processes.run(
-        command, cwd=folder, env=env, limits=limits, on_line=on_line, name="TLC"
+        command, cwd=folder, env=java_environment(), limits=limits, on_line=on_line, name="TLC"
     )
     return finished.returncode
 

@@ -9,6 +9,7 @@ from xval.engines.tlc.values import State, parse_state
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 from xval.system.processes import describe_memory_limit
+from xval.system.toolchains.java import want_of_memory
 
 HARMLESS_WARNINGS = (Code.CANNOT_CLEAN_UP, Code.SLOW_COLLECTOR)
 OUT_OF_MEMORY = (Code.OUT_OF_MEMORY, Code.OUT_OF_MEMORY_INITIAL, Code.OUT_OF_MEMORY_LIVENESS)
@@ -58,6 +59,11 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
 
     if finished and errors and (violation := _violation(transcript, errors)):
         return violation
+    if not transcript.messages and (cause := want_of_memory("\n".join(transcript.preamble))):
+        raise Incomplete(
+            f"Java cannot start for want of memory ({cause}). Free some, or lower "
+            f"--max-memory-mb from {limits.memory_mb}."
+        )
     if transcript.find(*OUT_OF_MEMORY) or "java.lang.OutOfMemoryError" in complaints:
         raise Incomplete(describe_memory_limit("TLC", limits))
     if (errors or not finished) and "StackOverflowError" in complaints:

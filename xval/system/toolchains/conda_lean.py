@@ -6,9 +6,11 @@ It is built for x86_64 only, so on aarch64 its programs run under QEMU.
 import shutil
 from pathlib import Path
 
+from xval.system.console import announce
 from xval.system.errors import Incomplete
+from xval.system.platforms import this_platform
 from xval.system.toolchains import store
-from xval.system.toolchains.downloads import Pinned, announce
+from xval.system.toolchains.downloads import Pinned
 
 VERSION = "4.33.0"
 PLATFORMS = ("linux-x86_64", "linux-aarch64")
@@ -54,7 +56,7 @@ exec "$bin/{EMULATOR}" -L / "$bin/{LOADER}" \\
 
 
 def fill(folder: Path) -> None:
-    emulated = store.this_platform() != "linux-x86_64"
+    emulated = this_platform() != "linux-x86_64"
     if emulated:
         (folder / "bin").mkdir()
         fetch_emulator(folder / "bin" / EMULATOR)

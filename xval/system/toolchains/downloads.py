@@ -1,24 +1,24 @@
-"""Downloads that count only if their hash is the expected one."""
+"""Downloads that go on where they broke off, and count only if their hash is the expected one."""
 
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xval.system import processes
+from xval.system.console import announce
 from xval.system.errors import Incomplete
 from xval.system.files import sha256_of, writing
 
-TIMEOUT_SECONDS = 20
+if TYPE_CHECKING:
+    import requests
 
 # A terminal has room for one live bar.
 _terminal = threading.Lock()
-
-
-class Unreachable(Incomplete):
-    """The server did not deliver. Another source may be tried, which a wrong hash forbids."""
 
 
 @dataclass(frozen=True)
@@ -31,39 +31,35 @@ class Pinned:
         return self.url.rpartition("/")[2]
 
 
-@contextmanager
-def reaching(url: str) -> Iterator[None]:
-    import requests
-
-    try:
-        yield
-    except requests.RequestException as error:
-        cause = type(error).__name__ if error.response is None else error.response.status_code
-        raise Unreachable(f"cannot download {url} ({cause})") from error
-
-
 def download(source: Pinned, folder: Path) -> Path:
-    import requests
+    """What has arrived lies beside `folder`, so that it outlasts an install that fails."""
+    from xval.system.toolchains import network
 
-    target = folder / source.filename
-    with (
-        writing(target),
-        reaching(source.url),
-        requests.get(source.url, stream=True, timeout=TIMEOUT_SECONDS) as response,
-    ):
+    part = folder.with_name(f"{source.sha256[:16]}.download")
+
+    def held() -> int:
+        return part.stat().st_size if part.exists() else 0
+
+    def headers() -> dict[str, str]:
+        return {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held()}-"} if held() else {})
+
+    def save(response: "requests.Response") -> None:
+        if held() and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            return  # All of it is here.
         response.raise_for_status()
         size = int(response.headers.get("Content-Length", 0))
-        with target.open("wb") as file, _progress(source.filename, size) as advance:
+        mode = "ab" if response.status_code == HTTPStatus.PARTIAL_CONTENT else "wb"
+        with part.open(mode) as file, _progress(source.filename, size) as advance:
             for chunk in response.iter_content(1 << 16):
                 processes.raise_if_stopping()
                 advance(file.write(chunk))
-    if (actual := sha256_of(target)) != source.sha256:
-        raise Incomplete(f"{source.url} has SHA-256 {actual}, not the expected {source.sha256}")
-    return target
 
-
-def announce(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    with writing(folder / source.filename):
+        network.get(source.url, save, headers, held)
+        if (actual := sha256_of(part)) != source.sha256:
+            part.unlink()
+            raise Incomplete(f"{source.url} has SHA-256 {actual}, not the expected {source.sha256}")
+        return part.rename(folder / source.filename)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Installs that are whole or absent, however many runs attempt them and however those end."""
 
-import platform
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -8,16 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from xval.system import processes
+from xval.system.console import announce
 from xval.system.errors import Incomplete
 from xval.system.files import cache_dir, writing
 from xval.system.limits import Limits
-from xval.system.toolchains.downloads import Pinned, announce, download
-
-
-def this_platform() -> str:
-    """Such as `linux-x86_64` or `darwin-aarch64`."""
-    machine = platform.machine().lower()
-    return f"{sys.platform}-{ {'amd64': 'x86_64', 'arm64': 'aarch64'}.get(machine, machine) }"
+from xval.system.toolchains.downloads import Pinned, download
+from xval.system.toolchains.faults import PassingFault
 
 
 def home_of(name: str) -> Path:
@@ -41,7 +36,7 @@ def ensure_folder(home: Path, fill: Callable[[Path], None], intact: Callable[[Pa
         if home.exists():
             announce(f"{home} is corrupt; installing it again")
             shutil.rmtree(home)
-        draft = home.with_name(f"{name}.partial")
+        draft = _draft_of(home)
         shutil.rmtree(draft, ignore_errors=True)
         try:
             draft.mkdir()
@@ -52,6 +47,20 @@ def ensure_folder(home: Path, fill: Callable[[Path], None], intact: Callable[[Pa
         finally:
             shutil.rmtree(draft, ignore_errors=True)
     return home
+
+
+def remove(home: Path) -> None:
+    """It stops counting as installed before its first file goes."""
+    draft = _draft_of(home)
+    with writing(home), _locked(home):
+        if home.exists():
+            announce(f"Removing {home}, which is no longer needed")
+            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(home.rename(draft), ignore_errors=True)
+
+
+def _draft_of(home: Path) -> Path:
+    return home.with_name(f"{home.name}.partial")
 
 
 @contextmanager
@@ -97,4 +106,6 @@ def advising(tool: str, remedy: str) -> Iterator[None]:
         yield
     except Incomplete as error:
         processes.raise_if_stopping()
+        if isinstance(error, PassingFault):
+            remedy = f"Try again later; what has been downloaded is kept. Or: {remedy}"
         raise Incomplete(f"{tool} is not installed: {error}. {remedy}") from error

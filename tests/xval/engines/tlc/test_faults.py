@@ -1,9 +1,11 @@
 """Limits and faults, in a local JVM and in a container."""
 
+import io
 import os
 import resource
 import signal
 import socket
+import tarfile
 import tempfile
 from datetime import timedelta
 
@@ -199,7 +201,7 @@ def test_the_engine_gone_midway(contained, docker_engine, monkeypatch):
 
 
 def test_only_auto_falls_back_without_an_engine():
-    assert "local JVM" in choose_runner("auto").description
+    assert choose_runner("auto").description.endswith("a container: no Docker engine answers")
     with pytest.raises(Incomplete, match="cannot run in a container: no Docker engine answers"):
         choose_runner("container")
 
@@ -212,3 +214,16 @@ def test_only_auto_falls_back_without_an_image(java_image):
         assert "local JVM" in choose_runner("auto", absent).description
         with pytest.raises(Incomplete, match="cannot pull the image"):
             choose_runner("container", absent)
+
+
+def test_only_auto_falls_back_if_no_container_starts(java_image, docker_engine, capsys):
+    nothing = io.BytesIO()
+    tarfile.open(fileobj=nothing, mode="w").close()
+    docker_engine.client.api.import_image_from_data(nothing.getvalue(), "xval-empty", "test")
+    runner = choose_runner("auto", "xval-empty:test")
+    assert check(runner, CYCLE).states == 3
+    assert "not in a container: the Docker engine refused" in runner.description
+    assert "Running TLC on a local JVM: the Docker engine refused" in capsys.readouterr().err
+    with pytest.raises(Incomplete, match=r"cannot run in a container: .*java"):
+        choose_runner("container", "xval-empty:test")
+    assert docker_engine.client.containers.list(all=True) == []

@@ -1,9 +1,11 @@
 import hashlib
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from xval.system.toolchains import network
 from xval.system.toolchains.downloads import Pinned
 
 
@@ -15,6 +17,10 @@ class Mirror(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}
         self.requests = []
+        self.headers = []
+        self.faults = []
+        """What goes wrong with each of the next requests: a status, or a word of the handler's."""
+        self.fault_headers = {}
         self.midway = lambda: None
 
     def offer(self, name, data):
@@ -27,27 +33,55 @@ class Mirror(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requests.append(self.path)
-        if (data := self.server.files.get(self.path)) is None:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data[: len(data) // 2])
+        server = self.server
+        server.requests.append(self.path)
+        server.headers.append(self.headers)
+        fault = server.faults.pop(0) if server.faults else None
+        if (data := server.files.get(self.path)) is None:
+            fault = fault or 404
+        if fault == "stall":
+            self.rfile.read()  # Until the client gives up.
+        elif isinstance(fault, int):
+            self.answer(fault, 0, server.fault_headers)
+        else:
+            self.deliver(data, fault)
+
+    def deliver(self, data, fault):
+        asked = self.headers.get("Range") if fault != "no ranges" else None
+        rest = data[int(asked.removeprefix("bytes=").removesuffix("-")) :] if asked else data
+        self.answer((206 if rest else 416) if asked else 200, len(rest), {})
+        self.wfile.write(rest[: len(rest) // 2])
         self.server.midway()
-        self.wfile.write(data[len(data) // 2 :])
+        if fault == "stall midway":
+            self.rfile.read()
+        elif fault != "cut":
+            self.wfile.write(rest[len(rest) // 2 :])
+
+    def answer(self, status, length, headers):
+        self.send_response(status)
+        for name, value in {"Content-Length": length, **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
 
     def log_message(self, *arguments):
         pass
 
 
 @pytest.fixture
-def mirror():
+def mirror(monkeypatch):
+    monkeypatch.setattr(network, "PAUSES", (0, 0))
     with Mirror() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def closed_port():
+    """The address of a server that cannot be reached."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
 
 
 @pytest.fixture

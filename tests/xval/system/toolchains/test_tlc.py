@@ -58,6 +58,24 @@ def test_an_unreachable_release_falls_back_and_says_so(release, mirror):
     assert "2.15" in found.build
 
 
+def test_a_passing_fault_never_falls_back(release, mirror):
+    mirror.faults = [503] * 3
+    with pytest.raises(Incomplete, match=r"HTTP 503.*Try again later"):
+        find_tlc()
+    assert set(mirror.requests) == {"/tla2tools.jar"}
+    assert find_tlc().is_release
+
+
+def test_installing_replaces_the_fallback_once_it_can(release, mirror):
+    mirror.faults = [403]
+    fallback = find_tlc()
+    mirror.faults = [503] * 3
+    assert find_tlc() == tlc.install_tlc() == fallback
+    assert tlc.install_tlc().is_release
+    assert find_tlc().is_release
+    assert not fallback.path.exists()
+
+
 def test_a_wrong_hash_never_falls_back(release, mirror, monkeypatch):
     monkeypatch.setattr(tlc, "RELEASE", replace(release, sha256="0" * 64))
     with pytest.raises(Incomplete, match=f"has SHA-256 {release.sha256}, not the expected 000"):
