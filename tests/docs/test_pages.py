@@ -12,7 +12,7 @@ from xval.cli.main import main
 
 def test_the_tutorial_works_word_for_word(from_wheel, tmp_path):
     ran = follow(ROOT / "docs" / "tutorial.md", tmp_path, from_wheel.env)
-    assert {"xval init", "xval prove", "xval run", "xval run --only lean"} <= set(ran)
+    assert {"xval init", "xval prove", "xval run", "xval run --only lean --full"} <= set(ran)
 
 
 def test_the_page_on_proving_works_word_for_word(from_wheel, tmp_path):

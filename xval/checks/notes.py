@@ -12,9 +12,12 @@ MOST_NAMED = 3
 def notes_on_run(spec: ir.Spec, *, deep: bool) -> Iterator[str]:
     yield from _lack_of_claims(spec)
     yield from _assumptions(spec)
-    skipped = [describe(spec, it) for it in (*spec.instances, *spec.simulated) if it.deep]
-    if skipped and not deep:
+    if skipped := left_out(spec, deep=deep):
         yield f"Left out, as they need --deep: {'; '.join(skipped)}."
+
+
+def left_out(spec: ir.Spec, *, deep: bool) -> list[str]:
+    return [describe(spec, it) for it in (*spec.instances, *spec.simulated) if it.deep and not deep]
 
 
 def notes_on_check(spec: ir.Spec, instance: ir.Instance, names: Collection[str]) -> Iterator[str]:
@@ -48,10 +51,12 @@ def _lack_of_claims(spec: ir.Spec) -> Iterator[str]:
 
 def _assumptions(spec: ir.Spec) -> Iterator[str]:
     for contract in spec.contracts:
-        terms = [
-            f"{_for_each(it.args)}{_call(it)} is never true forever" for it in contract.transient
-        ]
-        yield f"{contract.name} assumes: {'; '.join([*terms, *map(_fairness, contract.fairness)])}."
+        yield f"{contract.name} assumes: {'; '.join(contract_terms(contract))}."
+
+
+def contract_terms(contract: ir.Contract) -> list[str]:
+    ending = [f"{_for_each(it.args)}{_call(it)} is never true forever" for it in contract.transient]
+    return [*ending, *map(_fairness, contract.fairness)]
 
 
 def _fairness(term: ir.Fairness) -> str:

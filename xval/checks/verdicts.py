@@ -102,6 +102,8 @@ class Verdicts:
             reason=_WHAT_FAILS.get(type(claim), reason),
             trace=view(machine, trace, machine.explain(subject, trace, args)),
         )
+        if isinstance(subject, ir.Progress):
+            result["trace"]["waiting"] = trace_view.waiting(self._spec, subject, args)
         self.traces[claim.name] = trace
         if result["verdict"] == "fail" and self._context.on_failure:
             self._context.on_failure(self._spec.key, claim.name, result)

@@ -29,7 +29,8 @@ def command(upstream: Path | None, fetch_upstream: bool, as_json: bool) -> None:
     record = snapshot.upstream if snapshot else None
     hashes, problems = audit.compare_upstream(record, audit.upstream_checkout(project, snapshot))
     summary = audit.summary_of(record, hashes) if record else None
-    findings = [*audit.compare_sources(project, sources, snapshot), *problems]
+    differences = audit.compare_sources(project, sources, snapshot)
+    findings = [*audit.edited_first(project, differences), *problems]
     verdict = worst(it["verdict"] for it in findings)
     if as_json:
         found = {"verdict": verdict, "findings": findings, "sources": sources, "upstream": hashes}

@@ -14,7 +14,8 @@ from xval.project.project import find_project
 @click.command("merge")
 @click.argument("paths", metavar="REPORT.json...", nargs=-1, required=True, type=EXISTING_FILE)
 @output_options
-def command(paths: tuple[Path, ...], as_json: bool, **flags: Any) -> None:
+def command(paths: tuple[Path, ...], as_json: bool, full: bool, **flags: Any) -> None:
     """Join the outputs of `xval run --shard I/N --json` into the report of one run."""
     report = merge(paths)
-    publish(report, find_project(required=False).root, as_json, take_outputs(flags))
+    root = find_project(required=False).root
+    publish(report, root, take_outputs(flags), as_json=as_json, full=full)

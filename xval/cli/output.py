@@ -3,20 +3,22 @@
 import importlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from xval.cli.options import Command, json_option
-from xval.reports import terminal
-from xval.reports.results import EXIT_CODES, Report, Verdict, worst
+from xval.reports import run_text
+from xval.reports.results import EXIT_CODES, Report, TraceData, Verdict, worst
 from xval.system.console import tell_runner
 from xval.system.errors import Incomplete
 from xval.system.files import replace_file, writing
 
 _FILES = {"html": "a self-contained page", "junit": "JUnit XML", "markdown": "a Markdown summary"}
+
+full_option = click.option("--full", is_flag=True, help="Also list every claim and instance.")
 
 
 def output_options(command: Command) -> Command:
@@ -29,7 +31,7 @@ def output_options(command: Command) -> Command:
         command = click.option(f"--{name}", type=file, metavar="FILE", help=f"Write {what}.")(
             command
         )
-    return json_option(command)
+    return json_option(full_option(command))
 
 
 def take_outputs(flags: dict[str, Any]) -> dict[str, Path]:
@@ -42,8 +44,21 @@ def finish(verdict: Verdict) -> NoReturn:
     click.get_current_context().exit(EXIT_CODES[verdict])
 
 
-def publish(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Path]) -> NoReturn:
+def publish(
+    report: Report,
+    root: Path,
+    outputs: Mapping[str, Path],
+    *,
+    as_json: bool,
+    full: bool,
+    printed: Container[TraceData] = (),
+) -> NoReturn:
     """Show and write the report, and exit with its verdict."""
+    click.echo(
+        json.dumps(report, indent=2)
+        if as_json
+        else run_text.render(report, full=full, printed=printed)
+    )
     try:
         _write(report, root, as_json, outputs)
     except Incomplete as error:
@@ -53,7 +68,6 @@ def publish(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Pat
 
 
 def _write(report: Report, root: Path, as_json: bool, outputs: Mapping[str, Path]) -> None:
-    click.echo(json.dumps(report, indent=2) if as_json else terminal.render(report))
     for name, path in outputs.items():
         writer = importlib.import_module(f"xval.reports.{name}")
         files = writer.files(report) if name == "itf" else {"": writer.render(report)}

@@ -45,6 +45,7 @@ def command(
     upstream: Path | None,
     fetch_upstream: bool,
     as_json: bool,
+    full: bool,
     **flags: Any,
 ) -> None:
     """Check the project's specs, or just the given ones. This changes no file of the project.
@@ -59,5 +60,7 @@ def command(
     if paths and not (only or project.specs.is_dir() or project.snapshot.exists()):
         stages.remove("hashes")  # A spec outside any project has nothing to be compared with.
     chosen = Options(stages, paths, deep=deep, fresh=no_cache, shard=shard)
-    report = run_project(project, chosen, Progress(err=as_json))
-    publish(report, project.root, as_json, outputs)
+    progress = Progress(err=as_json, passes=full)
+    report = run_project(project, chosen, progress)
+    printed = progress.failures.values()
+    publish(report, project.root, outputs, as_json=as_json, full=full, printed=printed)

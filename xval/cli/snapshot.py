@@ -13,7 +13,7 @@ from xval.pipeline.run import run_project
 from xval.project import audit, generated
 from xval.project.project import SNAPSHOT, Project, find_project
 from xval.project.snapshot import Snapshot, lost_evidence, read_snapshot, results_of, write_snapshot
-from xval.reports import terminal
+from xval.reports import run_text, terminal
 from xval.reports.progress import Progress
 from xval.reports.results import STAGES, Verdict
 from xval.system.errors import Incomplete
@@ -32,8 +32,9 @@ def command(no_cache: bool, upstream: Path | None, fetch_upstream: bool, **flags
 def record(project: Project, *, fresh: bool = False) -> Verdict:
     old = read_snapshot(project) or Snapshot({}, {})
     generated.write_files(project, generated.expected_files(project, project.load_specs()))
-    report = run_project(project, Options(STAGES, fresh=fresh, record=True), Progress(err=False))
-    click.echo(terminal.render(report))
+    progress = Progress(err=False)
+    report = run_project(project, Options(STAGES, fresh=fresh, record=True), progress)
+    click.echo(run_text.render(report, printed=progress.failures.values()))
     if report["verdict"] != "pass":
         click.echo(f"{SNAPSHOT} is unchanged, since the run did not pass.")
         return report["verdict"]

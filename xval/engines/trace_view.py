@@ -20,8 +20,9 @@ from translator.ir.datatypes import (
 from translator.ir.instances import describe
 from translator.ir.traversal import transient_conditions
 from translator.ir.values import Value, members, show, to_json
+from xval.engines.consulting import consulted_nodes
 from xval.engines.traces import State, Step, Trace
-from xval.reports.results import Change, TraceData, TraceStep
+from xval.reports.results import Change, TraceData, TraceStep, Waiting
 from xval.reports.wording import ends_of
 
 MOST_STEPS = 10_000
@@ -104,6 +105,7 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
             entry["changes"] = changes(spec, before, state)
             entry["nodes"] = [node for arg, value in given for node in _nodes(value, arg.type)]
             entry["touched"] = sorted(set(_touched(spec, before, state)))
+            entry["consulted"] = sorted(consulted_nodes(actions[step.action], step.args))
             entry["follows"] = _causes(spec, before, step, state, index, made)
         if len(kept) < len(trace.states):
             entry["position"] = position
@@ -113,6 +115,13 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
     nodes = [f"{kind} {number}" for kind in kinds for number in range(values[kind.count])]
     loop = None if trace.loop is None else kept.index(trace.loop)
     return TraceData(instance=describe(spec, instance), nodes=nodes, steps=steps, loop=loop)
+
+
+def waiting(spec: ir.Spec, claim: ir.Progress, args: Sequence[Value]) -> Waiting:
+    given = zip(claim.args, args, strict=True)
+    nodes = dict.fromkeys(node for arg, value in given for node in _nodes(value, arg.type))
+    called = label(spec, Step(claim.name, tuple(args)))
+    return Waiting(claim=called, nodes=list(nodes), lasting=claim.lasting)
 
 
 def _kept_positions(spec: ir.Spec, trace: Trace) -> Sequence[int]:
@@ -156,7 +165,9 @@ def _causes(
 
     `made` has that step for each message so far, and gets those of this step.
     """
-    used, added = {step.args, *step.args}, set()
+    # Where the arguments together are a message, an older one among them is only its content.
+    newer = (arg for arg in step.args if made.get(arg, 0) > made.get(step.args, 0))
+    used, added = {step.args, *newer}, set()
     for variable, old, new in zip(spec.variables, before, after, strict=True):
         if old != new:
             held, holds = set(_messages(old, variable.type)), set(_messages(new, variable.type))

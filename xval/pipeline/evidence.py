@@ -58,10 +58,13 @@ class Cells:
         found: ClaimResult = result["claims"][claim["name"]]
         if found["verdict"] != "pass":
             return _unpassed(found)
-        return _with_trace(
-            Evidence(status="checked", detail=f"on {found['reason']}", instances=[found["reason"]]),
-            found,
+        evidence = Evidence(
+            status="checked",
+            detail=f"on {found['reason']}",
+            instances=[found["reason"]],
+            single_run="scenario" if claim["source"] == "scenarios" else "example",
         )
+        return _with_trace(evidence, found)
 
     def samples(self) -> list[SampleResult]:
         names = (job_name(self.spec["name"], sampling_of(it)) for it in self.spec["simulated"])

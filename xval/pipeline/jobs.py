@@ -15,15 +15,16 @@ from xval.checks.sampling import sample_for_run
 from xval.checks.scenarios import check_scenarios
 from xval.compare.tasks import comparison_task, module_task
 from xval.engines.selection import instance_claims, is_existential
+from xval.pipeline.hashes import HashesResult, file_findings
 from xval.pipeline.plan import HASHES, UPSTREAM, instances_of, job_name, sampling_of, simulated_of
 from xval.pipeline.upstream import UpstreamJob
-from xval.project import audit, cache, generated
+from xval.project import audit, cache
 from xval.project.checkout import Checkout
 from xval.project.project import Project
 from xval.project.snapshot import Snapshot
 from xval.project.strays import modules_to_check
 from xval.proofs import found, judge
-from xval.reports.results import Finding, Stage, UpstreamHash, Work, worst
+from xval.reports.results import Finding, Stage, Work, worst
 
 QUICK = 0
 """The weight of a job that starts no tool."""
@@ -40,10 +41,6 @@ class Job:
     inputs: cache.Inputs | None = None
     weight: float = QUICK
     """A rough cost, to start long jobs first and to balance shards."""
-
-
-class HashesResult(Work):
-    upstream: list[UpstreamHash]
 
 
 @dataclass(frozen=True)
@@ -172,15 +169,10 @@ class Jobs:
 
     def _hashes(self) -> HashesResult:
         project = self.project
-        expected = generated.expected_files(project, self.all_specs())
-        findings = [
-            Finding(
-                verdict="fail", message=f"{why}; run `xval snapshot`", file=project.relative(path)
-            )
-            for path, why in generated.stale_files(project, expected)
-        ]
-        if not self.options.record:
-            findings += audit.compare_sources(project, self.sources, self.snapshot)
+        differences = audit.compare_sources(project, self.sources, self.snapshot)
+        findings = file_findings(
+            project, self.all_specs(), [] if self.options.record else list(differences)
+        )
         upstream = self.snapshot.upstream if self.snapshot else None
         hashes, problems = audit.compare_upstream(upstream, self._checkout)
         findings += problems

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from xval.pipeline.jobs import HashesResult
+from xval.pipeline.hashes import HashesResult
 from xval.pipeline.plan import UPSTREAM, JobResults, Plan
 from xval.pipeline.report import assemble
 from xval.pipeline.upstream import UpstreamResult
@@ -15,6 +15,7 @@ from xval.project.typed_json import BadJson, convert, parse
 from xval.reports.results import (
     REPORT_FORMAT,
     ClaimResults,
+    Commit,
     CrossResult,
     Finding,
     InstanceResult,
@@ -38,6 +39,8 @@ class _Shard(Struct):
 
 class _ShardReport(Struct):
     seconds: float
+    date: str
+    commit: Commit | None
     shard: _Shard
 
 
@@ -67,8 +70,10 @@ def merge(paths: Sequence[Path]) -> Report:
     if missing or undone:
         what = f"shard {', '.join(missing)}" if missing else f"the result of {undone[0]}"
         problems.append(Finding(verdict="fail", message=f"{what} is missing", stage="hashes"))
+    seconds, date = max(it.seconds for it in reports), min(it.date for it in reports)
+    commit = reports[0].commit if all(it.commit == reports[0].commit for it in reports) else None
     try:
-        merged = assemble(first.plan, results, max(it.seconds for it in reports))
+        merged = assemble(first.plan, results, seconds, date, commit)
     except KeyError as error:
         raise UsageError(f"the shards' reports are damaged: a result lacks {error}") from None
     if problems:

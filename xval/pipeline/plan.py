@@ -6,9 +6,10 @@ from translator import ir
 from translator.ir.instances import describe
 from xval.checks.notes import notes_on_run
 from xval.engines.selection import is_existential
+from xval.pipeline.basis import basis_of
 from xval.project.project import Project
 from xval.project.snapshot import Results
-from xval.reports.results import Stage, UpstreamHash, UpstreamSummary
+from xval.reports.results import Basis, Stage, UpstreamHash, UpstreamSummary
 
 HASHES = "sources and generated files"
 UPSTREAM = "upstream"
@@ -35,6 +36,7 @@ class SpecOutline(TypedDict):
     claims: list[ClaimOutline]
     instances: list[str]
     simulated: list[str]
+    basis: Basis
     notes: list[str]
 
 
@@ -115,5 +117,6 @@ def outline(project: Project, spec: ir.Spec, deep: bool) -> SpecOutline:
         claims=claims,
         instances=[describe(spec, it) for it in instances_of(spec, deep)],
         simulated=[describe(spec, it) for it in simulated_of(spec, deep)],
+        basis=basis_of(spec, deep=deep),
         notes=list(notes_on_run(spec, deep=deep)),
     )

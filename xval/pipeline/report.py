@@ -11,6 +11,7 @@ from xval.reports.results import (
     REPORT_FORMAT,
     STAGES,
     ClaimRow,
+    Commit,
     Finding,
     Outcome,
     Report,
@@ -22,7 +23,9 @@ from xval.reports.results import (
 from xval.reports.wording import restating
 
 
-def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
+def assemble(
+    plan: Plan, results: JobResults, seconds: float, date: str, commit: Commit | None
+) -> Report:
     results = {name: results[name] for name in plan["jobs"] if name in results}
     specs = [_spec_report(plan, outline, results) for outline in plan["specs"]]
     findings = list(_job_findings(plan, results))
@@ -34,7 +37,7 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
         findings += (
             Finding(
                 verdict="fail",
-                message=f"{difference}; run `xval snapshot`",
+                message=f"{spec['name']}: {difference}; run `xval snapshot`",
                 file=SNAPSHOT,
                 stage="hashes",
                 spec=spec["name"],
@@ -55,6 +58,8 @@ def assemble(plan: Plan, results: JobResults, seconds: float) -> Report:
         upstream=next(filter(None, compared), plan["upstream"]),
         tools=_tools(specs),
         seconds=round(seconds, 2),
+        date=date,
+        commit=commit,
     )
     if recorded := plan["upstream_summary"]:
         summary: UpstreamSummary = {**recorded, "outcome": audit.outcome_of(report["upstream"])}
@@ -155,6 +160,7 @@ def _spec_report(plan: Plan, outline: SpecOutline, results: JobResults) -> SpecR
     return SpecReport(
         name=outline["name"],
         file=outline["file"],
+        basis=outline["basis"],
         claims=rows,
         instances=[found for it in outline["instances"] if (found := finished(it, "instance"))],
         samples=cells.samples(),

@@ -3,9 +3,10 @@
 import functools
 import importlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 from translator import ir
@@ -17,12 +18,12 @@ from xval.pipeline.jobs import QUICK, Job, Jobs, Options
 from xval.pipeline.plan import JobResults, Plan, outline
 from xval.pipeline.report import assemble
 from xval.project import audit, cache
-from xval.project.project import Project
+from xval.project.project import SNAPSHOT, Project
 from xval.project.snapshot import read_snapshot
 from xval.project.upstream import require_claims, require_specs
 from xval.reports.progress import Progress
-from xval.reports.results import Finding, Report, Work
-from xval.system import processes
+from xval.reports.results import Commit, Finding, Report, Work
+from xval.system import git, processes
 from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
 
@@ -36,7 +37,7 @@ _PACKAGES_OF_JOBS = (
 
 
 def run_project(project: Project, options: Options, progress: Progress) -> Report:
-    started = time.monotonic()
+    started, date = time.monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
     snapshot = read_snapshot(project)
     sources = audit.hash_sources(project)
     specs = project.load_specs(options.paths)
@@ -66,12 +67,20 @@ def run_project(project: Project, options: Options, progress: Progress) -> Repor
         upstream_summary=audit.summary_of(upstream, upstream_hashes) if upstream else None,
         xval=cache.xval_identity(),
     )
+    commit = _commit(project, sources, specs)
     results = _execute(_share(jobs, *options.shard or (1, 1)), options.fresh, progress, project)
-    report = assemble(plan, results, time.monotonic() - started)
+    report = assemble(plan, results, time.monotonic() - started, date, commit)
     if options.shard:
         index, count = options.shard
         report["shard"] = {"index": index, "count": count, "plan": plan, "results": results}
     return report
+
+
+def _commit(project: Project, sources: Iterable[str], specs: Sequence[ir.Spec]) -> Commit | None:
+    imported = (project.relative(path) for spec in specs for path in spec.sources)
+    files = {"pyproject.toml", SNAPSHOT, *sources, *imported}
+    found = git.status(project.root, sorted(files))
+    return found and Commit(hash=found[0], modified=found[1])
 
 
 def _require_checkable(project: Project, specs: Sequence[ir.Spec], options: Options) -> None:

@@ -1,7 +1,7 @@
 """Comparing files with the snapshot. This runs no spec and no Lean."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -52,6 +52,18 @@ def compare_sources(
         else:
             continue
         yield Finding(verdict="fail", message=message, file=path)
+
+
+def edited_first(project: Project, findings: Iterable[Finding]) -> list[Finding]:
+    """Python files, then what else people write, and last what is generated or gone."""
+
+    def rank(finding: Finding) -> tuple[bool, bool]:
+        from xval.project.generated import is_generated  # It loads the back ends.
+
+        path = project.root / finding["file"]
+        return path.suffix != ".py", not path.is_file() or is_generated(project, path)
+
+    return sorted(findings, key=rank)
 
 
 def _how(path: Path, recorded: str) -> str:

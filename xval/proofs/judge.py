@@ -144,7 +144,15 @@ class _Judge:
         self.theorems = theorems
         self.folder = project.relative(project.lean)
         self.set_aside = spec.key in project.settings.set_aside
-        self.nonempty = [f"p.{kind.count} ≠ 0" for kind in nonempty_kinds(spec)]
+        self.names = lean.Names(spec)
+        self.nonempty = {
+            f"p.{kind.count} ≠ 0": f"len({kind.count}) > 0" for kind in nonempty_kinds(spec)
+        }
+        self.assumptions = {f"{self._name(it)} p = true": it.name for it in spec.assumptions}
+        self.contracts = {f"{self._name(it)} run": it.name for it in spec.contracts}
+
+    def _name(self, declaration: ir.Declaration) -> str:
+        return f"{self.names.module}.{self.names.declaration(declaration)}"
 
     def claims(self) -> dict[str, Evidence]:
         found = {claim.name: self._evidence(claim) for claim in lean.lean_claims(self.spec)}
@@ -174,23 +182,27 @@ class _Judge:
         evidence = evidence_of(theorem, self.verification, self.folder)
         if theorem.proved and isinstance(claim, ir.Scenario):
             evidence["detail"] = f"by the kernel, on {describe(self.spec, claim.instance)}"
+            evidence["single_run"] = "scenario"
         elif (
             theorem.proved
             and isinstance(claim, ir.Witness | ir.Needs)
             and not is_stated_by_hand(claim)
         ):
             evidence["detail"] = "by an example"
+            evidence["single_run"] = "example"
         elif theorem.proved:
-            evidence["hypotheses"] = self._hypotheses(claim, theorem)
+            hypotheses = evidence["hypotheses"] = self._hypotheses(claim, theorem)
+            in_python = self.nonempty | self.assumptions | self.contracts
+            one_line = [" ".join(it.split()) for it in hypotheses]
+            evidence["assumes"] = [in_python[it] for it in one_line if it in in_python]
+            evidence["assumes_in_lean"] = [it for it in one_line if it not in in_python]
         return evidence
 
     def _hypotheses(self, claim: ir.Claim, theorem: "TheoremResult") -> list[str]:
         found = [*self.nonempty, *theorem.hypotheses]
         if isinstance(claim, ir.Progress):
             # The audit lists only what a statement begins with, and this may begin otherwise.
-            names = lean.Names(self.spec)
-            for contract in self.spec.contracts:
-                found.append(f"{names.module}.{names.declaration(contract)} run")
+            found += self.contracts
         return list(dict.fromkeys(found))
 
 

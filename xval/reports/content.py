@@ -1,8 +1,8 @@
 """What the files of a report list: its problems and its traces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from click import unstyle
 
@@ -11,10 +11,17 @@ from xval.reports.results import (
     Finding,
     Report,
     SpecReport,
+    Status,
     TraceData,
 )
 from xval.reports.terminal import trace_lines
 from xval.reports.wording import COLUMNS
+
+MOST_FILES = 2
+
+Kind: TypeAlias = Literal["counterexample", "witness", "trace"]
+
+_KINDS: dict[Status, Kind] = {"checked": "witness", "proved": "witness", "failed": "counterexample"}
 
 
 @dataclass(frozen=True)
@@ -23,9 +30,10 @@ class Exhibit:
 
     spec: str
     subject: str
-    kind: Literal["counterexample", "witness", "trace"]
+    kind: Kind
     trace: TraceData
     of_claim: bool
+    doc: str = ""
 
 
 def problems(report: Report) -> list[Finding]:
@@ -48,11 +56,39 @@ def problems(report: Report) -> list[Finding]:
     return sorted([*found, *report["findings"]], key=lambda it: it["verdict"] != "fail")
 
 
+def folded(listed: Sequence[Finding]) -> list[Finding]:
+    """With one problem for many files of a spec that differ from the snapshot in the same way."""
+    groups: dict[object, list[Finding]] = {}
+    for place, problem in enumerate(listed):
+        key = (problem.get("spec"), problem["message"]) if _is_about_a_hash(problem) else place
+        groups.setdefault(key, []).append(problem)
+    kept = []
+    for first, *others in groups.values():
+        if len(others) < MOST_FILES:
+            kept += [first, *others]
+        else:
+            whose = f" of {first['spec']}" if "spec" in first else ""
+            kept.append({**first, "file": f"{first['file']} and {len(others)} more files{whose}"})
+    return kept
+
+
+def differing_files(report: Report) -> dict[str, list[Finding]]:
+    """What the hashes stage has against each file."""
+    files: dict[str, list[Finding]] = {}
+    for finding in filter(_is_about_a_hash, report["findings"]):
+        files.setdefault(finding["file"], []).append(finding)
+    return files
+
+
+def _is_about_a_hash(finding: Finding) -> bool:
+    return finding.get("stage") == "hashes" and "file" in finding
+
+
 def exhibits(report: Report) -> list[Exhibit]:
-    """The traces of claims, and those of findings that no claim has. Witnesses come last."""
+    """The traces of claims and of findings. Witnesses come last."""
     found = [exhibit for spec in report["specs"] for exhibit in _claim_exhibits(spec)]
     for finding in report["findings"]:
-        if "trace" in finding and all(it.trace != finding["trace"] for it in found):
+        if "trace" in finding:
             spec = finding.get("spec", "")
             found.append(Exhibit(spec, finding["message"], "trace", finding["trace"], False))
     return sorted(found, key=lambda it: it.kind == "witness")
@@ -63,13 +99,8 @@ def _claim_exhibits(spec: SpecReport) -> Iterator[Exhibit]:
         for evidence in (row[column] for column in COLUMNS):
             if "trace" not in evidence:
                 continue
-            status, trace = evidence["status"], evidence["trace"]
-            if status in ("checked", "proved"):
-                yield Exhibit(spec["name"], row["name"], "witness", trace, True)
-            elif status == "failed":
-                yield Exhibit(spec["name"], row["name"], "counterexample", trace, True)
-            else:
-                yield Exhibit(spec["name"], row["name"], "trace", trace, True)
+            kind = _KINDS.get(evidence["status"], "trace")
+            yield Exhibit(spec["name"], row["name"], kind, evidence["trace"], True, row["doc"])
 
 
 def trace_text(trace: TraceData) -> str:

@@ -2,13 +2,12 @@
 
 import base64
 import hashlib
-from collections import Counter
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from xval.reports import content, wording
+from xval.reports import content, sampling, summary, wording
 from xval.reports.diagram import ROW_HEIGHT, lay_out
 from xval.reports.results import Report, TraceData
 from xval.reports.terminal import printable
@@ -26,21 +25,23 @@ def render(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"number": wording.number, "tally": Counter}
+    environment.filters |= {"number": wording.number}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     exhibits = content.exhibits(report)
 
-    def anchor(trace: TraceData, subject: str = "") -> str:
-        alike = [k for k, it in enumerate(exhibits) if it.trace == trace]
-        return f"trace-{next((k for k in alike if exhibits[k].subject == subject), alike[0]) + 1}"
+    def anchor(trace: TraceData) -> str:
+        """By identity, since two claims can fail in the very same steps."""
+        return next(f"trace-{k}" for k, it in enumerate(exhibits, start=1) if it.trace is trace)
 
     style = f":root {{ --row: {ROW_HEIGHT}px; }}\n{_asset('report.css')}"
     script = _asset("report.js")
-    environment.globals |= {"wording": wording, "anchor": anchor, "counted": counted}
+    environment.globals |= {"wording": wording, "summary": summary, "sampling": sampling}
+    environment.globals |= {"anchor": anchor, "counted": counted}
     page = environment.get_template("report.html.j2").render(
         report=report,
         columns=wording.columns_of(report),
-        problems=content.problems(report),
+        problems=content.folded(content.problems(report)),
+        differing=content.differing_files(report),
         exhibits=exhibits,
         diagrams=[lay_out(it.trace) for it in exhibits],
         style=Markup(style),

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xval.reports.content import problems, with_trace
 from xval.reports.results import STAGES, Finding, Report, SpecReport
 from xval.reports.terminal import printable
-from xval.reports.wording import EVIDENCE, columns_of, detail_of, located, scope
+from xval.reports.wording import EVIDENCE, columns_of, detail_of, located, scope, status_of
 
 # A case with none of these has passed, so an outcome that is not listed must raise.
 _TAGS = {
@@ -53,7 +53,7 @@ def _claims(report: Report, spec: SpecReport) -> Element:
             case = SubElement(suite, "testcase", classname=spec["name"], name=name)
             case.attrib |= {"file": row["file"], "line": str(row["line"])}
             text = located(
-                evidence, ": ".join(filter(None, [evidence["status"], detail_of(evidence)]))
+                evidence, ": ".join(filter(None, [status_of(evidence), detail_of(evidence)]))
             )
             _conclude(case, evidence["status"], evidence["detail"], with_trace(text, evidence))
     return suite

@@ -1,11 +1,10 @@
 """A summary in GitHub's Markdown, for a job's page or a pull request."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from xval.reports import wording
-from xval.reports.content import problems, trace_text
+from xval.reports import sampling, summary, wording
+from xval.reports.content import folded, problems, trace_text
 from xval.reports.results import Evidence, Finding, Report, SpecReport
 from xval.reports.terminal import printable
 from xval.reports.wording import (
@@ -15,7 +14,6 @@ from xval.reports.wording import (
     columns_of,
     detail_of,
     number,
-    place,
     scope,
     upstream_facts,
 )
@@ -28,6 +26,9 @@ _MARKS = {
     "pass": "✅",
     "proved": "✅",
     "checked": "☑️",
+    "shown": "☑️",
+    "played": "☑️",
+    "sampled": "🎲",
     "fail": "❌",
     "failed": "❌",
     "proof broken": "❌",
@@ -44,24 +45,28 @@ def render(report: Report) -> str:
         name: _marked(report["stages"].get(stage, "not checked"))
         for stage, name in STAGE_NAMES.items()
     }
-    if summary := report.get("upstream_summary"):
-        stages["Upstream"] = _marked(summary["outcome"])
+    if upstream := report.get("upstream_summary"):
+        stages["Upstream"] = _marked(upstream["outcome"])
     verdict = ", ".join(filter(None, [_marked(report["verdict"]), scope(report)]))
-    blocks = [f"## xval: {verdict}", _table(stages, [list(stages.values())])]
-    blocks += _findings(problems(report))
+    blocks = [f"## xval: {verdict}", _text(wording.origin(report))]
+    blocks.append(_table(stages, [list(stages.values())]))
     for spec in report["specs"]:
-        blocks += _spec(spec, columns_of(report))
+        blocks.append(f"### {_text(spec['name'])}")
+        entries = map(_entry, summary.entries(report, spec))
+        blocks.append(_table(["", summary.totals(spec)], entries))
+        blocks += _details(spec, columns_of(report))
     for model in report.get("models", ()):
         blocks.append(f"### {_text(wording.model_title(model))}")
         blocks += (f"{_marked('checked')}: {_text(held)}" for held in model["held"])
         blocks += (f"Note: {_text(note)}" for note in model["notes"])
+    blocks += _findings(folded(problems(report)))
     if report["upstream"]:
         rows = [
             [_text(source["module"]), _text(source["sha256"]), _marked(source["status"])]
             for source in report["upstream"]
         ]
         blocks += ["### Upstream", _table(["Module", "Recorded SHA-256", "Status"], rows)]
-        blocks += map(_text, upstream_facts(summary) if summary else ())
+        blocks += map(_text, upstream_facts(upstream) if upstream else ())
     blocks.append(" ".join(f"**{it}**: {MEANINGS[it]}." for it in ("proved", "checked")))
     return "\n\n".join(blocks) + "\n"
 
@@ -70,32 +75,26 @@ def _findings(findings: list[Finding]) -> Iterator[str]:
     if findings:
         yield "### Findings"
     for finding in findings[:MOST_FINDINGS]:
-        summary, _, rest = finding["message"].partition("\n")
-        where = f" {_text(place(finding))}" if "file" in finding else ""
-        yield f"**{_marked(finding['verdict'])}**{where}: {_text(summary[:LONGEST_BLOCK])}"
+        first, _, rest = wording.located(finding, finding["message"]).partition("\n")
+        yield f"**{_marked(finding['verdict'])}** {_text(first[:LONGEST_BLOCK])}"
         if rest:
             yield _code(rest)
         if "trace" in finding:
-            yield _folded("Trace", _code(trace_text(finding["trace"])))
+            yield _collapsed("Trace", _code(trace_text(finding["trace"])))
     if len(findings) > MOST_FINDINGS:
         yield f"And {len(findings) - MOST_FINDINGS} more, which the other reports list."
 
 
-def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
-    yield f"### {_text(spec['name'])}"
-    tallies = [
-        f"- {title}: "
-        + ", ".join(
-            f"{count} {status}"
-            for status, count in Counter(row[column]["status"] for row in spec["claims"]).items()
-        )
-        for column, title in columns.items()
-    ]
+def _entry(entry: summary.Entry) -> list[str]:
+    label = _marked(entry.label) if entry.label in _MARKS else entry.label
+    details = (f"<sub>{_text(it)}</sub>" for it in entry.details)
+    return [label.replace(" ", "&nbsp;"), "<br>".join([_text(entry.text), *details])]
+
+
+def _details(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
     claims = [[_text(it["name"]), *(_cell(it[key]) for key in columns)] for it in spec["claims"]]
-    if claims:
-        yield "\n".join(tallies)
-        yield _table(["Claim", *columns.values()], claims)
-    yield from (f"Note: {_text(note)}" for note in wording.spec_notes(spec))
+    notes = [f"Note: {_text(note)}" for note in wording.spec_notes(spec)]
+    yield _collapsed("Claims", "\n\n".join([_table(["Claim", *columns.values()], claims), *notes]))
     instances = [
         [
             _text(result["instance"]),
@@ -105,9 +104,13 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
         ]
         for result in spec["instances"]
     ]
+    instances += (
+        [_text(it["instance"]), _marked(it["verdict"]), "", "", sampling.extent(it)]
+        for it in spec.get("samples", ())
+    )
     if instances:
         titles = ["Instance", "Verdict", "States", "Transitions", "Notes"]
-        yield _folded("Instances", _table(titles, instances))
+        yield _collapsed("Instances", _table(titles, instances))
     if cross := spec["cross"]:
         compared = [
             [
@@ -119,12 +122,12 @@ def _spec(spec: SpecReport, columns: dict[Column, str]) -> Iterator[str]:
         ]
         notes = [f"Note: {_text(note)}" for note in cross["notes"]]
         title = f"Cross-validation: {cross['verdict']}"
-        yield _folded(title, "\n\n".join([_table(wording.COMPARISON_TITLES, compared), *notes]))
+        yield _collapsed(title, "\n\n".join([_table(wording.COMPARISON_TITLES, compared), *notes]))
 
 
 def _cell(evidence: Evidence) -> str:
     detail = _text(detail_of(evidence))
-    return _marked(evidence["status"]) + (detail and f"<br><sub>{detail}</sub>")
+    return _marked(wording.status_of(evidence)) + (detail and f"<br><sub>{detail}</sub>")
 
 
 def _marked(outcome: str) -> str:
@@ -136,7 +139,7 @@ def _table(titles: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
 
 
-def _folded(title: str, body: str) -> str:
+def _collapsed(title: str, body: str) -> str:
     return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
 
 

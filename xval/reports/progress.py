@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from xval.reports.results import ClaimResult
+from xval.reports.results import ClaimResult, TraceData
 from xval.reports.terminal import counterexample_lines, plain, word
 from xval.reports.wording import counts
 
@@ -19,10 +19,14 @@ _LOG_SECONDS = 60
 
 
 class Progress:
-    """With `err`, results go to standard error, which leaves standard output for JSON."""
+    """With `err`, results go to standard error, which leaves standard output for JSON.
 
-    def __init__(self, *, err: bool) -> None:
+    With `passes`, a job gets a line even if nothing is wrong with it.
+    """
+
+    def __init__(self, *, err: bool, passes: bool = False) -> None:
         self._err = err
+        self._passes = passes
         self._live = (
             sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
         )
@@ -30,8 +34,8 @@ class Progress:
         self._running: list[str] = []
         self._done = self._total = self._states = 0
         self._drawn = False
-        self.failures: set[tuple[str, str]] = set()
-        """The specs and claims whose counterexamples have been printed."""
+        self.failures: dict[tuple[str, str], TraceData] = {}
+        """By spec and claim, the counterexamples that have been printed."""
 
     @contextmanager
     def shown(self, total: int) -> Iterator[None]:
@@ -63,7 +67,7 @@ class Progress:
     def failed(self, spec: str, name: str, claim: ClaimResult) -> None:
         """Once for each claim: what breaks it on one instance tends to on all."""
         if (spec, name) not in self.failures:
-            self.failures.add((spec, name))
+            self.failures[spec, name] = claim["trace"]
             self._print("\n".join(counterexample_lines(name, claim)))
 
     def _print(self, text: str, *, err: bool = False) -> None:
@@ -79,7 +83,8 @@ class Progress:
         padding = " " * (10 - len(verdict))
         details = f" ({'; '.join(facts)})" if facts else ""
         self._done += 1
-        self._print(f"{word(verdict)}{padding} {stage:<6} {plain(name)}{details}")
+        if self._passes or result["verdict"] != "pass":
+            self._print(f"{word(verdict)}{padding} {stage:<6} {plain(name)}{details}")
 
     def broken_off(self) -> None:
         stopped = f"Stopped after {self._done} of {self._total} jobs."

@@ -46,10 +46,21 @@ class TraceStep(TypedDict):
     """The nodes that the arguments name, in order, such as "Node 0"."""
     touched: list[str]
     """The nodes whose entry in some per-node variable changed."""
+    consulted: NotRequired[list[str]]
+    """Of the nodes that the arguments name, those whose entry in such a variable it reads."""
     follows: list[int]
     """The earlier steps that made a message which this step names or takes away."""
     position: NotRequired[int]
     """Its number in the whole run, if the trace is so long that its middle is left out."""
+
+
+class Waiting(TypedDict):
+    """The progress claim whose goal an endless run misses, with its arguments and their nodes."""
+
+    claim: str
+    nodes: list[str]
+    lasting: bool
+    """Whether the goal was to last, so that the run may reach it and lose it again."""
 
 
 class TraceData(TypedDict):
@@ -61,6 +72,7 @@ class TraceData(TypedDict):
     loop: int | None
     explanation: NotRequired[list[str]]
     """Lines that say which part of the claim is false at the end, and for which values."""
+    waiting: NotRequired[Waiting]
 
 
 class Finding(TypedDict):
@@ -163,7 +175,14 @@ class Evidence(TypedDict):
     detail: str
     instances: NotRequired[list[str]]
     trace: NotRequired[TraceData]
+    single_run: NotRequired[Literal["scenario", "example"]]
+    """If what was checked or proved is one run, and not all runs of an instance or of all sizes."""
     hypotheses: NotRequired[list[str]]
+    """As Lean prints them."""
+    assumes: NotRequired[list[str]]
+    """The hypotheses that Python has names for, in those names."""
+    assumes_in_lean: NotRequired[list[str]]
+    """The other hypotheses."""
     axioms: NotRequired[list[str]]
     file: NotRequired[str]
     line: NotRequired[int]
@@ -227,9 +246,42 @@ class ClaimRow(TypedDict):
     upstream: Evidence
 
 
+class Described(TypedDict):
+    name: str
+    doc: str
+
+
+class ContractTerms(Described):
+    terms: list[str]
+    """What it assumes of each transient condition and fair action, in words."""
+
+
+class InstanceShape(TypedDict):
+    """An instance's parameters: numbers of nodes, the names of per-node ones, and the others."""
+
+    counts: dict[str, int]
+    tables: list[str]
+    values: dict[str, str]
+    reduced: bool
+
+
+class Basis(TypedDict):
+    """What a spec's results rest on."""
+
+    assumptions: list[Described]
+    contracts: list[ContractTerms]
+    constraint: NotRequired[Described]
+    reduction: NotRequired[Described]
+    shapes: dict[str, InstanceShape]
+    """Of each instance that the spec lists, by its name."""
+    left_out: list[str]
+    """The instances that need `--deep`, unless that was given."""
+
+
 class SpecReport(TypedDict):
     name: str
     file: str
+    basis: Basis
     claims: list[ClaimRow]
     instances: list[InstanceResult]
     samples: NotRequired[list[SampleResult]]
@@ -268,6 +320,12 @@ class UpstreamSummary(TypedDict):
     audit: NotRequired[UpstreamAudit]
 
 
+class Commit(TypedDict):
+    hash: str
+    modified: bool
+    """Whether a source, the settings or the snapshot is not as in that commit."""
+
+
 class Report(TypedDict):
     """What `xval run --json` prints. `findings` holds those of all stages and specs."""
 
@@ -284,5 +342,9 @@ class Report(TypedDict):
     """Only if the snapshot records an upstream."""
     tools: dict[str, str]
     seconds: float
+    date: str
+    """When the run started, in ISO 8601 and UTC."""
+    commit: Commit | None
+    """None outside a Git repository, and for shards from different commits."""
     shard: NotRequired[dict[str, Any]]
     """Only with `--shard`: what `xval merge` needs."""

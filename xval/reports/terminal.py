@@ -9,22 +9,17 @@ from click import style, unstyle
 from xval.reports import wording
 from xval.reports.results import (
     ClaimResult,
-    CrossResult,
-    Evidence,
     Finding,
     InstanceResult,
     ModelResult,
-    Report,
-    SpecReport,
     TraceData,
     UpstreamHash,
     UpstreamSummary,
 )
-from xval.reports.wording import Column
 from xval.system.console import defused
 
 _COLOURS = {
-    **dict.fromkeys(("pass", "proved", "checked"), "green"),
+    **dict.fromkeys(("pass", "proved", "checked", "shown", "played"), "green"),
     **dict.fromkeys(("fail", "failed", "proof broken"), "red"),
     "incomplete": "yellow",
 }
@@ -82,11 +77,13 @@ def _aside(text: str) -> str:
     return style(f"       -- {text} --", fg="cyan")
 
 
-def finding_lines(finding: Finding) -> Iterator[str]:
+def finding_lines(finding: Finding, *, with_trace: bool = True) -> Iterator[str]:
     stage = f" [{finding['stage']}]" if "stage" in finding else ""
     message = indent(plain(wording.located(finding, finding["message"])), "    ")
     yield f"{word(finding['verdict'])}{stage} {message.lstrip()}"
-    if "trace" in finding:
+    if "trace" in finding and not with_trace:
+        yield "    Its trace is above."
+    elif "trace" in finding:
         yield f"    on {plain(finding['trace']['instance'])}"
         yield from trace_lines(finding["trace"])
 
@@ -137,7 +134,7 @@ def render_instance(
     return "\n".join([*lines, f"{word(result['verdict'])}: {size}; {result['engine']}{cached}"])
 
 
-def _model_lines(result: ModelResult) -> Iterator[str]:
+def model_lines(result: ModelResult) -> Iterator[str]:
     yield style(plain(wording.model_title(result)), bold=True)
     yield from (f"  {word('checked')} {plain(held)}" for held in result["held"])
     yield from (indent(plain(note), "  ") for note in result["notes"])
@@ -146,90 +143,4 @@ def _model_lines(result: ModelResult) -> Iterator[str]:
 def render_model(result: ModelResult) -> str:
     findings = (line for finding in result["findings"] for line in ("", *finding_lines(finding)))
     cached = " (cached)" if result.get("cached") else ""
-    return "\n".join([*_model_lines(result), *findings, "", word(result["verdict"]) + cached])
-
-
-def _note(evidence: Evidence) -> str:
-    if evidence["status"] not in ("proved", "checked"):
-        return f"{evidence['status']}: {wording.located(evidence, evidence['detail'])}"
-    note = f"{evidence['status']} {evidence['detail']}"
-    if assuming := ", ".join(" ".join(it.split()) for it in evidence.get("hypotheses", ())):
-        return f"{note}, assuming {assuming}"
-    return note
-
-
-def _claims_table(spec: SpecReport, columns: Sequence[Column]) -> Iterator[str]:
-    """Cells that say the same share one numbered note."""
-    notes: dict[str, int] = {}
-    rows = [[style(it, dim=True) for it in ("claim", *(wording.COLUMNS[it] for it in columns))]]
-    for claim in spec["claims"]:
-        cells = []
-        for column in columns:
-            number = notes.setdefault(_note(claim[column]), len(notes) + 1)
-            cells.append(f"{word(claim[column]['status'])} [{number}]")
-        rows.append([plain(claim["name"]), *cells])
-    yield from table(rows)
-    yield ""
-    yield from (
-        f"  [{number}] {indent(plain(note), '      ').lstrip()}" for note, number in notes.items()
-    )
-
-
-def _cross_lines(cross: CrossResult) -> Iterator[str]:
-    grouped: dict[tuple[str, str], list[str]] = {}
-    for compared in cross["comparisons"]:
-        size = wording.counts(compared["states"], compared["transitions"])
-        key = (
-            compared["instance"],
-            f"{size} ({wording.extent(compared)})" if compared["sampled"] else size,
-        )
-        grouped.setdefault(key, []).append(wording.EVALUATORS[compared["evaluator"]])
-    for (instance, size), names in grouped.items():
-        yield plain(f"  compared CPython with {', '.join(names)} on {instance}: {size}")
-    for trace in cross["traces"]:
-        shown = f"{trace['claim']} is {trace['shows']} on {trace['instance']}"
-        yield plain(f"  Lean's kernel confirms that {shown}")
-    yield from (f"  {plain(note)}" for note in cross["notes"])
-
-
-def _spec_lines(spec: SpecReport, columns: Sequence[Column]) -> Iterator[str]:
-    yield f"{style(plain(spec['name']), bold=True)} ({plain(spec['file'])})"
-    yield from _claims_table(spec, columns)
-    reductions: dict[str, list[str]] = {}
-    for instance in spec["instances"]:
-        if "reduction" in instance:
-            reductions.setdefault(instance["reduction"], []).append(instance["instance"])
-    for extent, instances in reductions.items():
-        yield plain(f"  On {'; '.join(it.removesuffix(' reduced') for it in instances)}:")
-        yield plain(f"    the reduction was {extent}")
-    if spec["lean"]:
-        yield plain(f"  {wording.audit_text(spec['lean'])}")
-    if spec["cross"]:
-        yield from _cross_lines(spec["cross"])
-    yield from (f"  {plain(note)}" for note in wording.spec_notes(spec))
-    for claim in spec["claims"]:
-        if claim["tlc"]["status"] == "failed":
-            yield ""
-            subject = wording.located(claim, f"{claim['name']} {claim['tlc']['detail']}")
-            yield f"{word('failed')} {plain(subject)}"
-            yield from trace_lines(claim["tlc"]["trace"]) if "trace" in claim["tlc"] else ()
-
-
-def render(report: Report) -> str:
-    upstream_ran = any(
-        row["upstream"]["status"] != "not checked"
-        for spec in report["specs"]
-        for row in spec["claims"]
-    )
-    columns = [it for it in wording.COLUMNS if it != "upstream" or upstream_ran]
-    lines = [line for spec in report["specs"] for line in ("", *_spec_lines(spec, columns))]
-    lines += (line for model in report.get("models", ()) for line in ("", *_model_lines(model)))
-    lines += ["", *(line for finding in report["findings"] for line in finding_lines(finding))]
-    lines += upstream_lines(report["upstream"], report.get("upstream_summary"))
-    lines += (f"ran {it}" for it in report["tools"].values())
-    outcomes = [f"{stage}: {word(it)}" for stage, it in report["stages"].items()]
-    if summary := report.get("upstream_summary"):
-        outcomes.append(f"upstream: {word(summary['outcome'])}")
-    lines.append(", ".join(outcomes))
-    scope = f" ({wording.scope(report)})" if "shard" in report else ""
-    return "\n".join([*lines, f"{word(report['verdict'])} in {report['seconds']:.1f} s{scope}"])
+    return "\n".join([*model_lines(result), *findings, "", word(result["verdict"]) + cached])

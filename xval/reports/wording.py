@@ -37,9 +37,12 @@ STAGE_NAMES: dict[Stage, str] = {
     "lean": "Lean",
     "cross": "Cross-validation",
 }
-MEANINGS: dict[Status, str] = {
+MEANINGS = {
     "proved": "a theorem, under the hypotheses and from the axioms listed",
     "checked": "holds on the instances listed, and says nothing of any other",
+    "shown": "the claim is that some run exists, and a search found one",
+    "played": "the one run that the scenario spells out goes as it says",
+    "sampled": "no random run broke it, on an instance that was not searched",
     "failed": "the claim does not hold",
     "proof broken": "Lean does not accept the proof; the claim may still be true",
     "incomplete": "a limit was hit, or a tool is missing or crashed",
@@ -67,11 +70,25 @@ def place(item: Finding | Evidence | ClaimRow) -> str:
     return f"{file}:{item['line']}" if file and "line" in item else file
 
 
+def status_of(evidence: Evidence) -> str:
+    """The word for readers, which keeps "checked" for a whole search."""
+    if evidence["status"] == "checked" and "single_run" in evidence:
+        return "played" if evidence["single_run"] == "scenario" else "shown"
+    return evidence["status"]
+
+
+def hypotheses(evidence: Evidence) -> list[str]:
+    """In Python's names, where it has them."""
+    if "assumes" in evidence:
+        return [*evidence["assumes"], *evidence["assumes_in_lean"]]
+    return [" ".join(it.split()) for it in evidence.get("hypotheses", ())]
+
+
 def detail_of(evidence: Evidence) -> str:
     """With all that a proof rests on."""
     parts = [evidence["detail"]]
-    if hypotheses := evidence.get("hypotheses"):
-        parts.append(f"assuming {', '.join(hypotheses)}")
+    if assumed := hypotheses(evidence):
+        parts.append(f"assuming {', '.join(assumed)}")
     if "axioms" in evidence:
         parts.append(f"axioms: {', '.join(evidence['axioms']) or 'none'}")
     return "; ".join(filter(None, parts))
@@ -87,8 +104,18 @@ def scope(report: Report) -> str:
     return f"shard {shard['index']}/{shard['count']} only" if shard else ""
 
 
+def origin(report: Report) -> str:
+    date = f"{report['date'][:16].replace('T', ' ')} UTC"
+    if not (commit := report["commit"]):
+        return date
+    changes = " with uncommitted changes" if commit["modified"] else ""
+    return f"commit {commit['hash'][:12]}{changes}, {date}"
+
+
 def located(item: Finding | Evidence | ClaimRow, text: str) -> str:
-    return f"{place(item)}: {text}" if "file" in item else text
+    """After its file and line, or else after the name of its spec."""
+    where = place(item) or item.get("spec")
+    return f"{where}: {text}" if where else text
 
 
 def counts(states: int, transitions: int | None) -> str:
@@ -164,6 +191,15 @@ def ending(trace: TraceData) -> str:
     if loop + 1 == last:
         return f"Step {last} repeats forever."
     return f"Steps {loop + 1} to {last} repeat forever."
+
+
+def waiting(trace: TraceData) -> str:
+    """Who is left waiting in a run that breaks a progress claim, or nothing for another run."""
+    if not (missed := trace.get("waiting")):
+        return ""
+    if len(missed["nodes"]) == 1 and not missed["lasting"]:
+        return f"{missed['nodes'][0]} waits forever for the goal of {missed['claim']}."
+    return f"The goal of {missed['claim']} never {'lasts' if missed['lasting'] else 'comes'}."
 
 
 def restating(claim: str, condition: str) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from xval.system import processes
@@ -54,6 +55,15 @@ def is_clean_at(folder: Path, commit: str) -> bool:
 
 def head(folder: Path) -> str | None:
     return (_answer(folder, "rev-parse", "--verify", "--quiet", "HEAD") or "").strip() or None
+
+
+def status(folder: Path, files: Sequence[str]) -> tuple[str, bool] | None:
+    """The commit that is checked out, and whether any of these files is not as in it."""
+    options = ["--porcelain=v2", "--branch", "--ignored", "--untracked-files=all"]
+    command = ["--no-optional-locks", "--literal-pathspecs", "status", *options, "--", *files]
+    answer = _answer(folder, *command) or ""
+    commit = re.search(r"^# branch\.oid ([0-9a-f]+)$", answer, re.MULTILINE)
+    return (commit[1], bool(re.search(r"^[12u?!] ", answer, re.MULTILINE))) if commit else None
 
 
 def origin(folder: Path) -> str | None:

@@ -25,11 +25,22 @@ EXTRAS = """
         self.refused(self.acquire, Node(1))
         self.expect(holders={0})
 """
+SUMMARY = """
+lock (specs/lock.py): 8 claims (3 built in), 1 scenario
+  checked       6 claims on nodes=2
+  shown         2 claims that some run exists, by finding one
+  played        1 scenario; a scenario is one run, not a search
+  assumes       Finite, for progress: taken() is never true forever
+  not checked   in Lean: every claim (Lean is off)
+  left out      nodes=3; add --deep
+"""
 
 
 def without_timing(data):
     if isinstance(data, dict):
-        return {k: without_timing(v) for k, v in data.items() if k not in ("seconds", "cached")}
+        return {
+            k: without_timing(v) for k, v in data.items() if k not in ("seconds", "cached", "date")
+        }
     return [without_timing(it) for it in data] if isinstance(data, list) else data
 
 
@@ -56,8 +67,10 @@ def test_a_recorded_project_passes_from_a_subfolder_and_is_left_alone(recorded):
 def test_a_safety_fault_fails_the_tlc_stage_with_a_trace_in_the_specs_names(folder):
     folder.edit(SPEC, UNSAFE)
     out = folder.xval("run", "--only", "tlc", expect=1).out
-    assert "failed specs/lock.py:32: at_most_one on nodes=2" in out
-    assert "    2  acquire(i=1)\n         holders += {1}\n         count = 2\n" in out
+    assert "specs/lock.py:32: at_most_one failed (on nodes=2)" in out
+    steps = "    2  acquire(i=1)\n         holders += {1}\n         count = 2\n"
+    assert out.count(steps) == 1
+    assert folder.xval("run", "--only", "tlc", expect=1).out.count(steps) == 1
 
 
 def test_witnesses_needs_and_scenarios_pass_and_fail(folder):
@@ -66,6 +79,12 @@ def test_witnesses_needs_and_scenarios_pass_and_fail(folder):
     ran = folder.xval("run", "--only", "tlc", "--json", expect=0)
     assert [ran.row(it)["tlc"]["status"] for it in names] == ["checked"] * 3
     assert ran.row("finite_needed")["tlc"]["trace"]["loop"] == 1
+    short = folder.xval("run", "--only", "tlc", expect=0, COLUMNS="100").out
+    assert SUMMARY in short
+    full = folder.xval("run", "--only", "tlc", "--full", expect=0, COLUMNS="100").out
+    assert SUMMARY in full
+    for detail in ("  in_turn               played [", "pass       tlc    lock: nodes=2"):
+        assert (detail in short, detail in full) == (False, True)
     folder.edit(
         SPEC,
         {

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 
@@ -23,8 +24,8 @@ def test_the_audit_names_each_changed_missing_and_new_file_and_runs_nothing(reco
     (recorded.root / MODULE).unlink()
     recorded.write("specs/lean/Lock/Proof.lean", "")
     assert recorded.xval("audit", "--json", PATH="", expect=1).findings() == [
-        "specs/lean/Lock/Proof.lean: new: it is not in the snapshot",
         "specs/lock.py: changed since the snapshot",
+        "specs/lean/Lock/Proof.lean: new: it is not in the snapshot",
         "specs/tla/Lock.tla: missing: it is in the snapshot",
     ]
     assert not (recorded.root / "ran").exists()
@@ -53,6 +54,37 @@ def test_a_snapshot_after_an_edit_restores_the_pass_and_says_what_was_lost(recor
     recorded.xval("run", expect=0)
 
 
+def test_an_edited_spec_comes_before_the_files_generated_from_it(recorded):
+    recorded.edit(SPEC, {"class Lock": "class Gate"})
+    ran = recorded.xval("run", "--only", "hashes", "--json", expect=1)
+    assert ran.findings()[0] == f"{SPEC}: changed since the snapshot"
+    specs = {it["file"]: it.get("spec") for it in ran.json["findings"]}
+    assert specs[SPEC] == specs["specs/tla/Gate.tla"] == "lock"
+    assert "more files of lock: missing" in recorded.xval("run", "--only", "hashes").out
+
+
+def test_a_report_names_its_commit_and_says_if_a_source_is_not_in_it(recorded):
+    def git(*words):
+        command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", *words]
+        return subprocess.check_output(command, cwd=recorded.root, text=True).strip()
+
+    def report():
+        return recorded.xval("run", "--only", "hashes", "--json").json
+
+    git("init", "--quiet")
+    assert report()["commit"] is None
+    git("add", ".")
+    git("commit", "-m", "t")
+    commit = git("rev-parse", "HEAD")
+    recorded.write("notes.txt", "")
+    recorded.write(".gitignore", "helper.py")
+    assert report()["commit"] == {"hash": commit, "modified": False}
+    recorded.write("specs/helper.py", "")
+    assert report()["commit"] == {"hash": commit, "modified": True}
+    origin = rf"commit {commit[:12]} with uncommitted changes, \d{{4}}-\d\d-\d\d \d\d:\d\d UTC"
+    assert re.search(origin, recorded.xval("run", "--only", "hashes").out)
+
+
 def test_a_failing_run_is_not_recorded(recorded):
     before = recorded.read(SNAPSHOT)
     recorded.edit(SPEC, {"count <= 1": "count <= 0"})
@@ -65,7 +97,7 @@ def test_results_are_compared_with_the_snapshot_too(recorded):
         recorded, lambda it: it["results"]["lock"]["instances"]["nodes=2"].update(states=4)
     )
     (finding,) = recorded.xval("run", "--json", expect=1).findings()
-    assert f"nodes=2: states is now 3, but {SNAPSHOT} records 4" in finding
+    assert f"lock: nodes=2: states is now 3, but {SNAPSHOT} records 4" in finding
 
 
 def test_the_snapshot_is_the_same_elsewhere_and_keeps_the_upstream_record(recorded):

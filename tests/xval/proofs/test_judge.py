@@ -91,6 +91,7 @@ def test_progress_needs_a_proof_that_no_step_raises_and_safety_does_not(gate):
     ran, statuses = lean(gate)
     assert (ran.code, statuses["stays"], statuses["no_step_raises"]) == (0, "proved", "proved")
     assert ran.row("stays")["lean"]["hypotheses"] == ["Gate.Widening run"]
+    assert ran.row("stays")["lean"]["assumes"] == ["Widening"]
 
 
 def test_a_claim_that_asserts_is_not_proved_by_what_it_returns(gate):

@@ -35,10 +35,23 @@ def test_arrows_go_from_a_send_to_its_receipt():
     assert (list(diagram.lanes), diagram.ties) == (["Node 0", "Node 1"], [])
 
 
-def test_a_step_that_changes_no_node_gets_no_direction():
-    diagram = lay_out(played("ricart_agrawala", "request receive reply", nodes=2))
+def test_a_reply_goes_from_the_node_whose_state_it_reads_to_the_other():
+    diagram = lay_out(played("ricart_agrawala", "request receive reply deliver", nodes=2))
+    assert read(diagram, diagram.arrows) == [("Node 1", 1, "Node 0", 2), ("Node 0", 3, "Node 1", 4)]
+    assert diagram.ties == []
+
+
+def test_a_step_that_concerns_two_nodes_alike_gets_no_direction():
+    trace = played("ricart_agrawala", "request receive reply", nodes=2)
+    trace["steps"][3]["consulted"] = ["Node 0", "Node 1"]
+    diagram = lay_out(trace)
     assert read(diagram, diagram.arrows) == [("Node 1", 1, "Node 0", 2)]
     assert read(diagram, diagram.ties) == [("Node 0", 3, "Node 1", 3)]
+
+
+def test_a_read_is_followed_through_fields_and_calls():
+    steps = played("raymond", "request assign make_request receive", toward=[0, 0])["steps"]
+    assert (steps[4]["nodes"], steps[4]["consulted"]) == (["Node 1", "Node 0"], ["Node 0"])
 
 
 def test_a_write_to_another_node_is_a_level_arrow():

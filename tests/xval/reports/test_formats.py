@@ -94,15 +94,16 @@ def test_markdown_keeps_the_kinds_of_evidence_apart(full_report):
     assert rows["never_lost"] == ["checked", "proved", "not checked"]
     assert rows["one_holder"] == ["failed", "proof broken", "not checked"]
     assert rows_of(page)[1] == ["➖ not checked", "❌ fail", "❌ fail", "⚠️ incomplete"]
+    assert rows["handed_over"] == ["shown", "incomplete", "not checked"]
     assert ["nodes=3", "Lean", "27", "66", "a sample"] in rows_of(page)
     assert "specs/relay.py:62: one_holder failed" in page
     assert "panic()" in page
-    assert "for all sizes; assuming Moving run; axioms: propext" in page
+    assert "for all sizes; assuming Moving; axioms: propext" in page
 
 
 def test_markdown_keeps_text_as_text(hostile_report):
     page = as_html(hostile_report)
-    own = "h2 h3 p strong table thead tbody tr th td br sub ul li pre code details summary"
+    own = "h2 h3 p strong table thead tbody tr th td br sub pre code details summary"
     assert set(re.findall(r"<(\w+|!)", page)) == set(own.split())
     assert page.count("<details>") == page.count("</details>")
     assert page.count("<strong>") == len(hostile_report["findings"]) + 4 + 2

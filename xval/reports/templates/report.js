@@ -39,12 +39,16 @@ function setUpStepper(trace) {
   }
 
   function go(step) {
+    const focused = document.activeElement;
     show(step);
+    // A button that is now disabled would swallow the arrow keys.
+    if (focused.disabled) trace.focus({ preventScroll: true });
     // Only the list scrolls, so that the controls stay under the pointer.
     const pane = find(".sequence");
     const [row, view] = [rows[step], pane].map((it) => it.getBoundingClientRect());
-    if (row.top < view.top + row.height) pane.scrollTop += row.top - view.top - row.height;
-    if (row.bottom > view.bottom - row.height) pane.scrollTop += row.bottom - view.bottom + row.height;
+    const [above, below] = [".lanes", ".ending"].map((it) => find(it)?.offsetHeight ?? 0);
+    pane.scrollTop += Math.max(row.bottom - view.bottom + below, 0);
+    pane.scrollTop += Math.min(row.top - view.top - above, 0);
   }
 
   const previous = () => Math.max(current - 1, 0);
@@ -54,11 +58,11 @@ function setUpStepper(trace) {
   find(".back").addEventListener("click", () => go(previous()));
   find(".forward").addEventListener("click", () => go(next()));
   find("input").addEventListener("input", (event) => go(Number(event.target.value)));
-  find(".steps").addEventListener("keydown", (event) => {
-    if (!(event.key in keys) || event.altKey || event.metaKey) return;
+  trace.addEventListener("keydown", (event) => {
+    if (!trace.open || !(event.key in keys) || event.altKey || event.metaKey) return;
     event.preventDefault();
     go(keys[event.key]());
-    rows[current].focus({ preventScroll: true });
+    if (rows.includes(event.target)) rows[current].focus({ preventScroll: true });
   });
   find(".stepper").hidden = false;
   show(last);
