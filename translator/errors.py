@@ -1,13 +1,16 @@
 """Mistakes in a spec, as opposed to faults of the translator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Location:
+    """`columns` are the start and end of a part of the line, in bytes, as `ast` counts them."""
+
     path: Path
     line: int
+    columns: tuple[int, int | None] | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         here = Path.cwd()
@@ -16,17 +19,24 @@ class Location:
 
 
 class SpecError(Exception):
-    """What is wrong, where, and what to write instead."""
+    """What is wrong, where, and what to write instead.
+
+    `excerpt` shows the line. `others` are the further mistakes that were found with this one.
+    """
 
     def __init__(self, location: Location, problem: str, advice: str = "") -> None:
         super().__init__(location, problem, advice)
         self.location = location
         self.problem = problem
         self.advice = advice
+        self.excerpt: tuple[str, ...] = ()
+        self.others: tuple[SpecError, ...] = ()
 
     def __str__(self) -> str:
-        message = f"{self.location}: {self.problem}"
-        return f"{message}\n  {self.advice}" if self.advice else message
+        lines = [f"{self.location}: {self.problem}", *(f"    {line}" for line in self.excerpt)]
+        if self.advice:
+            lines.append(f"  {self.advice}")
+        return "\n\n".join(["\n".join(lines), *map(str, self.others)])
 
 
 def one(thing: object) -> str:

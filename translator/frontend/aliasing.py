@@ -1,7 +1,8 @@
 """Refusing code whose meaning depends on two names sharing one mutable value.
 
 TLA+ and Lean have only values. So a set, list or dict has one owner, a state variable or a local;
-other names may borrow it, but not change it, store it, or read it after the owner has changed it.
+other names may borrow it, but not store it. Unless they have a place in the state (see `places`),
+they cannot change it either, or read it after the owner has.
 """
 
 import ast
@@ -9,7 +10,7 @@ from dataclasses import replace
 
 from translator import ir
 from translator.frontend.scope import Scope
-from translator.ir.datatypes import is_mutable
+from translator.ir.datatypes import RecordType, is_mutable
 from translator.ir.traversal import children, reads, walk
 
 CONSTANT = frozenset(["another name or a constant"])
@@ -31,12 +32,14 @@ def shared(expr: ir.Expr, scope: Scope) -> frozenset[str]:
             return scope.variables.roots.get(name, CONSTANT)
         case ir.Call(function=function) if function not in scope.program.returns_new:
             return CONSTANT.union(*(shared(it, scope) for it in [*expr.args, *reads(expr)]))
-        case ir.Op(op="lookup" | "unwrap" | "some" | "item", args=args):
+        case ir.Op(op="lookup" | "unwrap" | "some" | "item" | "field", args=args):
             inherited = [args[0]]
         case ir.If(then=then, otherwise=otherwise):
             inherited = [then, otherwise]
-        case ir.Let(body=body):
+        case ir.Let(body=body) | ir.Assert(body=body):
             inherited = [body]
+        case ir.Fold():
+            pass  # What it collects was checked to be new.
         case ir.Op() | ir.Binder() if any(map(is_mutable, expr.type.parts())):
             # A new container, but a shallow one: its items are those of its operands.
             inherited = _holders_of_items(expr)
@@ -55,12 +58,19 @@ def require_new(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
     """`value`, which is about to be put in the state or in a container."""
     if owners := shared(value, scope):
         deep = any(map(is_mutable, value.type.parts()))
-        raise scope.error(
-            node,
-            f"this would share one {value.type} with {min(owners)}",
-            "Copy each item in a comprehension." if deep else "Add .copy() to it.",
-        )
+        advice = "Copy each item in a comprehension." if deep else "Add .copy() to it."
+        if any(isinstance(part, RecordType) and is_mutable(part) for part in value.type.walk()):
+            advice = "Take a copy.deepcopy(...) of it."
+        raise scope.error(node, f"this would share one {value.type} with {min(owners)}", advice)
     return value
+
+
+def owned_by(owners: frozenset[str], value: ir.Expr, scope: Scope) -> ir.Expr:
+    """The value, marked as sharing with just these owners."""
+    if not is_mutable(value.type):
+        return value
+    var = scope.variables.borrowing("found", value.type, owners)
+    return ir.Let(value.type, var, value, var, temporary=True)
 
 
 def require_apart(lazy: ir.Expr, changing: ir.Expr, node: ast.AST, scope: Scope) -> None:
@@ -71,11 +81,11 @@ def require_apart(lazy: ir.Expr, changing: ir.Expr, node: ast.AST, scope: Scope)
         raise scope.error(node, problem, "Work out the new items first, on a line of their own.")
 
 
-def after_change(scope: Scope, root: str) -> Scope:
+def after_change(scope: Scope, root: str, but: frozenset[str] = frozenset()) -> Scope:
     """The scope once `root` has been changed in place: what borrowed from it is stale."""
     variables = scope.variables
     stale = {name for name in variables.borrowers if root in variables.roots[name]}
-    return replace(scope, stale=scope.stale | stale)
+    return replace(scope, stale=scope.stale | (stale - but))
 
 
 def is_stale(value: ir.Expr, scope: Scope) -> bool:

@@ -1,16 +1,31 @@
 """Statements that change a variable. Each becomes a `Let` of the variable's whole new value."""
 
 import ast
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from translator import ir
 from translator.errors import one
-from translator.frontend import builtin_calls, calls, eager, expressions, iteration
-from translator.frontend.aliasing import after_change, is_stale, require_apart, require_new, shared
-from translator.frontend.coercion import coerce, keys_of
+from translator.frontend import (
+    calls,
+    expressions,
+    places,
+    records,
+    unpacking,
+)
+from translator.frontend.aliasing import (
+    CONSTANT,
+    after_change,
+    is_stale,
+    require_new,
+    shared,
+)
+from translator.frontend.classes import can_change
+from translator.frontend.coercion import coerce
 from translator.frontend.flow import Flow, Next
-from translator.frontend.scope import Local, Scope, Unavailable, View
+from translator.frontend.scope import Local, Place, Scope, Step, Unavailable, View
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
@@ -18,10 +33,13 @@ from translator.ir.datatypes import (
     ListType,
     MapType,
     OptionalType,
-    SetType,
+    RecordType,
     Type,
     is_mutable,
 )
+
+IN_PLACE: tuple[Step, ...] = (None,)
+"""The path of a change to a collection itself, which may move any of its items."""
 
 WithValue = Callable[[ir.Expr, Scope], ir.Expr]
 
@@ -32,10 +50,15 @@ def declared_type(target: ast.expr, scope: Scope) -> Type | None:
         case ast.Name(id=name) if isinstance(local := scope.locals.get(name), Local):
             return local.declared
         case ast.Attribute(value=owner, attr=name) if scope.view(owner):
+            if name not in (*scope.program.variables, *scope.program.parameters):
+                raise scope.program.undeclared(name, target, scope)
             return scope.program.variables[name].type if name in scope.program.variables else None
-        case ast.Subscript(slice=ast.Slice()):
-            advice = "Join slices with +, and assign the whole list."
-            raise scope.error(target, "a slice cannot be assigned", advice)
+        case ast.Attribute(value=owner, attr=label):
+            record = expressions.lower(owner, scope)
+            if isinstance(record.type, RecordType) and label in record.type.labels:
+                return record.type.fields[records.field_name(record, label, target, scope)]
+        case ast.Subscript(value=base, slice=ast.Slice()):
+            return expressions.lower(base, scope).type
         case ast.Subscript(value=base):
             kind = expressions.lower(base, scope).type
             return kind.parts()[-1] if isinstance(kind, ListType | MapType) else None
@@ -46,18 +69,71 @@ def assign(target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow) -> ir.Exp
     if isinstance(target, ast.Name):
         return bind_local(target, value, declared_type(target, scope), scope, flow.then)
     if isinstance(target, ast.Tuple | ast.List):
-        whole = scope.variables.fresh("parts", value.type)
-        parts = list(zip(target.elts, iteration.split(target, whole, scope), strict=True))
+        whole = scope.variables.borrowing("parts", value.type, shared(value, scope) | CONSTANT)
+        fits, values = unpacking.parts_of(target, whole, scope)
+        targets = (it.value if isinstance(it, ast.Starred) else it for it in target.elts)
+        parts = list(zip(targets, values, strict=True))
 
         def from_position(k: int, now: Scope) -> ir.Expr:
             if k == len(parts):
                 return flow.then(now)
+            _require_current(parts[k][1], parts[k][0], now)
             return assign(
                 *parts[k], now, flow.followed_by(lambda after: from_position(k + 1, after))
             )
 
-        return build.let(whole, value, from_position(0, scope), temporary=True)
-    return _write(target, value, give_away(value, target, scope), flow, in_place=False)
+        body = from_position(0, scope)
+        body = body if fits == build.TRUE else ir.Assert(body.type, fits, body)
+        return build.let(whole, value, body, temporary=True)
+    if isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Slice):
+        items = coerce(value, changeable(target.value, scope).type, target, scope)
+        require_new(build.op(items.type, "copy", items), target, scope)
+        return _splice(target.value, target.slice, items, scope, flow)
+    name = _owner_of(value, scope)
+    if name and (place := _place_for(target, scope)):
+        flow = flow.followed_by(partial(_name_stored, name, value, place, flow.then))
+    return write(target, value, give_away(value, target, scope), flow)
+
+
+def _require_current(value: ir.Expr, node: ast.AST, scope: Scope) -> None:
+    if is_stale(value, scope):
+        problem = f"an earlier target changes {ast.unparse(node)}"
+        raise scope.error(node, problem, "Assign one at a time.")
+
+
+def _place_for(target: ast.expr, scope: Scope) -> Place | None:
+    match target:
+        case ast.Attribute(value=owner, attr=name) if scope.view(owner):
+            return Place(name)
+        case ast.Subscript(value=base):
+            container = changeable(base, scope)
+            key = expressions.key_for(container, target, scope)
+            return places.inside(places.place_of(container, scope), key)
+    return None
+
+
+def _name_stored(name: str, value: ir.Expr, place: Place, then: Next, scope: Scope) -> ir.Expr:
+    """A local that has been put in the state is from then on a name for that place."""
+    var = scope.variables.borrowing(
+        f"stored_{name}", value.type, frozenset([f"self.{place.variable}"])
+    )
+    local = Local(var, place=places.watched(place, scope))
+    return then(replace(scope.bind({name: local}), stale=scope.stale | {var.name}))
+
+
+def assign_each(targets: list[ast.expr], node: ast.expr, scope: Scope, flow: Flow) -> ir.Expr:
+    """`a = b = value`."""
+    if isinstance(node, ast.Constant):
+        return assign_together(targets, [node] * len(targets), scope, flow)
+    kinds = (declared_type(target, scope) for target in targets)
+    value = expressions.lower(node, scope, next(filter(None, kinds), None))
+    if is_mutable(value.type):
+        problem = f"the targets would share one {value.type}"
+        raise scope.error(node, problem, "Give each a value of its own.")
+    var = scope.variables.fresh("value", value.type)
+    name, inner = scope.naming(var, node)
+    body = assign_together(targets, [name] * len(targets), inner, flow)
+    return build.let(var, value, body, temporary=True)
 
 
 def assign_together(
@@ -68,15 +144,16 @@ def assign_together(
     for target, node in zip(targets, values, strict=True):
         value = expressions.lower(node, scope, declared_type(target, scope))
         held.append((scope.variables.borrowing("part", value.type, shared(value, scope)), value))
+    homes = [places.watched(places.place_of(value, scope), scope) for _, value in held]
 
     def from_position(k: int, now: Scope) -> ir.Expr:
         if k == len(targets):
             return flow.then(now)
-        if is_stale(held[k][0], now):
-            problem = f"an earlier target changes {ast.unparse(values[k])}"
-            raise now.error(values[k], problem, "Assign one at a time.")
+        _require_current(held[k][0], values[k], now)
         rest = flow.followed_by(lambda after: from_position(k + 1, after))
-        return assign(targets[k], held[k][0], now, rest)
+        if isinstance(target := targets[k], ast.Name) and homes[k]:
+            now = now.bind({f"{target.id} ": Local(held[k][0], place=homes[k])})
+        return assign(target, held[k][0], now, rest)
 
     result = from_position(0, scope)
     for var, value in reversed(held):
@@ -84,31 +161,42 @@ def assign_together(
     return result
 
 
+def _owner_of(value: ir.Expr, scope: Scope) -> str | None:
+    inner = value.args[0] if isinstance(value, ir.Op) and value.op == "some" else value
+    owned = ((name, it) for name, it in scope.locals.items() if isinstance(it, Local) and it.owned)
+    return next((name for name, local in owned if local.value == inner), None)
+
+
 def give_away(value: ir.Expr, node: ast.AST, scope: Scope) -> Scope:
     """The scope once `value` is stored: it must be new, or an owned local, which is then spent."""
-    inner = value.args[0] if isinstance(value, ir.Op) and value.op == "some" else value
-    for name, local in scope.locals.items():
-        if isinstance(local, Local) and local.owned and local.value == inner:
-            spent = Unavailable(
-                "has been stored, and is no longer usable", "Store a .copy() of it."
-            )
-            return after_change(scope, name).bind({name: spent})
+    if name := _owner_of(value, scope):
+        spent = Unavailable("has been stored, and is no longer usable", "Store a copy of it.")
+        return after_change(scope, name).bind({name: spent})
     require_new(value, node, scope)
     return scope
 
 
 def bind_local(
-    target: ast.Name, value: ir.Expr, declared: Type | None, scope: Scope, then: Next
+    target: ast.Name,
+    value: ir.Expr,
+    declared: Type | None,
+    scope: Scope,
+    then: Next,
+    *,
+    is_used: bool = False,
 ) -> ir.Expr:
     name = target.id
+    is_used = is_used or scope.is_read(name)
     if isinstance(scope.locals.get(name), View):
         raise scope.error(target, f"{name} cannot be assigned", "Assign its variables.")
-    if name in scope.program.variables and not scope.is_read(name):
+    if name in scope.program.variables and not is_used:
         problem = f"this sets a local that is never read, not the state variable {name}"
         raise scope.error(target, problem, f"Write self.{name}.")
-    if value.type == BOOL and not name.startswith("_") and not scope.is_read(name):
+    if value.type == BOOL and not name.startswith("_") and not is_used:
         problem = f"the condition {name} is never used"
         scope.note_slip(target, problem, "Return it, require it, or remove it.")
+    if declared and expressions.form_of(value) == "bag" and str(declared).startswith("list["):
+        declared = ListType(declared.parts()[0], form="bag")
     value = coerce(value, declared, target, scope) if declared else value
     return name_value(name, value, declared, scope, then)
 
@@ -122,8 +210,26 @@ def name_value(
     else:
         var = scope.variables.owning(name, value.type, name)
     owned = is_mutable(value.type) and not owners
-    scope = _carry_presence(value, var, scope.bind({name: Local(var, declared, owned)}))
-    return build.let(var, value, then(scope))
+    place = places.watched(places.place_of(value, scope), scope)
+    scope = _carry_presence(value, var, scope.bind({name: Local(var, declared, owned, place)}))
+    return build.let(var, value, then(scope.knowing_the_same(value, var)))
+
+
+def argument(name: str, value: ir.Expr, scope: Scope) -> Local:
+    """A new name for a value that is passed on. It owns the value if nothing else does."""
+    if owners := shared(value, scope):
+        var = scope.variables.borrowing(name, value.type, owners | CONSTANT)
+        return Local(var, var.type, place=places.watched(places.place_of(value, scope), scope))
+    var = scope.variables.owning(name, value.type, name)
+    return Local(var, var.type, owned=is_mutable(value.type))
+
+
+def hold(name: str, value: ir.Expr, scope: Scope, then: Next) -> ir.Expr:
+    """Gives a hidden name to a value that is used once, later in its statement."""
+    var = scope.variables.borrowing("value", value.type, shared(value, scope))
+    local = Local(var, place=places.watched(places.place_of(value, scope), scope))
+    scope = _carry_presence(value, var, scope.bind({name: local})).knowing_the_same(value, var)
+    return build.let(var, value, then(scope), temporary=True)
 
 
 def _carry_presence(value: ir.Expr, var: ir.Var, scope: Scope) -> Scope:
@@ -133,18 +239,25 @@ def _carry_presence(value: ir.Expr, var: ir.Var, scope: Scope) -> Scope:
     return scope
 
 
-def _write(
-    target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow, *, in_place: bool
+def write(
+    target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow, below: tuple[Step, ...] = ()
 ) -> ir.Expr:
+    """`value` differs from the old one only `below` this path. With none, it is another object."""
     match target:
-        case ast.Subscript(value=base):
-            container = _changeable(base, scope)
+        case ast.Subscript(value=base, slice=index) if not isinstance(index, ast.Slice):
+            container = changeable(base, scope)
             key = expressions.key_for(container, target, scope)
             item = coerce(value, container.type.parts()[-1], target, scope)
             stored = build.op(container.type, "store", container, key, item)
-            return _write(base, stored, scope, flow, in_place=True)
-        case ast.Attribute(value=owner) if scope.view(owner):
-            return _write_state(target, value, scope, flow, in_place=in_place)
+            return write(base, stored, scope, flow, (key, *below))
+        case ast.Attribute(value=owner, attr=name) if scope.view(owner):
+            return _write_state(name, target, value, scope, flow, below)
+        case ast.Name(id=name) if isinstance(local := scope.locals.get(name), Local) and (
+            place := places.held_by(local, scope)
+        ):
+            value = coerce(value, places.read(place, scope).type, target, scope)
+            whole = places.with_part(scope.read(place.variable, View()), place.path, value)
+            return _write_state(place.variable, target, whole, scope, flow, (*place.path, *below))
         case ast.Name(id=name) if (
             isinstance(local := scope.locals.get(name), Local) and local.owned
         ):
@@ -152,9 +265,12 @@ def _write(
             var = scope.variables.owning(name, value.type, name)
             scope = after_change(scope, name).bind({name: replace(local, value=var)})
             return build.let(var, value, flow.then(_carry_presence(value, var, scope)))
-        case ast.Attribute(attr=name):
-            advice = f"Assign a new one: dataclasses.replace(old, {name}=...)."
-            raise scope.error(target, "a frozen dataclass cannot be changed", advice)
+        case ast.Attribute(value=owner):
+            record = expressions.lower(owner, scope)
+            field = _changeable_field(record, target, scope)
+            item = coerce(value, build.field(record, field).type, target, scope)
+            changed = records.with_fields(record, {field: item})
+            return write(owner, changed, scope, flow, (field, *below))
     raise scope.error(
         target,
         f"{ast.unparse(target)} refers to a value that lives elsewhere, and cannot be changed here",
@@ -162,10 +278,31 @@ def _write(
     )
 
 
+def _changeable_field(record: ir.Expr, target: ast.Attribute, scope: Scope) -> str:
+    kind, label = record.type, target.attr
+    if isinstance(kind, OptionalType):
+        coerce(record, kind.item, target, scope)
+    if not isinstance(kind, RecordType):
+        raise scope.error(target, f"{one(kind)} has no attribute to set", "Assign a new value.")
+    left = records.variants_left(record, scope)
+    if not all(can_change(variant.written) for variant in left):
+        is_tuple = issubclass(left[0].written, tuple)
+        form = (
+            f"old._replace({label}=...)" if is_tuple else f"dataclasses.replace(old, {label}=...)"
+        )
+        problem = f"a {'named tuple' if is_tuple else 'frozen dataclass'} cannot be changed"
+        raise scope.error(target, problem, f"Assign a new one: {form}.")
+    scope.program.types.allow_changes(kind)
+    name = records.field_name(record, label, target, scope)
+    if any(label not in variant.labels for variant in left):
+        problem = f"not every {kind} has the field {label}"
+        raise scope.doubt(target, problem, "Test which it is first, with isinstance or match.")
+    return name
+
+
 def _write_state(
-    target: ast.Attribute, value: ir.Expr, scope: Scope, flow: Flow, *, in_place: bool
+    name: str, target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow, below: tuple[Step, ...]
 ) -> ir.Expr:
-    name = target.attr
     if name in scope.program.parameters:
         raise scope.error(
             target,
@@ -179,12 +316,14 @@ def _write_state(
         raise scope.error(target, f"self.{name} cannot be changed here", advice)
     value = coerce(value, scope.program.variables[name].type, target, scope)
     var = scope.variables.owning(f"new_{name}", value.type, f"self.{name}")
-    scope = after_change(scope, f"self.{name}") if in_place else scope
+    untouched = places.untouched(name, below, scope)
+    scope = places.after_replacing(name, below, scope)
+    scope = after_change(scope, f"self.{name}", but=untouched) if below else scope
     scope = _carry_presence(value, var, replace(scope, state={**scope.state, name: var}))
     return build.let(var, value, flow.then(scope), temporary=True)
 
 
-def _changeable(node: ast.expr, scope: Scope) -> ir.Expr:
+def changeable(node: ast.expr, scope: Scope) -> ir.Expr:
     value = expressions.lower(node, scope)
     if isinstance(value.type, OptionalType):
         coerce(value, value.type.item, node, scope)
@@ -203,43 +342,106 @@ def augment(node: ast.AugAssign, scope: Scope, flow: Flow) -> ir.Expr:
         return assign(node.target, value, scope, flow)
     if isinstance(value, ir.Op) and value.op == "concat":
         require_new(build.op(value.type, "copy", value.args[1]), node, scope)
-    return _write(node.target, value, scope, flow, in_place=True)
+    return write(node.target, value, scope, flow, IN_PLACE)
+
+
+def _splice(
+    place: ast.expr, bounds: ast.Slice, new: ir.Expr | None, scope: Scope, flow: Flow
+) -> ir.Expr:
+    """`xs[i:j] = new`, or with nothing new `del xs[i:j]`."""
+    items = changeable(place, scope)
+    kind = items.type
+    if expressions.form_of(items) != "list" or bounds.step:
+        advice = "Build the new value with a comprehension, and assign it whole."
+        raise scope.error(bounds, "only a list's slice, with no step, can be changed", advice)
+    start = expressions.lower_number(bounds.lower, scope) if bounds.lower else build.integer(0)
+    before = build.op(kind, "take", items, start)
+    result = build.op(kind, "concat", before, new) if new else before
+    if bounds.upper:
+        # A slice that ends before its start is empty.
+        within = build.op(kind, "take", items, expressions.lower_number(bounds.upper, scope))
+        end = build.op(INT, "max", build.size(before), build.size(within))
+        result = build.op(kind, "concat", result, build.op(kind, "drop", items, end))
+    return write(place, result, scope, flow, IN_PLACE)
 
 
 def delete(target: ast.expr, scope: Scope, flow: Flow) -> ir.Expr:
     if not isinstance(target, ast.Subscript):
-        raise scope.error(target, "only an item of a list or dict can be deleted")
-    return pop(target.value, [target.slice], scope, flow, lambda _, after: flow.then(after))
+        raise scope.error(
+            target, "only an item of a list or dict can be deleted", "Remove this line."
+        )
+    if isinstance(target.slice, ast.Slice):
+        return _splice(target.value, target.slice, None, scope, flow)
+    return _take(target.value, [target.slice], scope, flow, lambda _, after: flow.then(after))
 
 
-def pop(
+def pop(call: ast.Call, scope: Scope, flow: Flow, then: WithValue) -> ir.Expr:
+    """`pop(...)` or `popleft()`."""
+    assert isinstance(call.func, ast.Attribute)
+    place, name = call.func.value, call.func.attr
+    kind = changeable(place, scope).type
+    is_deque = calls.python_class(kind) is deque
+    if name == "popleft" and not is_deque:
+        raise scope.error(call, f"{one(kind)} has no popleft()", calls.method_advice(kind, name))
+    if is_deque and call.args:
+        raise scope.error(call, f"a deque's {name}() takes no argument", "Use popleft() or pop().")
+    args: list[ast.expr] = (
+        [ast.copy_location(ast.Constant(0), call)] if name == "popleft" else call.args
+    )
+    return _take(place, args, scope, flow, then)
+
+
+def set_default(call: ast.Call, scope: Scope, flow: Flow, then: WithValue) -> ir.Expr:
+    assert isinstance(call.func, ast.Attribute)
+    place = call.func.value
+    mapping = changeable(place, scope)
+    if not isinstance(mapping.type, MapType) or len(call.args) != 2:
+        problem = f"this setdefault() is not supported on {mapping.type}"
+        raise scope.error(call, problem, "Give a dict a key and a default.")
+    name = scope.unused_name(call.args[0])
+    entry = ast.copy_location(ast.Subscript(place, name), call)
+
+    def store(now: Scope) -> ir.Expr:
+        value = calls.get(mapping, name, call.args[1], now, giving_away=True)
+        return write(
+            entry,
+            value,
+            now,
+            flow.followed_by(lambda end: then(expressions.lower(entry, end), end)),
+        )
+
+    return hold(name.id, expressions.lower_as(call.args[0], mapping.type.key, scope), scope, store)
+
+
+def _take(
     place: ast.expr, args: list[ast.expr], scope: Scope, flow: Flow, then: WithValue
 ) -> ir.Expr:
-    container = _changeable(place, scope)
+    container = changeable(place, scope)
     match container.type, args:
         case ListType(), [] | [_]:
-            index = expressions.lower_as(args[0], INT, scope) if args else build.integer(-1)
-            taken, rest = expressions.lookup(container, index), _without_index(container, index)
+            index = expressions.lower_number(args[0], scope) if args else build.integer(-1)
+            taken, rest = expressions.lookup(container, index), without_index(container, index)
         case MapType(key=key_type), [wanted, *fallback] if len(fallback) < 2:
             scope.program.types.allow_missing_keys(container.type)
-            key = expressions.lower_as(wanted, key_type, scope)
+            is_possible, key = expressions.lower_sought(wanted, key_type, scope)
             taken, rest = (
                 expressions.lookup(container, key),
                 build.op(container.type, "without", container, key),
             )
             if fallback:
                 taken = calls.get(container, wanted, fallback[0], scope, giving_away=True)
+                rest = build.choose(is_possible, rest, container)
         case _:
             advice = "Choose the element with min() or as an argument of the action, then remove()."
             raise scope.error(place, f"this pop() is not supported on {container.type}", advice)
     var = scope.variables.fresh("taken", taken.type)
     scope.variables.roots[var.name] = frozenset()
     rest_of_block = flow.followed_by(lambda after: then(var, after))
-    written = _write(place, rest, scope, rest_of_block, in_place=True)
+    written = write(place, rest, scope, rest_of_block, IN_PLACE)
     return build.let(var, taken, written, temporary=True)
 
 
-def _without_index(items: ir.Expr, index: ir.Expr) -> ir.Expr:
+def without_index(items: ir.Expr, index: ir.Expr) -> ir.Expr:
     kind, one = items.type, build.integer(1)
     if index == build.integer(0):
         return build.op(kind, "drop", items, one)
@@ -248,90 +450,3 @@ def _without_index(items: ir.Expr, index: ir.Expr) -> ir.Expr:
         return before
     after = build.op(kind, "drop", build.op(kind, "drop", items, index), one)
     return build.op(kind, "concat", before, after)
-
-
-def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> ir.Expr:
-    """A method call that changes a set, list or dict in place."""
-    place, name = method.value, method.attr
-    if name == "pop" and not call.keywords:
-        return pop(place, call.args, scope, flow, lambda _, after: flow.then(after))
-    old = _changeable(place, scope)
-    kind = old.type
-    if name == "sort" and isinstance(kind, ListType) and not call.args:
-        options = {word.arg: word.value for word in call.keywords}
-        new: ir.Expr | None = builtin_calls.sort(place, options, call, scope)
-        assert isinstance(new, ir.Binder)
-        require_apart(new.body, old, call, scope)
-    elif (
-        name in ("append", "insert")
-        and isinstance(kind, ListType)
-        and call.args
-        and not call.keywords
-    ):
-        item = expressions.lower_as(call.args[-1], kind.item, scope)
-        new = _with_item(old, name, call.args[:-1], item, scope)
-        scope = give_away(item, call, scope)
-    else:
-        new = None if call.keywords else _changed(old, name, call, scope)
-        if isinstance(new, ir.Op) and any(isinstance(it, ast.GeneratorExp) for it in call.args):
-            require_apart(new.args[1], old, call, scope)
-    if new is None:
-        problem = f"{name}() with these arguments is not supported on {kind}"
-        advice = "Give it no keyword." if call.keywords else calls.method_advice(kind, name)
-        raise scope.error(call, problem, advice)
-    return _write(place, new, scope, flow, in_place=True)
-
-
-def _with_item(
-    items: ir.Expr, name: str, position: list[ast.expr], item: ir.Expr, scope: Scope
-) -> ir.Expr | None:
-    kind = items.type
-    if len(position) != (name == "insert"):
-        return None
-    if name == "append":
-        return build.op(kind, "append", items, item)
-    index = expressions.lower_as(position[0], INT, scope)
-    before = build.op(kind, "append", build.op(kind, "take", items, index), item)
-    return build.op(kind, "concat", before, build.op(kind, "drop", items, index))
-
-
-def _changed(old: ir.Expr, name: str, call: ast.Call, scope: Scope) -> ir.Expr | None:
-    kind = old.type
-    updates: dict[str, ir.Operator] = {
-        "update": "union",
-        "difference_update": "difference",
-        "intersection_update": "intersection",
-    }
-    match kind, name, call.args:
-        case SetType(item), "add" | "discard" | "remove", [node]:
-            element = expressions.lower_as(node, item, scope)
-            new = build.op(kind, "insert" if name == "add" else "discard", old, element)
-            return ir.Assert(kind, build.test("in", element, old), new) if name == "remove" else new
-        case SetType(item), _, [node] if name in updates:
-            other = coerce(iteration.set_of(node, scope, item), kind, node, scope)
-            return build.op(kind, updates[name], old, other)
-        case SetType() | ListType(), "clear", []:
-            empty = build.op(kind, "set" if isinstance(kind, SetType) else "list")
-            return eager.ignoring(old, empty)
-        case MapType(), "clear", []:
-            return eager.ignoring(old, expressions.empty_dict(kind, call, scope))
-        case MapType(), "update", [node]:
-            other = require_new(
-                build.op(kind, "copy", expressions.lower_as(node, kind, scope)), node, scope
-            )
-            key = scope.variables.fresh("k", kind.key)
-            keys = keys_of(old)
-            if isinstance(keys.type, SetType):
-                keys = build.op(keys.type, "union", keys, keys_of(other))
-            values = (expressions.lookup(it, key) for it in (other, old))
-            value = build.choose(build.test("in", key, keys_of(other)), *values)
-            return ir.Binder(kind, "tabulate", key, keys, value)
-        case ListType(item), "extend", [node]:
-            other = coerce(iteration.list_of(node, scope, item), kind, node, scope)
-            return build.op(kind, "concat", old, require_new(other, node, scope))
-        case ListType(item), "remove", [node]:
-            index = build.op(INT, "position", old, expressions.lower_as(node, item, scope))
-            return _without_index(old, index)
-        case ListType(), "reverse", []:
-            return build.op(kind, "reverse", old)
-    return None

@@ -2,21 +2,35 @@
 
 import ast
 import dataclasses
-import inspect
+from collections import deque
 from collections.abc import Callable
+from enum import Enum
 from types import FunctionType
 from typing import Any, NewType
 
 from translator import ir
-from translator.frontend import builtin_calls, eager, expressions, iteration, language, operators
+from translator.frontend import (
+    builtin_calls,
+    eager,
+    enums,
+    expressions,
+    iteration,
+    language,
+    operators,
+    records,
+    unpacking,
+)
 from translator.frontend.aliasing import require_new
-from translator.frontend.coercion import coerce, join, keys_of, required
+from translator.frontend.classes import is_record_class
+from translator.frontend.coercion import coerce, join, keys_of, required, retyped
 from translator.frontend.constants import constant
 from translator.frontend.scope import NOT_STATIC, Scope, View
+from translator.frontend.signatures import signature_of
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
+    EnumType,
     ListType,
     MapType,
     OptionalType,
@@ -24,12 +38,12 @@ from translator.ir.datatypes import (
     SetType,
     Type,
 )
-from translator.ir.instances import suggestion
 from translator.ir.traversal import call_of, reads
 
 CHANGING_METHODS = frozenset(
     {"add", "discard", "remove", "clear", "update", "append", "extend", "insert", "pop"}
     | {"sort", "reverse", "difference_update", "intersection_update"}
+    | {"popleft", "appendleft", "extendleft", "setdefault"}
 )
 _SET_METHODS: dict[str, ir.Operator] = {
     "union": "union",
@@ -43,7 +57,7 @@ _DICT_ADVICE = "Use d[k], d[k] = v, k in d, get(), pop() or del."
 def lower_call(node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
     callee = scope.static(node.func)
     if callee is not NOT_STATIC:
-        return _call_static(callee, node, scope, expected)
+        return call_static(callee, node, scope, expected)
     if not isinstance(node.func, ast.Attribute):
         advice = "Index a list or dict with [...]."
         raise scope.error(node, f"{ast.unparse(node.func)} is not a function", advice)
@@ -52,7 +66,7 @@ def lower_call(node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
         if node.func.attr == "steps_to":
             return _steps_to(node, view, scope)
         if isinstance(member, staticmethod):
-            return _call_static(member.__func__, node, scope, expected)
+            return call_static(member.__func__, node, scope, expected)
         return call_method(member, view, node, node, scope)
     return _call_on_value(node, node.func, scope)
 
@@ -86,9 +100,9 @@ def match_arguments(
     if any(word.arg is None for word in call.keywords):
         raise scope.error(call, "unpacking with ** is not supported", "Name each argument.")
     named = {word.arg or "": word.value for word in call.keywords}
-    signature = inspect.signature(function, follow_wrapped=False)
+    signature = signature_of(function)
     try:
-        bound = signature.bind(*[None] * skip, *call.args, **named)
+        bound = signature.bind(*[None] * skip, *unpacking.spread(call.args, scope), **named)
     except TypeError as error:
         name, wanted = ast.unparse(call.func), list(signature.parameters)[skip:]
         advice = f"Write {name}({', '.join(wanted)})."
@@ -104,7 +118,7 @@ def lower_argument(given: Any, kind: Type, node: ast.AST, scope: Scope) -> ir.Ex
     return coerce(constant(given, kind, default, scope), kind, node, scope)
 
 
-def _arguments(
+def arguments(
     original: Any, args: tuple[ir.Var, ...], call: ast.Call | None, skip: int, scope: Scope
 ) -> tuple[ir.Expr, ...]:
     given = match_arguments(original, call, skip, scope)
@@ -113,40 +127,53 @@ def _arguments(
     )
 
 
-def _call_static(callee: Any, node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
+def call_static(callee: Any, node: ast.Call, scope: Scope, expected: Type | None) -> ir.Expr:
     name = ast.unparse(node.func)
     if not callable(callee):
         raise scope.error(node, f"{name} is not a function", "Index a list or dict with [...].")
     if built := builtin_calls.lower_builtin(callee, node, scope, expected):
         return built
+    if callee is dataclasses.replace and len(node.args) == 1:
+        return records.replaced(expressions.lower(node.args[0], scope), node, scope, of_tuple=False)
     if callee is dataclasses.replace:
-        return _replace(node, scope)
+        raise scope.error(node, "replace takes one dataclass", "Give the new fields by name.")
+    if any(callee is getattr(set, method) for method in ("union", "intersection")) and node.args:
+        return _of_sets(None, callee.__name__, node, scope)
     if callee in (language.require, language.present):
         advice = "In an action, put it on a line of its own, or in `x = present(...)`."
         raise scope.error(node, f"{name} cannot be part of an expression", advice)
-    if isinstance(callee, NewType):
-        kind: Any = scope.program.types.resolve(callee, scope.at(node))
-        advice = f"Write self.{kind.count}[k], which does."
-        raise scope.error(node, f"{name}(k) does not check that there is such a node", advice)
-    if isinstance(callee, type) and dataclasses.is_dataclass(callee):
-        record = scope.program.types.record(callee, scope.at(node))
-        given = match_arguments(callee, node, 0, scope)
-        for field in dataclasses.fields(callee):
-            if callable(field.default_factory) and not isinstance(given[field.name], ast.expr):
-                problem = "a default_factory is not supported"
-                raise scope.error(node, problem, f"Give {field.name} here, or a plain default.")
-        fields = record.variant(callee).fields
-        values = (lower_argument(given[part], it, node, scope) for part, it in fields)
-        return build.op(record, "record", *values, detail=callee)
+    if isinstance(callee, NewType) and len(node.args) == 1 and not node.keywords:
+        # Python gives back the very int. It is checked where a node is needed.
+        kind = scope.program.types.resolve(callee, scope.at(node))
+        value = expressions.lower(node.args[0], scope, kind)
+        return value if value.type == kind else coerce(value, INT, node, scope)
+    if (
+        isinstance(callee, type)
+        and issubclass(callee, Enum)
+        and len(node.args) == 1
+        and not node.keywords
+    ):
+        return _member(callee, node.args[0], scope)
+    if is_record_class(callee):
+        return records.construct(callee, node, scope)
     if any(map(scope.view, node.args)):
         advice = "Make it a method, and call it on self or super()."
         raise scope.error(node, "self cannot be passed as an argument", advice)
     if isinstance(callee, FunctionType) and scope.program.sources.syntax_of(callee):
         function = scope.program.function(callee, scope.at(node), receiver=None)
         return ir.Call(
-            function.body.type, function, _arguments(callee, function.args, node, 0, scope)
+            function.body.type, function, arguments(callee, function.args, node, 0, scope)
         )
-    raise scope.error(node, f"{name}() is not supported", builtin_calls.advice_for(callee))
+    raise builtin_calls.refusal(callee, node, scope)
+
+
+def _member(cls: type[Enum], node: ast.expr, scope: Scope) -> ir.Expr:
+    kind = scope.program.types.resolve(cls, scope.at(node))
+    assert isinstance(kind, EnumType)
+    value = expressions.lower(node, scope)
+    if value.type == kind:
+        return value
+    return enums.member_with(coerce(value, enums.value_type(kind, node, scope), node, scope), kind)
 
 
 def call_method(
@@ -156,9 +183,12 @@ def call_method(
     if not isinstance(method, FunctionType):
         raise scope.error(node, f"{ast.unparse(call.func if call else node)} is not a method")
     if (mark := language.mark_of(method)) and mark.role == "step_property":
-        raise scope.error(node, "a @step_property cannot be called")
+        raise scope.error(node, "a @step_property cannot be called", "Share a helper with it.")
+    if scope.program.is_stated_by_asserts(method):
+        problem = f"{method.__name__} is stated with assert, so it gives no value"
+        raise scope.error(node, problem, "Have it return a bool.")
     function = scope.program.function(method, scope.at(node), receiver=View())
-    args = _arguments(method, function.args, call, 1, scope)
+    args = arguments(method, function.args, call, 1, scope)
     current = {field.name: scope.read(field.name, view) for field in reads(call_of(function))}
     changed = {
         name: value for name, value in current.items() if value != scope.program.variables[name]
@@ -167,17 +197,6 @@ def call_method(
     if function in scope.program.returns_new:
         scope.program.returns_new.add(result.function)
     return dataclasses.replace(result, type=function.body.type)
-
-
-def call_on_record(
-    method: Any, record: ir.Expr, call: ast.Call | None, node: ast.AST, scope: Scope
-) -> ir.Expr:
-    if isinstance(record.type, RecordType) and record.type.is_union:
-        problem = f"methods of the members of {record.type} are not supported"
-        raise scope.error(node, problem, "Write a function that matches on the union.")
-    function = scope.program.function(method, scope.at(node), receiver=record.type)
-    args = _arguments(method, function.args[1:], call, 1, scope)
-    return ir.Call(function.body.type, function, (record, *args))
 
 
 def _steps_to(node: ast.Call, view: View, scope: Scope) -> ir.Expr:
@@ -189,41 +208,36 @@ def _steps_to(node: ast.Call, view: View, scope: Scope) -> ir.Expr:
         ):
             action = scope.program.action(name, scope.at(node))
             call = ast.copy_location(ast.Call(node.args[1], rest, []), node)
-            return ir.StepsTo(BOOL, action, _arguments(action.method, action.args, call, 1, scope))
+            return ir.StepsTo(BOOL, action, arguments(action.method, action.args, call, 1, scope))
     advice = "In a @step_property, write self.steps_to(after, self.ACTION, arguments...)."
     raise scope.error(node, "steps_to is not used as it should be", advice)
 
 
-def _replace(node: ast.Call, scope: Scope) -> ir.Expr:
-    record = expressions.lower(node.args[0], scope) if len(node.args) == 1 else None
-    if record is None or not isinstance(record.type, RecordType) or record.type.is_union:
-        problem = "replace takes one dataclass that is in no union"
-        raise scope.error(node, problem, "Construct the new value in full.")
-    fields = record.type.fields
-    values = {name: build.field(record, name) for name in fields}
-    for word in node.keywords:
-        if word.arg not in fields:
-            problem = f"{record.type} has no field {word.arg}"
-            raise scope.error(node, problem, suggestion(word.arg or "", fields))
-        values[word.arg] = expressions.lower_as(word.value, fields[word.arg], scope)
-    made = build.op(record.type, "record", *values.values(), detail=record.type.variants[0].cls)
-    return eager.ignoring(record, made) if len(node.keywords) == len(fields) else made
-
-
 def _call_on_value(node: ast.Call, method: ast.Attribute, scope: Scope) -> ir.Expr:
-    value = expressions.lower(method.value, scope)
+    if (
+        method.attr == "union"
+        and ast.unparse(method.value) in ("set()", "frozenset()")
+        and node.args
+    ):
+        empty = method.value
+        if scope.calls(empty, set) or scope.calls(empty, frozenset):
+            found = iteration.set_of(_all_items(node.args, node), scope, None)
+            return retyped(found, scope.calls(empty, frozenset))
+    lower = expressions.lower_items if method.attr == "count" else expressions.lower
+    value = lower(method.value, scope)
     kind, name = value.type, method.attr
     if isinstance(kind, OptionalType):
         coerce(value, kind.item, node, scope)
     if isinstance(kind, RecordType):
-        found = getattr(kind.variants[0].cls, name, None)
-        if isinstance(found, FunctionType):
-            return call_on_record(found, value, node, node, scope)
+        if name == "_replace" and not node.args:
+            return records.replaced(value, node, scope, of_tuple=True)
+        if result := records.call_member(value, name, node, node, scope):
+            return result
+        problem = f"{kind} has no method {name} that a spec can call"
+        raise scope.error(node, problem, "Define it with def, and no decorator.")
     if not node.keywords and (result := _query(value, name, node, scope)):
         return result
-    if name in CHANGING_METHODS and hasattr(
-        {SetType: set, ListType: list}.get(type(kind), dict), name
-    ):
+    if name in CHANGING_METHODS and hasattr(python_class(kind), name):
         problem = f"{name}() changes a collection, so it cannot be part of an expression"
         raise scope.error(node, problem, "Put it on a line of its own, or in `x = ....pop()`.")
     if name in ("keys", "values", "items"):
@@ -231,12 +245,78 @@ def _call_on_value(node: ast.Call, method: ast.Attribute, scope: Scope) -> ir.Ex
     raise scope.error(node, f"{name}() is not supported on {kind}", method_advice(kind, name))
 
 
+def python_class(kind: Type) -> type:
+    match kind:
+        case SetType(frozen=frozen):
+            return frozenset if frozen else set
+        case ListType(frozen=frozen, form=form):
+            return tuple if frozen else deque if form == "deque" else list
+    return dict if isinstance(kind, MapType) else object
+
+
+def _all_items(groups: list[ast.expr], node: ast.AST) -> ast.expr:
+    """Syntax for the set of what is in any of these arguments. A starred one holds several."""
+    parts: list[ast.expr] = []
+    for group in groups:
+        if isinstance(group, ast.Starred):
+            outer, inner = ast.Name("part "), ast.Name("item ")
+            loops = [
+                ast.comprehension(outer, group.value, [], 0),
+                ast.comprehension(inner, outer, [], 0),
+            ]
+            for made in (outer, inner, group := ast.SetComp(inner, loops)):
+                ast.copy_location(made, node)
+        parts.append(ast.copy_location(ast.Starred(group), node))
+    return ast.copy_location(ast.Set(parts), node)
+
+
+def _of_sets(first: ir.Expr | None, name: str, node: ast.Call, scope: Scope) -> ir.Expr:
+    """`first.union(a, *others)` and the like, or with no first `set.union(a, *others)`."""
+    result = first
+    for argument in node.args:
+        item = build.element_type(result) if result else None
+        if isinstance(argument, ast.Starred):
+            result = _with_each(result, name, argument, scope)
+        elif result:
+            a, b = operators.alike(result, iteration.set_of(argument, scope, item), node, scope)
+            result = build.op(a.type, _SET_METHODS[name], a, b)
+        else:
+            result = _plain_set(expressions.lower(argument, scope), argument, scope)
+    assert result
+    return build.op(result.type, "copy", result)
+
+
+def _plain_set(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
+    if python_class(value.type) is not set:
+        raise scope.error(node, f"expected a set, found {value.type}", "Convert it with set(...).")
+    return value
+
+
+def _with_each(first: ir.Expr | None, name: str, star: ast.Starred, scope: Scope) -> ir.Expr:
+    every = iteration.set_of(_all_items([star], star), scope, None)
+    start, every = operators.alike(first or every, every, star, scope)
+    clauses, group = iteration.elements(star.value, scope, expressions.lower)
+    result: ir.Expr = build.op(start.type, _SET_METHODS[name], start, every)
+    if name == "intersection":
+        var = scope.variables.fresh("x", build.element_type(start))
+        item, inner = scope.naming(var, star)
+        held, inner = inner.naming(group, star.value)
+        in_each = iteration.for_each("all", clauses, iteration.contains(held, item, inner))
+        result = eager.ignoring(every, ir.Binder(start.type, "filter", var, start, in_each))
+    if first:
+        return result
+    _plain_set(group, star, scope)
+    return ir.Assert(result.type, iteration.for_each("any", clauses, build.TRUE), result)
+
+
 def method_advice(kind: Type, name: str) -> str:
     return {
         (SetType, "append"): "Use add() on a set.",
         (ListType, "add"): "Use append() on a list.",
         (ListType, "copy"): "A tuple cannot change, so use it as it is.",
-        (ListType, "popleft"): "Use pop(0).",
+        (ListType, "popleft"): "Use pop(0), or make it a deque.",
+        (ListType, "appendleft"): "Use insert(0, x), or make it a deque.",
+        (ListType, "sort"): "Assign deque(sorted(...)) of it.",
         (ListType, "discard"): "Write: if x in xs: xs.remove(x)",
     }.get((type(kind), name), _DICT_ADVICE if isinstance(kind, MapType) else "")
 
@@ -259,14 +339,16 @@ def _query(value: ir.Expr, name: str, node: ast.Call, scope: Scope) -> ir.Expr |
             return build.op(INT, "position", value, expressions.lower_as(wanted, item, scope))
         case MapType(), "get", [wanted, *fallback] if len(fallback) < 2:
             return get(value, wanted, fallback[0] if fallback else None, scope)
-        case SetType(item), _, [argument] if name in (*_SET_METHODS, *_SET_TESTS):
-            other = coerce(iteration.set_of(argument, scope, item), SetType(item), node, scope)
-            if name in _SET_METHODS:
-                return build.op(kind, _SET_METHODS[name], value, other)
+        case SetType(), _, _ if name in _SET_METHODS:
+            return _of_sets(value, name, node, scope)
+        case SetType(item), _, [argument] if name in _SET_TESTS:
+            value, other = operators.alike(
+                value, iteration.set_of(argument, scope, item), node, scope
+            )
             return {
                 "issubset": build.test("subset", value, other),
                 "issuperset": build.test("subset", other, value),
-                "isdisjoint": build.is_empty(build.op(kind, "intersection", value, other)),
+                "isdisjoint": build.is_empty(build.op(value.type, "intersection", value, other)),
             }[name]
     return None
 
@@ -279,7 +361,7 @@ def get(
     *,
     giving_away: bool = False,
 ) -> ir.Expr:
-    key = expressions.lower_as(wanted, mapping.type.parts()[0], scope)
+    is_possible, key = expressions.lower_sought(wanted, mapping.type.parts()[0], scope)
     found = expressions.lookup(mapping, key)
     optional = OptionalType(required(found.type))
     default = expressions.lower(fallback, scope, optional) if fallback else ir.Const(optional, None)
@@ -287,5 +369,6 @@ def get(
     found, default = (coerce(it, kind, wanted, scope) for it in (found, default))
     if giving_away:
         require_new(default, wanted, scope)
-    is_key = build.test("in", key, keys_of(mapping))
+    is_key = build.all_of([is_possible, build.test("in", key, keys_of(mapping))])
+    is_key = is_key if is_possible == build.TRUE else eager.ignoring(mapping, is_key)
     return eager.using(default, "fallback", scope, lambda held: build.choose(is_key, found, held))

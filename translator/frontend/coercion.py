@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from translator import ir
 from translator.errors import SpecError, one
+from translator.frontend import enums
+from translator.frontend.aliasing import owned_by, shared
 from translator.frontend.eager import ignoring
 from translator.frontend.scope import Scope
 from translator.ir import build
@@ -24,7 +26,6 @@ from translator.ir.datatypes import (
     TableType,
     TupleType,
     Type,
-    node_kinds,
 )
 
 
@@ -42,22 +43,103 @@ def untyped(node: ast.AST, scope: Scope) -> Untyped:
     )
 
 
+def needs_order(node: ast.AST, scope: Scope) -> SpecError:
+    return scope.error(
+        node,
+        "this depends on the order of a set or dict, which is not defined",
+        "Loop over sorted(...) of it, or use a set comprehension, all, any or sum.",
+    )
+
+
 def coerce(value: ir.Expr, kind: Type, node: ast.AST, scope: Scope) -> ir.Expr:
     given = value.type
     if str(given) == str(kind):
+        if given != kind:
+            scope.program.types.unify(given, kind)
+            problem = f"one {kind} here must have every key, and the other need not"
+            raise scope.error(node, problem, "Build it anew, with a comprehension over the nodes.")
         return value
+    if given == INT and isinstance(kind, NodeType):
+        return build.checked_node(value, kind)
+    if (
+        isinstance(kind, ListType)
+        and kind.form == "bag"
+        and str(given) == str(replace(kind, form="list"))
+    ):
+        return owned_by(shared(value, scope), build.op(kind, "copy", value), scope)
     if kind == INT and isinstance(given, NodeType):
         return build.op(INT, "number", value)
     if isinstance(kind, OptionalType) and not isinstance(given, OptionalType):
         return build.some(coerce(value, kind.item, node, scope))
-    if isinstance(kind, OptionalType) and given.parts() != kind.parts() and kind.item == INT:
+    if (
+        isinstance(kind, OptionalType)
+        and given.parts() != kind.parts()
+        and _differ_in_nodes(given, kind)
+    ):
         inner = coerce(build.unwrap(value), kind, node, scope)
         return build.choose(build.is_present(value), inner, ir.Const(kind, None))
+    # Python converts nothing, so a mutable collection must not pass for a new one here.
+    if (
+        isinstance(given, SetType | ListType)
+        and _differ_in_nodes(given, kind)
+        and not shared(value, scope)
+    ):
+        var = scope.variables.fresh("x", given.item)
+        return ir.Binder(kind, "map", var, value, coerce(var, kind.parts()[0], node, scope))
     if isinstance(kind, TupleType) and len(kind.items) == len(_items(given)):
         parts = zip(build.unpack(value, len(kind.items)), kind.items, strict=True)
         return build.pack([coerce(part, it, node, scope) for part, it in parts])
+    if isinstance(given, ListType) and given.form == "bag" and isinstance(kind, ListType):
+        raise needs_order(node, scope)
     advice = _advice(given, kind) or f"Write {one(kind)} here, or change the annotation."
-    raise scope.error(node, f"expected {kind}, found {given}", advice)
+    refuse = scope.doubt if isinstance(given, OptionalType) else scope.error
+    raise refuse(node, f"expected {kind}, found {given}", advice)
+
+
+def _differ_in_nodes(a: Type, b: Type) -> bool:
+    """Whether the types are the same but that one has a node where the other has an int."""
+    if INT in (a, b):
+        return isinstance(a, NodeType) or isinstance(b, NodeType)
+    if type(a) is not type(b) or isinstance(a, RecordType | MapType):
+        return False
+    if isinstance(a, SetType | ListType) and str(replace(a, item=b.parts()[0])) != str(b):
+        return False
+    unlike = [(x, y) for x, y in zip(a.parts(), b.parts(), strict=False) if str(x) != str(y)]
+    return (
+        len(a.parts()) == len(b.parts())
+        and bool(unlike)
+        and all(_differ_in_nodes(*it) for it in unlike)
+    )
+
+
+def fits(value: ir.Expr, kind: Type) -> ir.Expr:
+    """Whether each int in the value is a node where the type has one."""
+    if value.type == INT and isinstance(kind, NodeType):
+        is_below = build.test("lt", value, build.size(build.nodes(kind)))
+        return build.all_of([build.test("ge", value, build.integer(0)), is_below])
+    if isinstance(kind, TupleType) and len(kind.items) == len(_items(value.type)):
+        return build.all_of(map(fits, build.unpack(value, len(kind.items)), kind.items))
+    if isinstance(kind, OptionalType) and not isinstance(value.type, OptionalType):
+        return fits(value, kind.item)
+    return build.TRUE
+
+
+def number(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
+    """An operand of arithmetic, where a bool or a member of an IntEnum counts as an int."""
+    if value.type == BOOL or enums.is_numeric(value.type):
+        return order_key(value, node, scope)[0]
+    return coerce(value, INT, node, scope)
+
+
+def as_tuple(value: ir.Expr) -> ir.Expr:
+    """A named tuple as a plain one, and anything else as it is."""
+    match value.type:
+        case RecordType(_, (only,)) if issubclass(only.written, tuple):
+            parts = [build.field(value, name) for name, _ in only.fields]
+            if len(parts) > 1:
+                return build.pack(parts)
+            return build.op(ListType(parts[0].type, frozen=True), "list", *parts)
+    return value
 
 
 def _items(kind: Type) -> tuple[Type, ...]:
@@ -67,8 +149,10 @@ def _items(kind: Type) -> tuple[Type, ...]:
 def _advice(given: Type, kind: Type) -> str:
     if isinstance(given, OptionalType):
         return "Test it with `is not None` first, or in an action take present(...) of it."
-    if given == INT and isinstance(kind, NodeType):
-        return f"Write self.{kind.count}[k] for the {kind} with number k."
+    if enums.is_numeric(given) and kind == INT:
+        return "Convert it with int(...)."
+    if given == INT and enums.is_numeric(kind):
+        return f"Convert it with {kind}(...)."
     if given == BOOL and kind == INT:
         return "Write 1 if ... else 0."
     if given == STR and isinstance(kind, EnumType):
@@ -83,17 +167,19 @@ def _advice(given: Type, kind: Type) -> str:
         return "Put it in brackets: " + ("{x}." if isinstance(kind, SetType) else "[x].")
     if isinstance(kind, NodeType) and isinstance(given, NodeType):
         return "Each kind of node is numbered apart; check the order of the arguments."
-    if given.parts()[:1] != (INT,) or not node_kinds(kind):
-        return ""
-    return f"Write self.{node_kinds(kind)[0].count}[k] for the node with number k."
+    return "Add .copy() to it." if _differ_in_nodes(given, kind) else ""
 
 
 def join(a: Type, b: Type) -> Type:
     """The type that can hold both, if there is one; otherwise `a`, and coercing will say why."""
     if isinstance(a, OptionalType) or isinstance(b, OptionalType):
         return OptionalType(join(required(a), required(b)))
+    if isinstance(b, ListType) and b.form == "bag" and a == b:
+        return b
     if isinstance(a, TupleType) and len(a.items) == len(_items(b)):
         return TupleType(tuple(map(join, a.items, _items(b))))
+    if isinstance(a, SetType | ListType) and _differ_in_nodes(a, b):
+        return replace(a, item=join(a.item, b.parts()[0]))
     return INT if isinstance(a, NodeType) and b == INT else a
 
 
@@ -142,19 +228,27 @@ def order_key(value: ir.Expr, node: ast.AST, scope: Scope) -> list[ir.Expr]:
             return [value]
         case _ if kind == BOOL:
             return [build.choose(value, build.integer(1), build.integer(0))]
+        case _ if enums.is_numeric(kind):
+            return [enums.number_of(value)]
         case TupleType(items):
             parts = build.unpack(value, len(items))
-        case RecordType(_, (variant,)) if vars(variant.cls)["__dataclass_params__"].order:
+        case RecordType(_, (variant,)) if _has_order(variant.written):
             parts = [build.field(value, name) for name, _ in variant.fields]
         case _:
-            raise scope.error(
+            refuse = scope.doubt if isinstance(kind, OptionalType) else scope.error
+            raise refuse(
                 node,
                 f"values of type {kind} have no order here",
                 _advice(kind, INT)
-                or "Order ints, nodes, tuples of them, or a dataclass with order=True that is "
-                "in no union.",
+                or "Order ints, nodes, an IntEnum, tuples of them, or a dataclass with order=True "
+                "that is in no union.",
             )
     return [key for part in parts for key in order_key(part, node, scope)]
+
+
+def _has_order(cls: type) -> bool:
+    options = vars(cls).get("__dataclass_params__")
+    return issubclass(cls, tuple) or bool(options and options.order)
 
 
 def precedes(a: ir.Expr, b: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:

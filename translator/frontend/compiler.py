@@ -17,6 +17,8 @@ from translator.frontend.imported import ImportedSources
 from translator.frontend.language import CLAIM_ROLES, InstanceMark, Spec, site_of
 from translator.frontend.loader import loaded, specs_among
 from translator.frontend.members import declare_members
+from translator.frontend.messages import silence
+from translator.frontend.mistakes import Abandoned
 from translator.frontend.program import Program, doc_of
 from translator.frontend.refinement import refinement_claims
 from translator.frontend.scenarios import record_script
@@ -69,54 +71,72 @@ def _compile(
     """`own_file` has the names of a file that holds nothing but this spec."""
     at = sources.locate(cls) or cls._xval_site.location
     try:
-        hooks.check_spec(cls, sources, at)
+        known = Discoveries()
+        while True:
+            with suppress(Revised):
+                program = Program(cls, sources, known)
+                if check_slips:
+                    _check_declarations(program, own_file)
+                spec, is_misplaced = None, bool(program.mistakes)
+                with program.mistakes.noting():
+                    hooks.check_spec(cls, sources, at)
+                    spec = _lower_spec(program, at)
+                break
         if check_slips:
-            class_body.check(cls, sources)
-            if own_file:
-                placement.check_file(own_file, cls, sources)
-                stray_instances.check_file(own_file, cls, sources)
-            placement.check_class(cls, sources)
-            stray_instances.check_class(cls, sources)
-        spec, program = _lower_until_settled(cls, sources, at)
-        if check_slips:
-            if program.slips:
-                raise program.slips[0]
-            unused.check_class(cls, sources, program.translated)
-            if own_file:
-                unused.check_file(cls, sources, program.translated)
-            strings.check(spec, program.strings_left_out | strings.in_overridden_code(cls))
+            _check_code(spec, program, own_file, is_misplaced)
     except RecursionError:
         advice = "Split its longest function or expression into helpers."
         raise SpecError(at, "the spec is nested too deeply", advice) from None
-    except SpecError:
-        raise
     except Exception as error:
         raise translator_fault(at, error) from error
+    program.mistakes.raise_all(sources.contents)
+    assert spec is not None
+    silence(program.printing)
     return spec
 
 
-def _lower_until_settled(
-    cls: type[Spec], sources: Sources, at: Location
-) -> tuple[ir.Spec, Program]:
-    known = Discoveries()
-    while True:
-        with suppress(Revised):
-            program = Program(cls, sources, known)
-            return _lower_spec(program, at), program
+def _check_declarations(program: Program, own_file: Mapping[str, Any] | None) -> None:
+    cls, sources, noting = program.cls, program.sources, program.mistakes.noting
+    with noting():
+        class_body.check(cls, sources)
+    # One misplaced declaration can look wrong in several ways.
+    with noting():
+        if own_file and not program.mistakes:
+            placement.check_file(own_file, cls, sources)
+            stray_instances.check_file(own_file, cls, sources)
+        if not program.mistakes:
+            placement.check_class(cls, sources)
+            stray_instances.check_class(cls, sources)
+
+
+def _check_code(
+    spec: ir.Spec | None, program: Program, own_file: Mapping[str, Any] | None, is_misplaced: bool
+) -> None:
+    cls, sources, mistakes = program.cls, program.sources, program.mistakes
+    # A line that was passed over for its mistake may be what calls a helper.
+    translated = () if mistakes else program.translated
+    found = list(unused.lines(sources, program.translated))
+    if not is_misplaced:
+        found += unused.in_class(cls, sources, translated)
+        found += unused.in_file(cls, sources, translated) if own_file else []
+    if spec:
+        found += strings.misspelt(spec, program.strings_left_out | strings.in_overridden_code(cls))
+    for slip in (*program.slips, *found):
+        mistakes.note(slip, unless_explained=True)
 
 
 def _lower_spec(program: Program, at: Location) -> ir.Spec:
     declare_members(program, at)
     declarer = Declarer(program)
-    name = program.cls.__name__
+    name, mistakes = program.cls.__name__, program.mistakes
+    if not (declarer.named("initial") or mistakes):
+        advice = "Add a method that sets every state variable, and mark it @initial."
+        mistakes.note(SpecError(at, f"{name} has no initial state", advice))
+    if not (declarer.named("action") or mistakes):
+        mistakes.note(SpecError(at, f"{name} has no action", "Mark each step's method @action."))
     for reserved in set(ir.BUILT_IN_NAMES) & set(declarer.attributes):
         problem = f"xval makes the claim {reserved} itself"
-        raise SpecError(declarer.mark(reserved).location, problem, "Choose another name.")
-    if not declarer.named("initial"):
-        advice = "Add a method that sets every state variable, and mark it @initial."
-        raise SpecError(at, f"{name} has no initial state", advice)
-    if not declarer.named("action"):
-        raise SpecError(at, f"{name} has no action", "Mark each step's method @action.")
+        mistakes.note(SpecError(declarer.mark(reserved).location, problem, "Choose another name."))
     spec = ir.Spec(
         name=name,
         doc=doc_of(program.cls),
@@ -125,19 +145,28 @@ def _lower_spec(program: Program, at: Location) -> ir.Spec:
         sources=program.sources.contents,
         parameters=tuple(program.parameters.values()),
         variables=tuple(program.variables.values()),
-        assumptions=tuple(map(declarer.declare, declarer.named("assumption"))),
+        assumptions=declarer.every("assumption"),
         initial=declarer.only_one("initial"),
-        actions=tuple(map(declarer.declare, declarer.named("action"))),
+        actions=declarer.every("action"),
         proper_end=declarer.only_one("proper_end"),
-        contracts=tuple(map(declarer.declare, declarer.named("contract"))),
-        claims=tuple(map(declarer.declare, declarer.named(*CLAIM_ROLES))),
+        contracts=declarer.every("contract"),
+        claims=declarer.every(*CLAIM_ROLES),
         reduction=declarer.only_one("reduction"),
         constraint=declarer.only_one("constraint"),
     )
-    for name in declarer.named("refines"):
-        spec = replace(spec, claims=(*spec.claims, *_refinement(spec, declarer, name)))
-    scenarios = [_scenario(spec, declarer, name) for name in declarer.named("scenario")]
-    return _with_instances(replace(spec, claims=(*spec.claims, *scenarios)), program)
+    is_whole = not mistakes
+    if not program.mistaken_members and (spec.reduction or not declarer.named("reduction")):
+        with mistakes.noting():
+            spec = _with_instances(spec, program)
+    for name in declarer.named("refines") if is_whole else ():
+        with mistakes.noting():
+            spec = replace(spec, claims=(*spec.claims, *_refinement(spec, declarer, name)))
+    for name in declarer.named("scenario") if is_whole else ():
+        with mistakes.noting():
+            spec = replace(spec, claims=(*spec.claims, _scenario(spec, declarer, name)))
+    if mistakes:
+        raise Abandoned
+    return spec
 
 
 def _bind(

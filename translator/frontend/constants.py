@@ -1,17 +1,19 @@
 """Constants: objects that the spec's file has made. Each is taken just as it is, or refused."""
 
 import ast
-import dataclasses
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
 from typing import Any
 
 from translator import ir
 from translator.errors import one
+from translator.frontend.classes import is_record_class
 from translator.frontend.coercion import required, untyped
 from translator.frontend.scope import Scope
 from translator.ir.datatypes import (
     BOOL,
+    INT,
     STR,
     DictType,
     EnumType,
@@ -27,6 +29,7 @@ from translator.ir.datatypes import (
 from translator.ir.values import admit
 
 _CONTAINERS = (tuple, list, set, frozenset, dict)
+LONGEST_RANGE = 10_000
 ONE_TYPE = "Python takes each item as it is written. Make them all of one type."
 
 
@@ -39,6 +42,9 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
             advice = f"Declare it as {expected} | None."
             raise scope.error(node, f"expected {expected}, found None", advice)
         return ir.Const(expected, None)
+    if isinstance(value, range) and len(value[: LONGEST_RANGE + 1]) > LONGEST_RANGE:
+        problem = f"{ast.unparse(node)} has over {LONGEST_RANGE:,} items"
+        raise scope.error(node, problem, "Use a shorter range, or compare with its ends.")
     if problem := mixture([value]):
         raise scope.error(node, f"{ast.unparse(node)} {problem}", ONE_TYPE)
     kind = _common_type([value], expected and required(expected), node, scope)
@@ -49,7 +55,7 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
         raise scope.error(
             node,
             f"{ast.unparse(node)} holds a fixed node, which an instance may lack",
-            f"Build it here, with self.{node_kinds(kind)[0].count}[k] for the node.",
+            "Build it here, where the node's number can be checked.",
         )
     try:
         return ir.Const(kind, admit(value, kind))
@@ -74,7 +80,7 @@ def mixture(values: Collection[Any]) -> str:
 
 
 def _is_record(value: object) -> bool:
-    return dataclasses.is_dataclass(value) and not isinstance(value, type | Enum)
+    return is_record_class(type(value)) and not isinstance(value, Enum)
 
 
 def _are_rows(values: Sequence[Any]) -> bool:
@@ -111,7 +117,11 @@ def _common_type(values: Sequence[Any], hint: Type | None, node: ast.AST, scope:
         return ListType(part(_items(values), 0), cls is tuple)
     if cls is dict:
         return DictType(part(_items(values), 0), part(_items([it.values() for it in values]), -1))
+    if cls is range:
+        return ListType(INT, frozen=True, form="range")
     _refuse_lookalike(first, node, scope)
+    for member in filter(_is_record, values):
+        scope.program.types.made(type(member), scope.at(node))
     return scope.program.types.resolve(cls, scope.at(node))
 
 
@@ -140,8 +150,8 @@ def _misfits(value: Any, kind: Type) -> Iterator[str]:
     elif type(value) not in _classes_of(kind):
         yield f"{value!r} is not of type {kind}"
     elif isinstance(kind, RecordType):
-        for name, field in kind.variant(type(value)).fields:
-            yield from _misfits(getattr(value, name), field)
+        for label, (_, field) in kind.variant(type(value)).attributes.items():
+            yield from _misfits(getattr(value, label), field)
     elif isinstance(kind, TupleType):
         for item, part in zip(value, kind.items, strict=False):
             yield from _misfits(item, part)
@@ -156,11 +166,13 @@ def _misfits(value: Any, kind: Type) -> Iterator[str]:
 def _classes_of(kind: Type) -> list[type]:
     match kind:
         case RecordType(_, variants):
-            return [variant.cls for variant in variants]
+            return [variant.written for variant in variants]
         case EnumType(cls):
             return [cls]
         case SetType(_, frozen):
             return [frozenset if frozen else set]
+        case ListType(form="range" | "deque" as form):
+            return [range if form == "range" else deque]
         case ListType(_, frozen):
             return [tuple if frozen else list]
         case TupleType():

@@ -1,7 +1,6 @@
 """From the marked attributes of a spec class to the declarations of the IR."""
 
 import ast
-import inspect
 from dataclasses import replace
 from typing import Any
 
@@ -18,10 +17,12 @@ from translator.frontend.language import (
     eventually_always,
     mark_of,
 )
+from translator.frontend.mistakes import Abandoned, Consequence, raise_together
 from translator.frontend.program import Program, doc_of
-from translator.frontend.scope import Scope, View
+from translator.frontend.scope import Local, Scope, View
+from translator.frontend.signatures import signature_of
 from translator.frontend.simplify import simplify
-from translator.ir.datatypes import BOOL, STEP
+from translator.ir.datatypes import BOOL, STEP, is_mutable
 from translator.ir.instances import suggestion
 from translator.ir.traversal import call_of, expressions_of, reads, walk
 
@@ -50,6 +51,7 @@ class Declarer:
         attributes = {k: v for base in reversed(program.cls.__mro__) for k, v in vars(base).items()}
         self.attributes = {name: it for name, it in attributes.items() if mark_of(it)}
         self._made: dict[str, Any] = {}
+        self._mistaken: set[str] = set()
 
     def named(self, *roles: str) -> list[str]:
         return [name for name in self.attributes if self.mark(name).role in roles]
@@ -60,17 +62,23 @@ class Declarer:
         return found
 
     def declare(self, name: str) -> Any:
+        """None if it has a mistake, which is then noted."""
         if name not in self._made:
-            self._made[name] = getattr(self, f"_{self.mark(name).role}")(name, self.mark(name))
+            self._made[name], mark = None, self.mark(name)
+            with self.program.mistakes.noting():
+                self._made[name] = getattr(self, f"_{mark.role}")(name, mark)
         return self._made[name]
 
+    def every(self, *roles: str) -> tuple[Any, ...]:
+        return tuple(filter(None, map(self.declare, self.named(*roles))))
+
     def only_one(self, role: str) -> Any:
-        names = self.named(role)
-        if len(names) > 1:
+        first, *others = self.named(role) or [""]
+        for name in others:
             advice = "Join the two; an argument of @initial makes a choice between states."
-            problem = f"{names[0]} is already the @{role}"
-            raise SpecError(self.mark(names[1]).location, problem, advice)
-        return self.declare(names[0]) if names else None
+            problem = f"{first} is already the @{role}"
+            self.program.mistakes.note(SpecError(self.mark(name).location, problem, advice))
+        return self.declare(first) if first else None
 
     def _referred(self, target: object, at: Location, *roles: str) -> Any:
         """The declaration that an option refers to; a subclass may have overridden it."""
@@ -83,13 +91,23 @@ class Declarer:
                 advice = f"Write weakly_fair({name}) or strongly_fair({name})."
             problem = f"{name or repr(target)} is not marked as {' or '.join(roles)}"
             raise SpecError(at, problem, advice)
-        return self.declare(name)
+        if (found := self.declare(name)) is None or name in self._mistaken:
+            raise Consequence(at, f"{name} has a mistake")
+        return found
 
     def _overriding(self, function: Any) -> Any:
         """A method that an option names stands for whatever overrides it."""
         cls, name = self.program.cls, getattr(function, "__name__", "")
         is_method = any(vars(base).get(name) is function for base in cls.__mro__)
         return getattr(cls, name, function) if is_method else function
+
+    def _claim(self, name: str, mark: Mark) -> dict[str, Any]:
+        by_asserts = self.program.is_stated_by_asserts(self.attributes[name])
+        return {
+            **self._predicate(name, mark),
+            "proved": self._proved(mark),
+            "by_asserts": by_asserts,
+        }
 
     def _proved(self, mark: Mark) -> bool:
         return bool(mark.options.get("proved", self.program.cls._xval_proved))
@@ -100,22 +118,37 @@ class Declarer:
         _, args, scope = self.program.open(method, at, View())
         options = _OPTIONS.get(mark.role, ())
         names = [arg.name for arg in args]
+        if scope.variables.has_mistake:
+            self._mistaken.add(name)
+            return {"name": name, "doc": "", "location": at, "method": method}, scope
         if args and "among" not in options:
             raise SpecError(at, f"a @{mark.role} takes no arguments of its own", _QUANTIFY)
-        for given in inspect.signature(method).parameters.values():
+        for given in signature_of(method).parameters.values():
             if given.name in options or given.kind is given.KEYWORD_ONLY:
                 advice = "Rename it, and put no * before it."
                 raise SpecError(at, f"{given.name} cannot be an argument of a @{mark.role}", advice)
         for option in mark.options:
             if option not in (*options, *names):
+                self._mistaken.add(name)
                 problem = f"{name} has no argument or option {option}"
-                raise SpecError(at, problem, suggestion(option, [*names, *options]))
+                self.program.mistakes.note(
+                    SpecError(at, problem, suggestion(option, [*names, *options]))
+                )
         domains = {
             key: self._overriding(domain)
             for key, domain in mark.options.items()
             if key in (*names, "among")
         }
-        choices = choices_for(method, args, domains, scope, at)
+        choices: tuple[ir.Choice, ...] = ()
+        if name not in self._mistaken:
+            with self.program.mistakes.noting():
+                choices = choices_for(method, args, domains, scope, at)
+        # With no domain of its own, a mutable argument is made anew for each step.
+        for arg in args if "among" not in domains else ():
+            if is_mutable(arg.type) and arg.name not in domains:
+                scope.variables.roots[arg.name] = frozenset([arg.name])
+                scope.variables.borrowers.remove(arg.name)
+                scope = scope.bind({arg.name: Local(arg, arg.type, owned=True)})
         common = {"name": name, "doc": doc_of(method), "location": at, "method": method}
         return {**common, "args": args, "choices": choices, "domains": domains}, scope
 
@@ -135,6 +168,8 @@ class Declarer:
 
         flow = Flow(commit, lambda _, __, end: commit(end), writes_state=True)
         body = statements.lower_block(syntax.body, scope, flow)
+        if scope.variables.has_mistake or self.program.mistaken_members:
+            raise Abandoned
         return {**header, "body": simplify(body, mark.location)}
 
     def _action(self, name: str, mark: Mark) -> ir.Action:
@@ -144,11 +179,16 @@ class Declarer:
 
     def _initial(self, name: str, mark: Mark) -> ir.Action:
         start = ir.Action(**self._step(name, mark))
-        for commit in walk(start.body):
-            for variable in self.program.variables if isinstance(commit, ir.Commit) else ():
-                if isinstance(commit, ir.Commit) and variable not in dict(commit.updates):
-                    advice = f"Add self.{variable} = ... to it."
-                    raise SpecError(mark.location, f"{name} does not set {variable}", advice)
+        commits = [dict(it.updates) for it in walk(start.body) if isinstance(it, ir.Commit)]
+        raise_together(
+            SpecError(
+                mark.location,
+                f"{name} does not set {variable}",
+                f"Add self.{variable} = ... to it.",
+            )
+            for variable in self.program.variables
+            if any(variable not in updates for updates in commits)
+        )
         advice = "Assign each variable whole, as in: self.clock = {i: 0 for i in self.nodes}"
         _read_no_state(expressions_of(start), start, "before it has a value on every path", advice)
         return start
@@ -181,8 +221,8 @@ class Declarer:
         return assumption
 
     def _invariant(self, name: str, mark: Mark) -> ir.Invariant:
-        claim = ir.Invariant(**self._predicate(name, mark), proved=self._proved(mark))
-        only = mark.options.get("only", {})
+        claim = ir.Invariant(**self._claim(name, mark))
+        only = {} if name in self._mistaken else mark.options.get("only", {})
         if not isinstance(only, dict):
             advice = "Write only={ACTION: lambda self, ...: condition}."
             raise SpecError(mark.location, "only must map actions to extra guards", advice)
@@ -208,17 +248,17 @@ class Declarer:
         return ir.Restriction(action, function, guard)
 
     def _law(self, name: str, mark: Mark) -> ir.Invariant:
-        law = ir.Invariant(**self._predicate(name, mark), proved=self._proved(mark), is_law=True)
+        law = ir.Invariant(**self._claim(name, mark), is_law=True)
         _read_no_state([law.body], law, "but a law is about its arguments", _USE_INVARIANT)
         return law
 
     def _step_property(self, name: str, mark: Mark) -> ir.StepProperty:
         if self.attributes[name].__code__.co_argcount != 2:
             raise SpecError(mark.location, "a @step_property takes (self, after: Self)")
-        return ir.StepProperty(**self._predicate(name, mark), proved=self._proved(mark))
+        return ir.StepProperty(**self._claim(name, mark))
 
     def _witness(self, name: str, mark: Mark) -> ir.Witness:
-        return ir.Witness(**self._predicate(name, mark), proved=self._proved(mark))
+        return ir.Witness(**self._claim(name, mark))
 
     def _progress(self, name: str, mark: Mark) -> ir.Progress:
         header, _ = self._header(name, mark)

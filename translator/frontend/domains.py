@@ -1,14 +1,19 @@
 """Where the arguments of an action or claim come from."""
 
 import ast
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import EnumMeta
 from types import FunctionType
 from typing import Any, get_args
 
 from translator import ir
-from translator.errors import Location, SpecError, one
+from translator.errors import Location, SpecError
 from translator.frontend import iteration
-from translator.frontend.annotations import hints_of, named_members
+from translator.frontend.annotations import hints_of, literal_values, named_members
+from translator.frontend.classes import family_of, is_record_class
 from translator.frontend.coercion import coerce
+from translator.frontend.constants import constant
 from translator.frontend.scope import Binding, Local, OpenFunction, Scope, View
 from translator.frontend.simplify import simplify
 from translator.ir import build
@@ -16,13 +21,14 @@ from translator.ir.datatypes import (
     BOOL,
     INT,
     EnumType,
+    ListType,
     NodeType,
     OptionalType,
     RecordType,
     SetType,
+    TableType,
     TupleType,
     Type,
-    is_mutable,
 )
 from translator.ir.traversal import is_finite
 
@@ -34,24 +40,33 @@ def choices_for(
     scope: Scope,
     at: Location,
 ) -> tuple[ir.Choice, ...]:
-    for arg in args:
-        if is_mutable(arg.type):
-            advice = "Use frozenset[X] for a set and tuple[X, ...] for a list."
-            raise SpecError(at, f"the argument {arg.name} cannot be {one(arg.type)}", advice)
-    hints = hints_of(method, scope.program.cls, at)
+    """A domain that is a constant, or that a `Literal` gives, becomes a function in `domains`."""
+    hints = hints_of(method, scope.program.cls)
+    for arg in args if "among" not in domains else ():
+        values = literal_values(hints[arg.name])
+        if arg.name not in domains and values:
+            domains[arg.name] = values
+    fixed = {name: it for name, it in domains.items() if isinstance(it, Iterable)}
+    domains |= {name: _always(values) for name, values in fixed.items()}
+
+    def domain(name: str, earlier: tuple[ir.Var, ...], kind: Type) -> ir.Expr:
+        if name in fixed:
+            return _fixed_domain(fixed[name], name, kind, scope, at)
+        return _domain(domains[name], earlier, kind, scope, at)
+
     if "among" in domains:
         if len(args) < 2 or len(domains) > 1:
             advice = "Give one domain per argument instead: name=lambda self: ..."
             raise SpecError(at, "among gives all of two or more arguments at once", advice)
-        source = _domain(domains["among"], (), build.pack(args).type, scope, at)
+        source = domain("among", (), build.pack(args).type)
         return (_annotated_only(args, source, hints, scope),)
     choices = []
     for position, arg in enumerate(args):
         if arg.name in domains:
-            source = _domain(domains[arg.name], args[:position], arg.type, scope, at)
+            source = domain(arg.name, args[:position], arg.type)
         elif isinstance(arg.type, NodeType):
             source = build.nodes(arg.type)
-        elif is_finite(arg.type) and _names_whole_unions(hints[arg.name], arg.type):
+        elif _can_list(arg.type) and _names_whole_unions(hints[arg.name], arg.type, scope):
             source = all_values(arg.type, scope)
         else:
             raise SpecError(
@@ -61,6 +76,14 @@ def choices_for(
             )
         choices.append(_annotated_only((arg,), source, hints, scope))
     return tuple(choices)
+
+
+def _always(values: object) -> Any:
+    return lambda self: values
+
+
+def _can_list(kind: Type) -> bool:
+    return _can_list(kind.value) if isinstance(kind, TableType) else is_finite(kind)
 
 
 def _example(arg: ir.Var, scope: Scope) -> str:
@@ -85,28 +108,35 @@ def _annotated_only(
 
 def annotated_members(spec: ir.Spec, declaration: ir.Declaration) -> dict[int, tuple[type, ...]]:
     """By position, the classes of the arguments that are annotated with part of a union."""
-    hints = hints_of(declaration.method, spec.cls, declaration.location)
+    hints = hints_of(declaration.method, spec.cls)
     found = (chosen_members(hints.get(arg.name), arg.type) for arg in declaration.args)
     return {position: members for position, members in enumerate(found) if members}
 
 
 def chosen_members(annotation: Any, kind: Type) -> tuple[type, ...]:
     """The members that the annotation names, if they are only a part of their union."""
-    members = named_members(annotation)
-    is_part = isinstance(kind, RecordType) and len(set(members)) < len(kind.variants)
-    return members if is_part else ()
+    variants, named = (
+        kind.variants if isinstance(kind, RecordType) else (),
+        named_members(annotation),
+    )
+    members = [it.cls for cls in named for it in variants if issubclass(it.written, cls)]
+    return tuple(dict.fromkeys(members)) if len(set(members)) < len(variants) else ()
 
 
-def _names_whole_unions(annotation: Any, kind: Type) -> bool:
+def _names_whole_unions(annotation: Any, kind: Type, scope: Scope) -> bool:
     """A member of a union has the union's type, whose values are more than the member's."""
 
     def classes(part: Any) -> set[Any]:
-        inner = [*get_args(part), *getattr(part, "__annotations__", {}).values()]
-        return {part}.union(*map(classes, inner))
+        part = getattr(part, "__value__", part)
+        if not is_record_class(part):
+            return set().union(*map(classes, get_args(part)))
+        family = [it for it in family_of(part) if issubclass(it, part)]
+        fields = (hint for it in family for hint in hints_of(it, scope.program.cls).values())
+        return set(family).union(*map(classes, fields))
 
     named = classes(annotation)
     unions = [part for part in kind.walk() if isinstance(part, RecordType) and part.is_union]
-    return all(variant.cls in named for union in unions for variant in union.variants)
+    return all(variant.written in named for union in unions for variant in union.variants)
 
 
 def open_lambda(
@@ -148,10 +178,64 @@ def _domain(
     function: Any, earlier: tuple[ir.Var, ...], kind: Type, scope: Scope, at: Location
 ) -> ir.Expr:
     if not callable(function):
-        raise SpecError(at, "a domain must be a function", f"Write lambda self: {function!r}")
+        advice = f"Write [{function!r}], or lambda self: ..."
+        raise SpecError(at, "a domain must be a collection, or a function that gives one", advice)
     node, inner = open_lambda(function, earlier, scope, at)
-    values = iteration.set_of(node, inner, kind)
-    return simplify(coerce(values, SetType(kind), node, inner), inner.at(node))
+    return _as_domain(node, kind, inner)
+
+
+def _as_domain(node: ast.expr, kind: Type, scope: Scope) -> ir.Expr:
+    """Unlike a set in Python, it may hold values that can change."""
+    clauses, element = iteration.elements(node, scope, iteration.hinted(kind), own=True)
+    if isinstance(node, ast.SetComp):
+        scope.program.types.hashable(element.type, scope.at(node))
+    if isinstance(kind, SetType) and element.type == kind:
+        element = build.op(kind, "copy", element) if str(element.type) != str(kind) else element
+    values = iteration.as_set(clauses, coerce(element, kind, node, scope))
+    return simplify(values, scope.at(node))
+
+
+def _fixed_domain(values: Any, name: str, kind: Type, scope: Scope, at: Location) -> ir.Expr:
+    node = ast.Name(f"the domain of {name}", lineno=at.line)
+    scope = replace(scope, frame=replace(scope.frame, path=at.path))
+    is_listed = isinstance(values, EnumMeta) or type(values) in (set, frozenset, tuple, dict)
+    items = constant(list(values) if is_listed else values, ListType(kind), node, scope)
+    return _as_domain(node, kind, scope.bind({node.id: Local(items)}))
+
+
+def _all_tables(key: NodeType, value: Type, scope: Scope) -> ir.Expr:
+    kind, nodes = TableType(key, value), build.nodes(key)
+    result, node = SetType(kind), scope.variables.fresh("k", key)
+    if value == BOOL:
+        chosen = scope.variables.fresh("chosen", SetType(key))
+        table = ir.Binder(kind, "tabulate", node, nodes, build.test("in", node, chosen))
+        return ir.Binder(result, "map", chosen, all_values(chosen.type, scope), table)
+    any_table = ir.Binder(kind, "tabulate", node, nodes, _some_value(value, node))
+    kinds = {"k": key, "tables": result, "table": kind, "x": value}
+    turn, tables, old, entry = (scope.variables.fresh(*it) for it in kinds.items())
+    stored = build.op(kind, "store", old, turn, entry)
+    each = ir.Binder(result, "map", entry, all_values(value, scope), stored)
+    step = ir.Binder(result, "flat_map", old, tables, each)
+    return ir.Fold(result, turn, nodes, tables, build.op(result, "set", any_table), step)
+
+
+def _some_value(kind: Type, node: ir.Var) -> ir.Expr:
+    match kind:
+        case NodeType():
+            return node if node.type == kind else build.checked_node(build.integer(0), kind)
+        case TableType(key, value):
+            inner = ir.Var(key, f"{node.name}#{key}")
+            return ir.Binder(kind, "tabulate", inner, build.nodes(key), _some_value(value, inner))
+        case TupleType(items):
+            return build.pack([_some_value(it, node) for it in items])
+        case RecordType(_, (first, *_)):
+            parts = (_some_value(it, node) for _, it in first.fields)
+            return build.op(kind, "record", *parts, detail=first.cls)
+        case EnumType(cls):
+            return ir.Const(kind, next(iter(cls)))
+        case SetType():
+            return build.op(kind, "set")
+    return build.FALSE if kind == BOOL else ir.Const(kind, None)
 
 
 def all_values(kind: Type, scope: Scope) -> ir.Expr:
@@ -173,6 +257,8 @@ def all_values(kind: Type, scope: Scope) -> ir.Expr:
             return build.to_set(build.nodes(kind))
         case EnumType(cls):
             return ir.Const(result, frozenset(cls))
+        case TableType(key, value):
+            return _all_tables(key, value, scope)
         case SetType(item):
             return build.op(result, "powerset", all_values(item, scope))
         case TupleType(items):

@@ -2,30 +2,46 @@
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 from translator import ir
 from translator.errors import one
-from translator.frontend import calls, iteration, operators
-from translator.frontend.aliasing import is_stale, require_new
+from translator.frontend import (
+    calls,
+    dicts,
+    enums,
+    hooks,
+    iteration,
+    operators,
+    places,
+    records,
+    unpacking,
+)
+from translator.frontend.aliasing import is_stale, require_new, shared
 from translator.frontend.coercion import (
     Untyped,
+    as_tuple,
     coerce,
+    fits,
     join,
+    needs_order,
+    number,
     required,
     truthiness,
     untyped,
 )
 from translator.frontend.constants import constant
-from translator.frontend.scope import NOT_STATIC, Local, Scope, Unavailable, View
+from translator.frontend.mistakes import Consequence
+from translator.frontend.scope import MISTAKEN, NOT_STATIC, Local, Scope, Unavailable, View
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
-    DictType,
     EnumType,
     ListType,
     MapType,
+    NodeType,
     OptionalType,
     RecordType,
     SetType,
@@ -33,16 +49,15 @@ from translator.ir.datatypes import (
     TupleType,
     Type,
 )
-from translator.ir.instances import suggestion
 
 _INSTEAD: dict[type[ast.expr], tuple[str, str]] = {
     ast.JoinedStr: ("an f-string", "Use a tuple or a dataclass of the parts."),
-    ast.NamedExpr: ("the := operator", "Assign on a line of its own."),
+    ast.NamedExpr: ("the := operator here", "Assign on a line of its own."),
     ast.Lambda: ("a lambda", "Define a helper function with annotations."),
     ast.Await: ("await", "Make each wait the end of one action and the start of another."),
     ast.Yield: ("yield", "Return a set or a list."),
     ast.YieldFrom: ("yield", "Return a set or a list."),
-    ast.Starred: ("unpacking with *", "Join lists with + and sets with |."),
+    ast.Starred: ("unpacking with * here", "Name each item, or pass the collection itself."),
     ast.GeneratorExp: ("a generator here", "Wrap it in all(...), any(...), set(...) or list(...)."),
     ast.Slice: ("a slice here", "Build the new list with + from slices, and assign it whole."),
 }
@@ -53,18 +68,45 @@ def lower_as(node: ast.expr, kind: Type, scope: Scope) -> ir.Expr:
     return coerce(lower(node, scope, kind), kind, node, scope)
 
 
+def lower_number(node: ast.expr, scope: Scope) -> ir.Expr:
+    return number(lower(node, scope, INT), node, scope)
+
+
+def lower_sought(node: ast.expr, kind: Type, scope: Scope) -> tuple[ir.Expr, ir.Expr]:
+    """Whether a value is of this type, and then the value: an int that is no node is not found."""
+    value = lower(node, scope, kind)
+    return fits(value, kind), coerce(value, kind, node, scope)
+
+
 def lower(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr:
+    value = lower_items(node, scope, expected)
+    if form_of(value) == "bag":
+        raise needs_order(node, scope)
+    if form_of(value) == "range":
+        problem = (
+            f"{ast.unparse(node)} is a range, which can only be looped over, indexed or searched"
+        )
+        raise scope.error(node, problem, "Wrap it in list(...) or set(...).")
+    return value
+
+
+def lower_items(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr:
+    """As `lower`, where only the items matter: it may be a range, or a list in no known order."""
     value = _lower(node, scope, expected)
     if isinstance(value.type, OptionalType) and value in scope.present:
         value = build.unwrap(value)
     return scope.located(value, node)
 
 
+def form_of(value: ir.Expr) -> str:
+    return value.type.form if isinstance(value.type, ListType) else ""
+
+
 def condition(node: ast.expr, scope: Scope) -> ir.Expr:
     """An expression of which only the truth matters."""
     if isinstance(node, ast.BoolOp):
         return scope.located(_connect(node, scope, strict=False), node)
-    value = lower(node, scope)
+    value = lower_items(node, scope)
     if advice := _why_always_true(node, value):
         raise scope.error(node, f"this {value.type} is true whatever the state", advice)
     if item_hint(value.type) == BOOL and _is_made_here(node, scope):
@@ -138,6 +180,8 @@ def _lower(node: ast.expr, scope: Scope, expected: Type | None) -> ir.Expr:
             return _attribute(node, scope, expected)
         case ast.Subscript():
             return _subscript(node, scope)
+        case ast.BoolOp(op=ast.Or()) if chosen := _first_true(node.values, scope, expected):
+            return chosen
         case ast.BoolOp():
             return _connect(node, scope, strict=True)
         case ast.UnaryOp():
@@ -153,6 +197,8 @@ def _lower(node: ast.expr, scope: Scope, expected: Type | None) -> ir.Expr:
             return scope.program.choose(chosen, first, second)
         case ast.Call():
             return calls.lower_call(node, scope, expected)
+        case ast.Tuple() | ast.List() | ast.Set() if unpacking.has_star(node.elts):
+            return unpacking.joined(node, scope, hint)
         case ast.Tuple(elts=items) if len(items) > 1 and not isinstance(hint, ListType):
             return _tuple(items, scope, hint)
         case ast.Tuple() | ast.List() | ast.Set():
@@ -162,13 +208,13 @@ def _lower(node: ast.expr, scope: Scope, expected: Type | None) -> ir.Expr:
                 raise Untyped(scope.at(node), problem, "Remove the comma.")
             return made
         case ast.Dict():
-            return _dict(node, scope, hint)
+            return dicts.display(node, scope, hint)
         case ast.ListComp():
             return iteration.list_of(node, scope, item_hint(hint))
         case ast.SetComp():
             return iteration.set_of(node, scope, item_hint(hint))
         case ast.DictComp():
-            return iteration.dict_of(node, scope, hint)
+            return dicts.comprehension(node, scope, hint)
     what, advice = _INSTEAD.get(type(node), (ast.unparse(node), ""))
     raise scope.error(node, f"{what} is not supported", advice)
 
@@ -186,11 +232,15 @@ def item_hint(hint: Type | None) -> Type | None:
 
 def _name(node: ast.Name, scope: Scope) -> ir.Expr:
     match binding := scope.locals[node.id]:
+        case Unavailable() if binding is MISTAKEN:
+            raise Consequence(scope.at(node), binding.reason)
         case Unavailable(reason, advice):
             raise scope.error(node, f"{node.id} {reason}", advice)
         case View():
             raise scope.error(node, f"{node.id} is not a value", "Use its variables one by one.")
         case Local(value) if is_stale(value, scope):
+            if place := places.held_by(binding, scope):
+                return places.read(place, scope)
             raise scope.error(
                 node,
                 f"{node.id} refers to {one(value.type)} that has been changed since",
@@ -206,17 +256,14 @@ def _attribute(node: ast.Attribute, scope: Scope, expected: Type | None) -> ir.E
     kind = record.type
     if isinstance(kind, OptionalType):
         coerce(record, kind.item, node, scope)
+    if isinstance(kind, EnumType) and node.attr in ("name", "value") and hooks.is_plain(kind.cls):
+        return enums.name_of(record) if node.attr == "name" else enums.value_of(record, node, scope)
     if not isinstance(kind, RecordType):
         advice = "Compare the members themselves." if isinstance(kind, EnumType) else ""
         if node.attr in ("keys", "values", "items", "copy", "pop"):
             advice = f"Call it: {ast.unparse(node)}()."
         raise scope.error(node, f"{one(kind)} has no attribute {node.attr} in a spec", advice)
-    if node.attr in kind.fields:
-        return build.field(record, node.attr)
-    if isinstance(found := getattr(kind.variants[0].cls, node.attr, None), property):
-        return calls.call_on_record(found.fget, record, None, node, scope)
-    problem = f"{kind} has no field {node.attr}"
-    raise scope.error(node, problem, suggestion(node.attr, kind.fields))
+    return records.attribute(record, node, scope)
 
 
 def _member(node: ast.Attribute, view: View, scope: Scope, expected: Type | None) -> ir.Expr:
@@ -224,10 +271,8 @@ def _member(node: ast.Attribute, view: View, scope: Scope, expected: Type | None
     if name in program.variables:
         return scope.read(name, view)
     if name in program.parameters:
-        if program.parameters[name].counts:
-            shown = ast.unparse(node)
-            advice = f"Write len({shown}), list({shown}) or set({shown})."
-            raise scope.error(node, f"{shown} can only be looped over or indexed", advice)
+        if kind := program.parameters[name].counts:
+            return replace(build.nodes(kind), type=ListType(kind, frozen=True, form="range"))
         return ir.Param(program.parameters[name].type, name)
     found = program.member(name, node, scope)
     if isinstance(found, property):
@@ -238,8 +283,12 @@ def _member(node: ast.Attribute, view: View, scope: Scope, expected: Type | None
 def _subscript(node: ast.Subscript, scope: Scope) -> ir.Expr:
     nodes = iteration.nodes_named(node.value, scope)
     if nodes and not isinstance(node.slice, ast.Slice):
-        return lookup(nodes, lower_as(node.slice, INT, scope))
-    container = lower(node.value, scope)
+        return lookup(nodes, lower_number(node.slice, scope))
+    container = as_tuple(lower_items(node.value, scope))
+    if form_of(container) == "bag":
+        raise needs_order(node, scope)
+    if isinstance(node.slice, ast.Slice) and isinstance(container.type, TupleType):
+        raise scope.error(node, f"{one(container.type)} cannot be sliced", "Index each item.")
     if isinstance(node.slice, ast.Slice) and isinstance(container.type, ListType):
         return slice_of(container, node.slice, scope)
     if isinstance(container.type, TupleType):
@@ -250,8 +299,12 @@ def _subscript(node: ast.Subscript, scope: Scope) -> ir.Expr:
                 return build.item(container, position.value % count)
         elif len(set(container.type.items)) == 1:
             items = iteration.source_from(container, node, scope).collection
-            return lookup(items, coerce(position, INT, node, scope))
-        raise scope.error(node, f"index {one(container.type)} with a literal from 0 to {count - 1}")
+            return lookup(items, number(position, node, scope))
+        raise scope.error(
+            node,
+            f"index {one(container.type)} with a literal from 0 to {count - 1}",
+            "Or unpack it into names.",
+        )
     return lookup(container, key_for(container, node, scope))
 
 
@@ -260,7 +313,7 @@ def key_for(container: ir.Expr, node: ast.Subscript, scope: Scope) -> ir.Expr:
         case MapType(key=key):
             return lower_as(node.slice, key, scope)
         case ListType():
-            return lower_as(node.slice, INT, scope)
+            return lower_number(node.slice, scope)
         case OptionalType(item):
             coerce(container, item, node, scope)
     advice = "Use min(), max() or sorted()." if isinstance(container.type, SetType) else ""
@@ -272,8 +325,13 @@ def lookup(container: ir.Expr, key: ir.Expr) -> ir.Expr:
 
 
 def slice_of(items: ir.Expr, bounds: ast.Slice, scope: Scope) -> ir.Expr:
+    if form_of(items) == "deque":
+        raise scope.error(bounds, "a deque cannot be sliced", "Wrap it in list(...) first.")
     if bounds.step:
-        raise scope.error(bounds, "a slice cannot have a step", "Use reversed() or range().")
+        if ast.unparse(bounds) == "::-1":
+            return build.op(items.type, "reverse", items)
+        advice = "Use [::-1], or a comprehension over a range with that step."
+        raise scope.error(bounds, "a slice cannot have this step", advice)
     result: ir.Expr = build.op(items.type, "copy", items)
     if bounds.upper:
         result = build.op(items.type, "take", items, lower_as(bounds.upper, INT, scope))
@@ -305,6 +363,25 @@ def _connect(node: ast.BoolOp, scope: Scope, *, strict: bool) -> ir.Expr:
     return build.all_of(terms) if is_and else build.any_of(terms)
 
 
+def _first_true(operands: list[ast.expr], scope: Scope, expected: Type | None) -> ir.Expr | None:
+    """`x or default`, or None if x is a bool."""
+    counts = dict(scope.variables.counts)
+    first = lower(operands[0], scope, expected)
+    if required(first.type) == BOOL or expected == BOOL:
+        scope.variables.counts = counts
+        return None
+    if isinstance(required(first.type), NodeType):
+        problem = f"{required(first.type)} 0 is false, so `or` would pass over it"
+        raise scope.error(operands[0], problem, "Write: x if x is not None else default")
+    var = scope.variables.borrowing("first", first.type, shared(first, scope))
+    is_true = truthiness(var, operands[0], scope)
+    rest = ast.copy_location(ast.BoolOp(ast.Or(), operands[1:]), operands[1])
+    name, inner = scope.naming(var, operands[0])
+    branches = [name, rest if len(operands) > 2 else operands[1]]
+    then, otherwise = lower_alike(branches, [inner.assuming(is_true), scope], expected)
+    return build.let(var, first, build.choose(is_true, then, otherwise), temporary=True)
+
+
 def _is_fixed_name(node: ast.expr, scope: Scope) -> bool:
     """Whether it names a string or a number, as BUSY does in `phase == IDLE or BUSY`."""
     value = scope.static(node)
@@ -330,35 +407,9 @@ def collection(node: ast.Tuple | ast.List | ast.Set, scope: Scope, hint: Type | 
     kind = items[0].type if items else kind
     if kind is None:
         raise untyped(node, scope)
-    if not isinstance(node, ast.List):
-        scope.program.types.immutable(kind, scope.at(node))
     if isinstance(node, ast.Set):
-        return build.op(SetType(kind), "set", *items)
+        return build.op(SetType(scope.program.types.hashable(kind, scope.at(node))), "set", *items)
+    if isinstance(node, ast.Tuple):
+        scope.program.types.immutable(kind, scope.at(node))
     items = [require_new(item, node, scope) for item in items]
     return build.op(ListType(kind, isinstance(node, ast.Tuple)), "list", *items)
-
-
-def empty_dict(kind: Type | None, node: ast.expr, scope: Scope) -> ir.Expr:
-    if isinstance(kind, SetType):
-        raise scope.error(node, "{} is an empty dict", "Write set() for an empty set.")
-    if not isinstance(kind, MapType):
-        raise untyped(node, scope)
-    scope.program.types.allow_missing_keys(kind)
-    return build.op(kind, "copy", ir.Const(DictType(kind.key, kind.value), frozenset()))
-
-
-def _dict(node: ast.Dict, scope: Scope, hint: Type | None) -> ir.Expr:
-    if not node.keys:
-        return empty_dict(hint, node, scope)
-    key_nodes = [key for key in node.keys if key is not None]
-    if len(key_nodes) < len(node.keys):
-        raise scope.error(node, "unpacking with ** is not supported", "Copy, then assign keys.")
-    key_hint, value_hint = hint.parts() if isinstance(hint, MapType) else (None, None)
-    keys = lower_alike(key_nodes, [scope] * len(key_nodes), key_hint)
-    values = lower_alike(node.values, [scope] * len(key_nodes), value_hint)
-    types = scope.program.types
-    kind = types.dict_of(types.immutable(keys[0].type, scope.at(node)), values[0].type)
-    result = empty_dict(kind, node, scope)
-    for key, value in zip(keys, values, strict=True):
-        result = build.op(kind, "store", result, key, require_new(value, node, scope))
-    return result

@@ -25,10 +25,14 @@ def _leave(*_: object) -> ir.Expr:
 
 @dataclass(frozen=True)
 class Returning:
-    """What a function returns, and how to lower a `return` statement's value."""
+    """What a function returns, and how to lower a `return` statement's value.
+
+    A claim that is stated `by_asserts` is false where one of them fails.
+    """
 
     type: Type
     lower: Callable[[ast.Return, Scope], ir.Expr]
+    by_asserts: bool = False
 
 
 @dataclass(frozen=True)
@@ -143,12 +147,12 @@ def changes_between(before: Scope, ends: list[Scope]) -> Changes:
         set_locals = [it for it in found if isinstance(it, Local)]
         pairs = zip(found, ends, strict=True)
         stale = any(isinstance(local, Local) and is_stale(local.value, end) for local, end in pairs)
-        if len(set_locals) < len(found) or stale:
+        if len(set_locals) < len(found) or stale or name.endswith(" "):
             unset = Unavailable("may have no usable value here", "Set it on every path.")
             lost[name] = next((it for it in found if isinstance(it, Unavailable)), unset)
             continue
         kind = reduce(join, [it.value.type for it in set_locals])
-        template = replace(set_locals[0], owned=all(it.owned for it in set_locals))
+        template = replace(set_locals[0], owned=all(it.owned for it in set_locals), place=None)
         roots = frozenset().union(*(shared(it.value, before) for it in set_locals))
         slots.append(Slot(name, False, kind, template, roots))
     return Changes(slots, lost, frozenset().union(*(end.stale for end in ends)))

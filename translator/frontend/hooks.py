@@ -13,6 +13,7 @@ from typing import Any
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import Spec
+from translator.frontend.signatures import signature_of
 from translator.frontend.sources import Sources
 
 _ACCESS = ("__getattr__", "__getattribute__")
@@ -23,15 +24,33 @@ _TRUTH = ("__bool__", "__len__")
 _USE_HELPER = "Use a helper function."
 
 
-def check_dataclass(cls: Any, sources: Sources, at: Location) -> None:
+def check_record(cls: Any, sources: Sources, at: Location) -> None:
+    if issubclass(cls, tuple):
+        _check_named_tuple(cls, sources, at)
+    else:
+        _check_dataclass(cls, sources, at)
+
+
+def _check_named_tuple(cls: Any, sources: Sources, at: Location) -> None:
+    if not cls._fields or cls.__bases__ != (tuple,):
+        problem = f"{cls.__name__} must inherit from NamedTuple alone, and have a field"
+        raise SpecError(at, problem, "Make it a @dataclass(frozen=True).")
+    for name in (*_ACCESS, *_EQUALITY, *_ORDER, *_TRUTH, "__getitem__", "__iter__", "__contains__"):
+        if name in vars(cls):
+            place = _place(cls, name, sources) or at
+            raise SpecError(place, f"a named tuple cannot define {name}", _USE_HELPER)
+
+
+def _check_dataclass(cls: Any, sources: Sources, at: Location) -> None:
     options = cls.__dataclass_params__
-    if not (options.frozen and options.eq):
-        raise SpecError(at, f"{cls.__name__} is not frozen", "Write @dataclass(frozen=True).")
-    if any(map(dataclasses.is_dataclass, cls.__mro__[1:])):
-        problem = f"{cls.__name__} inherits from a dataclass"
-        raise SpecError(at, problem, "Use a union: Message = A | B.")
+    if not options.eq:
+        raise SpecError(at, f"{cls.__name__} is compared by identity", "Remove eq=False.")
+    if not options.frozen and _owner(cls, "__setattr__"):
+        raise SpecError(at, "a dataclass cannot define __setattr__", _USE_HELPER)
     for name in (*_CREATION, *_ACCESS, *_EQUALITY, *_ORDER, *_TRUTH):
         if (owner := _owner(cls, name)) and not _is_generated(vars(owner)[name]):
+            if name == "__hash__" and not options.frozen and cls.__hash__ is None:
+                continue
             place = _place(owner, name, sources) or at
             raise SpecError(place, f"a dataclass cannot define {name}", _USE_HELPER)
     _check_metaclass(cls, ("__call__", "__instancecheck__"), sources, at)
@@ -48,7 +67,7 @@ def check_dataclass(cls: Any, sources: Sources, at: Location) -> None:
         if inspect.isdatadescriptor(member) and not isinstance(member, MemberDescriptorType):
             problem = f"{field.name} is both a field and a property of {cls.__name__}"
             raise SpecError(line, problem, "Rename one of them.")
-    if not options.init or set(inspect.signature(cls).parameters) != {it.name for it in fields}:
+    if not options.init or set(signature_of(cls).parameters) != {it.name for it in fields}:
         problem = f"{cls.__name__} must be made from its fields alone"
         raise SpecError(at, problem, "Remove init=False and any InitVar.")
 
@@ -67,6 +86,21 @@ def check_enum(cls: type[Enum], sources: Sources, at: Location) -> None:
             if member == earlier:
                 problem = f"{cls.__name__}.{member.name} equals {cls.__name__}.{earlier.name}"
                 raise SpecError(at, problem, "Inherit from Enum alone.")
+
+
+def is_plain(cls: type[Enum]) -> bool:
+    """Whether an enum leaves values, lookup, order and arithmetic as Python has them."""
+    own = (item for base in cls.__mro__ if not _is_standard(base) for item in vars(base).items())
+    return not any(
+        (name in ("_missing_", "value", "name") and name not in cls.__members__)
+        or (
+            name.startswith("__")
+            and name not in ("__str__", "__repr__", "__format__")
+            and isinstance(member, FunctionType)
+            and member.__module__ != "enum"
+        )
+        for name, member in own
+    )
 
 
 def check_spec(cls: type, sources: Sources, at: Location) -> None:

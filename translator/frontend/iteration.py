@@ -1,4 +1,4 @@
-"""Loops and comprehensions. A set or dict has no order here, so nothing may depend on one."""
+"""Loops and comprehensions. A set, or a dict that may lack keys, has no order to depend on."""
 
 import ast
 from collections.abc import Callable
@@ -8,10 +8,19 @@ from functools import reduce
 
 from translator import ir
 from translator.errors import one
-from translator.frontend import eager, expressions, operators
-from translator.frontend.aliasing import CONSTANT, require_new, shared
-from translator.frontend.coercion import Untyped, coerce, join, keys_of
-from translator.frontend.scope import Binding, Local, Scope
+from translator.frontend import eager, expressions, iterators, operators, places
+from translator.frontend.aliasing import CONSTANT, owned_by, require_new, shared
+from translator.frontend.classes import is_hashable
+from translator.frontend.coercion import (
+    Untyped,
+    as_tuple,
+    coerce,
+    join,
+    keys_of,
+    needs_order,
+    number,
+)
+from translator.frontend.scope import Local, Scope
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
@@ -23,7 +32,6 @@ from translator.ir.datatypes import (
     TableType,
     TupleType,
     Type,
-    is_mutable,
 )
 from translator.ir.traversal import can_fault
 
@@ -38,7 +46,8 @@ def _itself(var: ir.Expr) -> ir.Expr:
 class Source:
     """What a loop runs over: `element(x)` for each x of a set or a list.
 
-    `hashed_in` is set where `in` would hash what it looks for.
+    `hashed_in` is set where `in` would hash what it looks for. `container` is the list or dict
+    whose items Python reads as it goes, and `entry` gives the element for one key of that.
     """
 
     collection: ir.Expr
@@ -46,6 +55,8 @@ class Source:
     element: Callable[[ir.Expr], ir.Expr] = _itself
     owners: frozenset[str] = frozenset()
     hashed_in: type[SetType | MapType] | None = None
+    container: ir.Expr | None = None
+    entry: Callable[[ir.Expr, ir.Expr], ir.Expr] | None = None
 
     def variable(self, target: ast.expr | None, scope: Scope) -> ir.Var:
         if isinstance(target, ast.Tuple) and self.element is not _itself:
@@ -56,11 +67,7 @@ class Source:
 
     def in_order(self, node: ast.AST, scope: Scope) -> ir.Expr:
         if not self.ordered:
-            raise scope.error(
-                node,
-                "this depends on the order of a set or dict, which is not defined",
-                "Loop over sorted(...) of it, or use a set comprehension, all, any or sum.",
-            )
+            raise needs_order(node, scope)
         return self.collection
 
 
@@ -74,6 +81,9 @@ class LoopClause:
         if self.condition == build.TRUE:
             return collection
         return ir.Binder(collection.type, "filter", self.var, collection, self.condition)
+
+    def listed(self) -> ir.Expr:
+        return build.in_any_order(self.source.collection, self.var)
 
 
 def nodes_named(node: ast.expr, scope: Scope) -> ir.Expr | None:
@@ -95,13 +105,13 @@ def source_of(node: ast.expr, scope: Scope, item: Type | None = None) -> Source:
             value, scope
         ):
             return Source(expressions.slice_of(nodes, bounds, scope), ordered=True)
-        case ast.Tuple():
+        case ast.Tuple(elts=parts) if not any(isinstance(it, ast.Starred) for it in parts):
             collection = expressions.collection(node, scope, item and ListType(item))
-        case ast.Call(keywords=[]) if special := _special_source(node, scope):
+        case ast.Call() if special := iterators.special_source(node, scope):
             return special
         case _:
-            collection = expressions.lower(node, scope, item and ListType(item))
-    return source_from(collection, node, scope)
+            collection = expressions.lower_items(node, scope, item and ListType(item))
+    return source_from(as_tuple(collection), node, scope)
 
 
 def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
@@ -109,10 +119,19 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
     match kind := collection.type:
         case SetType():
             return Source(collection, ordered=False, owners=owners, hashed_in=SetType)
-        case ListType():
-            return Source(collection, ordered=True, owners=owners)
+        case ListType(form=form):
+            return Source(collection, form != "bag", owners=owners, container=collection)
         case MapType():
-            return Source(keys_of(collection), ordered=False, owners=owners, hashed_in=MapType)
+            ordered = isinstance(kind, TableType)
+            return Source(
+                keys_of(collection),
+                ordered,
+                _itself,
+                owners,
+                MapType,
+                collection,
+                lambda _, key: key,
+            )
         case TupleType(items):
             common = reduce(join, items)
             parts = (
@@ -126,88 +145,51 @@ def source_from(collection: ir.Expr, node: ast.AST, scope: Scope) -> Source:
 
 
 def is_iterator(node: ast.expr, scope: Scope) -> bool:
-    return any(scope.calls(node, lazy) for lazy in (reversed, enumerate, zip))
+    return any(scope.calls(node, lazy) for lazy in iterators.LAZY)
 
 
-def _range(start: ir.Expr, stop: ir.Expr) -> ir.Expr:
-    return build.op(ListType(INT), "range", start, stop)
+def is_view(node: ast.expr, scope: Scope) -> bool:
+    match node:
+        case ast.Call(func=ast.Attribute(value=owner, attr="keys" | "values" | "items"), args=[]):
+            return not scope.view(owner) and not node.keywords
+    return False
 
 
-def _special_source(node: ast.Call, scope: Scope) -> Source | None:
-    """range, reversed, enumerate, zip, and the views of a dict."""
-    zero = build.integer(0)
-    if scope.calls(node, range):
-        if len(node.args) not in (1, 2):
-            raise scope.error(node, "range takes a stop, or a start and a stop", "Use reversed().")
-        bounds = [zero, *(expressions.lower_as(arg, INT, scope) for arg in node.args)]
-        return Source(_range(*bounds[-2:]), ordered=True)
-    if scope.calls(node, reversed) and len(node.args) == 1:
-        if is_iterator(node.args[0], scope):
-            problem = "an iterator cannot be reversed"
-            raise scope.error(node, problem, "Wrap it in list(...) first.")
-        inner = source_of(node.args[0], scope)
-        items = inner.in_order(node, scope)
-        return replace(inner, collection=build.op(items.type, "reverse", items))
-    counted = scope.calls(node, enumerate) and len(node.args) == 1
-    if counted or (scope.calls(node, zip) and len(node.args) > 1):
-        sources = [source_of(arg, scope) for arg in node.args]
-        sizes = [build.size(source.in_order(node, scope)) for source in sources]
-
-        def at(index: ir.Expr) -> ir.Expr:
-            items = [
-                source.element(expressions.lookup(source.collection, index)) for source in sources
-            ]
-            return build.pack([index, *items] if counted else items)
-
-        shortest = reduce(lambda a, b: build.op(INT, "min", a, b), sizes)
-        owners = frozenset().union(*(source.owners for source in sources))
-        return Source(_range(zero, shortest), True, at, owners)
-    match node.func:
-        case ast.Attribute(value=value, attr="keys" | "values" | "items" as view) if (
-            not scope.view(value) and not node.args
-        ):
-            mapping = expressions.lower(value, scope)
-            if isinstance(mapping.type, MapType):
-                elements: dict[str, Callable[[ir.Expr], ir.Expr]] = {
-                    "keys": _itself,
-                    "values": lambda key: expressions.lookup(mapping, key),
-                    "items": lambda key: build.pack([key, expressions.lookup(mapping, key)]),
-                }
-                keys = source_from(mapping, node, scope)
-                return replace(
-                    keys, element=elements[view], hashed_in=MapType if view == "keys" else None
-                )
-    return None
-
-
-def destructure(target: ast.expr, value: ir.Expr, scope: Scope) -> dict[str, Binding]:
+def destructure(target: ast.expr, value: ir.Expr, scope: Scope) -> dict[str, Local]:
     if isinstance(target, ast.Name):
-        return {target.id: Local(value)}
+        return {target.id: Local(value, place=places.watched(places.place_of(value, scope), scope))}
     if isinstance(target, ast.Tuple | ast.List):
-        parts = zip(target.elts, split(target, value, scope), strict=True)
+        parts = zip(target.elts, split(value, len(target.elts), target, scope), strict=True)
         return {k: v for node, part in parts for k, v in destructure(node, part, scope).items()}
-    raise scope.error(target, "a loop variable must be a name or a tuple of names")
+    raise scope.error(
+        target,
+        "a loop variable must be a name or a tuple of names",
+        "Unpack it on the first line of a for loop.",
+    )
 
 
-def split(target: ast.Tuple | ast.List, value: ir.Expr, scope: Scope) -> list[ir.Expr]:
-    count = len(target.elts)
+def split(value: ir.Expr, count: int, node: ast.AST, scope: Scope) -> list[ir.Expr]:
+    value = as_tuple(value)
+    if isinstance(value.type, OptionalType):
+        coerce(value, value.type.item, node, scope)
     if not isinstance(value.type, TupleType) or len(value.type.items) != count:
-        raise scope.error(target, f"{one(value.type)} cannot be unpacked into {count} names")
+        problem = f"{one(value.type)} cannot be unpacked into {count} names here"
+        raise scope.error(node, problem, "Give it one name, and index that.")
     if isinstance(value, ir.Op) and value.op == "tuple":
         return list(value.args)
     return build.unpack(value, count)
 
 
-def _clauses(generators: list[ast.comprehension], scope: Scope) -> tuple[list[LoopClause], Scope]:
+def clauses_of(generators: list[ast.comprehension], scope: Scope) -> tuple[list[LoopClause], Scope]:
     clauses = []
     for generator in generators:
-        source = source_of(generator.iter, scope)
+        source, check = iterators.checked_source(generator.iter, scope)
         var = source.variable(generator.target, scope)
         if generator.is_async:
             raise scope.error(generator.iter, "async for is not supported", "Remove async.")
         scope = scope.bind(destructure(generator.target, source.element(var), scope))
         scope = replace(scope, is_nested=True)
-        conditions = []
+        conditions = [check(var, build.TRUE)]
         for node in generator.ifs:
             conditions.append(expressions.condition(node, scope))
             scope = scope.assuming(conditions[-1])
@@ -221,7 +203,7 @@ def elements(
     """The loops behind any iterable, and its element. `own` opens a set comprehension too."""
     if isinstance(node, ast.GeneratorExp | ast.ListComp) or (own and isinstance(node, ast.SetComp)):
         assert isinstance(node, Comprehension)
-        clauses, inner = _clauses(node.generators, scope)
+        clauses, inner = clauses_of(node.generators, scope)
         return clauses, lower(node.elt, inner)
     source = source_of(node, scope)
     var = source.variable(None, scope)
@@ -256,7 +238,7 @@ def as_set(clauses: list[LoopClause], element: ir.Expr) -> ir.Expr:
 
 def set_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
     clauses, element = elements(node, scope, hinted(item), own=True)
-    scope.program.types.immutable(element.type, scope.at(node))
+    scope.program.types.hashable(element.type, scope.at(node))
     return as_set(clauses, element)
 
 
@@ -264,44 +246,51 @@ def list_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
     clauses, element = elements(node, scope, hinted(item))
     if element != clauses[-1].var or len(clauses) > 1:
         require_new(element, node, scope)
+    ordered = all(clause.source.ordered for clause in clauses)
+    kind = ListType(element.type, form="list" if ordered else "bag")
+    return gather(clauses, element, kind, LoopClause.listed)
+
+
+def ordered_list_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
+    items = list_of(node, scope, item)
+    if expressions.form_of(items) == "bag":
+        raise needs_order(node, scope)
+    return items
+
+
+def first_of(node: ast.expr, scope: Scope) -> ir.Expr:
+    """A list of the first element, if there is one. No later element is worked out."""
+    clauses, element = elements(node, scope, expressions.lower)
     kind = ListType(element.type)
-    return gather(clauses, element, kind, lambda clause: clause.source.in_order(node, scope))
+    found: ir.Expr = build.op(kind, "list", element)
+    for clause in reversed(clauses):
+        so_far = scope.variables.fresh("first", kind)
+        if clause.condition != build.TRUE:
+            found = build.choose(clause.condition, found, so_far)
+        step = build.choose(build.is_empty(so_far), found, so_far)
+        items = clause.source.in_order(node, scope)
+        found = ir.Fold(kind, clause.var, items, so_far, build.op(kind, "list"), step)
+    return owned_by(shared(element, scope), found, scope)
 
 
-def dict_of(node: ast.DictComp, scope: Scope, hint: Type | None) -> ir.Expr:
-    key_hint, value_hint = hint.parts() if isinstance(hint, MapType) else (None, None)
-    clauses, inner = _clauses(node.generators, scope)
-    key = hinted(key_hint)(node.key, inner)
-    value = require_new(hinted(value_hint)(node.value, inner), node, scope)
-    if len(clauses) > 1 or key != clauses[0].var:
-        raise scope.error(
-            node,
-            "the key of a dict comprehension must be its one loop variable",
-            "Loop over the set of keys, or fill the dict in a for loop.",
-        )
-    return tabulate(clauses[0], value, scope)
-
-
-def tabulate(clause: LoopClause, value: ir.Expr, scope: Scope) -> ir.Expr:
-    kind = scope.program.types.dict_of(clause.var.type, value.type)
-    keys = clause.source.collection
-    if not (isinstance(kind, TableType) and build.is_nodes(clause.kept(keys))):
-        scope.program.types.allow_missing_keys(kind)
-        keys = clause.kept(build.to_set(keys))
-    return ir.Binder(kind, "tabulate", clause.var, keys, value)
+def for_each(name: ir.BinderKind, clauses: list[LoopClause], body: ir.Expr) -> ir.Expr:
+    for clause in reversed(clauses):
+        if name == "all":
+            body = build.implies(clause.condition, body)
+        else:
+            body = build.all_of([clause.condition, body])
+        items = clause.source.collection
+        if not clause.source.ordered and isinstance(items.type, ListType):
+            items = build.to_set(items)
+        body = ir.Binder(BOOL, name, clause.var, items, body)
+    return body
 
 
 def quantified(name: ir.BinderKind, node: ast.expr, scope: Scope) -> ir.Expr:
     clauses, element = elements(node, scope, expressions.condition)
     if clauses[0].source.hashed_in is MapType and not isinstance(node, Comprehension | ast.Call):
         scope.note_slip(node, f"{name}() of a dict tests its keys", "Add .values() or .keys().")
-    body = element
-    for clause in reversed(clauses):
-        if name == "all":
-            body = build.implies(clause.condition, body)
-        else:
-            body = build.all_of([clause.condition, body])
-        body = ir.Binder(BOOL, name, clause.var, clause.source.collection, body)
+    body = for_each(name, clauses, element)
     if isinstance(node, ast.ListComp) and can_fault(body):
         # Python makes the whole list first, so an element after the deciding one can raise.
         decided = build.test("in", ir.Const(BOOL, name == "any"), as_set(clauses, element))
@@ -315,7 +304,7 @@ def summed(node: ast.expr, scope: Scope) -> ir.Expr:
         last = clauses.pop()
         clauses.append(replace(last, condition=build.all_of([last.condition, body])))
         body = build.integer(1)
-    body = coerce(body, INT, node, scope)
+    body = number(body, node, scope)
     for clause in reversed(clauses):
         kept = clause.kept(clause.source.collection)
         is_count = body == build.integer(1)
@@ -336,7 +325,7 @@ def contains(container: ast.expr, member: ast.expr, scope: Scope) -> ir.Expr:
         coerce(value, element.type, member, scope)
     # Python lets a set be looked up in a set, as if it were frozen.
     is_excused = source.hashed_in is SetType and isinstance(value.type, SetType)
-    if source.hashed_in and is_mutable(value.type) and not is_excused:
+    if source.hashed_in and not is_hashable(value.type) and not is_excused:
         problem = f"{one(value.type)} cannot be looked up in a set or among the keys of a dict"
         raise scope.error(member, problem, "Convert it with frozenset(...) or tuple(...).")
     if (

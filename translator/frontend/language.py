@@ -42,9 +42,11 @@ DECORATED_ROLES = (
 )
 _HOMES = {
     **dict.fromkeys(PUBLIC_NAMES, "xval"),
-    **dict.fromkeys(("dataclass", "replace"), "dataclasses"),
-    **dict.fromkeys(("Enum", "auto"), "enum"),
-    **dict.fromkeys(("NewType", "Self"), "typing"),
+    **dict.fromkeys(("dataclass", "field", "replace"), "dataclasses"),
+    **dict.fromkeys(("combinations", "permutations", "product"), "itertools"),
+    "deque": "collections",
+    **dict.fromkeys(("Enum", "IntEnum", "auto"), "enum"),
+    **dict.fromkeys(("Literal", "NamedTuple", "NewType", "Optional", "Self"), "typing"),
 }
 
 
@@ -70,10 +72,10 @@ class Disabled(Exception):
     """A `require` failed: the step cannot be taken."""
 
 
-def require(condition: object) -> None:
+def require(condition: object, reason: str = "") -> None:
     """Allow the step only if `condition` holds. Otherwise nothing it wrote takes effect."""
     if not condition:
-        raise Disabled
+        raise Disabled(reason)
 
 
 def present(value: Item | None) -> Item:

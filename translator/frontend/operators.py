@@ -4,8 +4,18 @@ import ast
 from dataclasses import replace
 
 from translator import ir
-from translator.frontend import eager, expressions, iteration
-from translator.frontend.coercion import Untyped, coerce, join, precedes, required, retyped
+from translator.errors import one
+from translator.frontend import arithmetic, dicts, eager, enums, expressions, iteration
+from translator.frontend.coercion import (
+    Untyped,
+    as_tuple,
+    coerce,
+    join,
+    number,
+    precedes,
+    required,
+    retyped,
+)
 from translator.frontend.scope import Scope
 from translator.ir import build
 from translator.ir.datatypes import (
@@ -17,6 +27,7 @@ from translator.ir.datatypes import (
     NodeType,
     OptionalType,
     SetType,
+    TupleType,
     Type,
     is_mutable,
 )
@@ -37,25 +48,19 @@ _ORDERINGS: dict[type, ir.Operator] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt"
 _FOR_COLLECTIONS: dict[type[Type], str] = {
     SetType: "Join sets with |.",
     ListType: "Use +, remove() or a comprehension.",
-    MapType: "Copy, then update().",
-}
-_FOR_CONDITIONS: dict[type, str] = {
-    ast.BitAnd: "Use `and` for conditions.",
-    ast.BitOr: "Use `or` for conditions.",
-    ast.BitXor: "Use != for conditions, or `not` to flip one.",
-}
-_FOR_NUMBERS: dict[type, str] = {
-    ast.Div: "Use // for integer division.",
-    ast.Pow: "Multiply it out.",
+    MapType: "Join dicts with |.",
 }
 
 
 def unary(node: ast.UnaryOp, scope: Scope) -> ir.Expr:
     if isinstance(node.op, ast.Not):
         return build.negate(expressions.condition(node.operand, scope))
+    operand = expressions.lower(node.operand, scope, INT)
+    value = number(operand, node.operand, scope)
     if isinstance(node.op, ast.Invert):
-        raise scope.error(node, "~ is not supported", "Use `not` for conditions.")
-    value = expressions.lower_as(node.operand, INT, scope)
+        if operand.type == BOOL:
+            raise scope.error(node, "~ makes -1 or -2 of a bool", "Use `not` for conditions.")
+        return build.op(INT, "sub", build.integer(-1), value)
     return value if isinstance(node.op, ast.UAdd) else negative(value)
 
 
@@ -88,10 +93,20 @@ def _operands(
     return first, beside(right, first)
 
 
-def _alike(a: ir.Expr, b: ir.Expr, node: ast.AST, scope: Scope) -> tuple[ir.Expr, ir.Expr]:
+def alike(a: ir.Expr, b: ir.Expr, node: ast.AST, scope: Scope) -> tuple[ir.Expr, ir.Expr]:
     if isinstance(a.type, SetType) and isinstance(b.type, SetType):
         b = retyped(b, a.type.frozen)
+    if TupleType in (type(a.type), type(b.type)):
+        a, b = as_tuple(a), as_tuple(b)
+    if (
+        a.type != b.type
+        and all(it == INT or enums.is_numeric(it) for it in (a.type, b.type))
+        and INT in (a.type, b.type)
+    ):
+        a, b = number(a, node, scope), number(b, node, scope)
     kind = join(a.type, b.type)
+    if isinstance(kind, SetType | ListType) and a.type != b.type:
+        a, b = (build.op(it.type, "copy", it) for it in (a, b))
     return coerce(a, kind, node, scope), coerce(b, kind, node, scope)
 
 
@@ -100,22 +115,37 @@ def binary(node: ast.BinOp, scope: Scope, hint: Type | None) -> ir.Expr:
     a, b = _operands(node.left, node.right, scope, hint)
     operator = type(node.op)
     if isinstance(a.type, SetType) and operator in (*_SET_OPERATORS, ast.BitXor):
-        a, b = _alike(a, coerce(b, required(b.type), node, scope), node, scope)
+        a, b = alike(a, coerce(b, required(b.type), node, scope), node, scope)
         if operator is ast.BitXor:
             either, both = (build.op(a.type, name, a, b) for name in ("union", "intersection"))
             return build.op(a.type, "difference", either, both)
         return build.op(a.type, _SET_OPERATORS[operator], a, b)
     if isinstance(a.type, ListType) and operator is ast.Add:
         return build.op(a.type, "concat", a, coerce(b, a.type, node, scope))
+    if isinstance(a.type, MapType) and operator is ast.BitOr:
+        return dicts.merged(a, b, node, scope)
+    if isinstance(b.type, ListType) and operator is ast.Mult:
+        a, b = b, a
     if isinstance(a.type, ListType) and operator is ast.Mult and not is_mutable(a.type.item):
-        times = build.op(ListType(INT), "range", build.integer(0), coerce(b, INT, node, scope))
+        times = build.op(ListType(INT), "range", build.integer(0), number(b, node, scope))
         k = scope.variables.fresh("k", INT)
         return eager.using(
             a, "items", scope, lambda items: ir.Binder(a.type, "flat_map", k, times, items)
         )
-    if operator in _ARITHMETIC and not isinstance(a.type, ListType | SetType):
-        operands = (coerce(operand, INT, node, scope) for operand in (a, b))
-        return build.op(INT, _ARITHMETIC[operator], *operands)
+    if operator in arithmetic.BIT_OPERATORS and a.type == b.type == BOOL:
+        return arithmetic.on_bools(operator, a, b, scope)
+    if operator not in (ast.Div, ast.MatMult) and not isinstance(a.type, ListType | SetType):
+        a, b = number(a, node, scope), number(b, node, scope)
+        if operator in _ARITHMETIC:
+            return build.op(INT, _ARITHMETIC[operator], a, b)
+        if operator in arithmetic.BIT_OPERATORS:
+            return arithmetic.on_bits(operator, a, b, scope)
+        if operator is ast.Pow:
+            return arithmetic.raised(a, b, node, scope)
+        return arithmetic.shifted(operator, a, b, scope)
+    if operator is ast.Div:
+        problem = "/ gives a float, which can only be compared or rounded"
+        raise scope.error(node, problem, "Use // for integer division.")
     symbol = ast.unparse(ast.BinOp(ast.Name("a"), node.op, ast.Name("b"))).split()[1]
     problem = f"{symbol} is not supported on {a.type} and {b.type}"
     raise scope.error(node, problem, _instead_of(operator, a.type))
@@ -125,8 +155,7 @@ def _instead_of(operator: type, kind: Type) -> str:
     for sort, advice in _FOR_COLLECTIONS.items():
         if isinstance(kind, sort):
             return advice
-    known = _FOR_CONDITIONS if kind == BOOL else _FOR_NUMBERS
-    return known.get(operator, "Use *, // and %, or keep the bits as a set.")
+    return "Use *."
 
 
 def comparison(node: ast.Compare, scope: Scope) -> ir.Expr:
@@ -138,15 +167,22 @@ def _link(left: ast.expr, operator: ast.cmpop, right: ast.expr, scope: Scope) ->
     if isinstance(operator, ast.In | ast.NotIn):
         found = iteration.contains(right, left, scope)
         return found if isinstance(operator, ast.In) else build.negate(found)
-    a, b = _operands(left, right, scope)
+    if arithmetic.is_fractional(left) or arithmetic.is_fractional(right):
+        a, b = arithmetic.comparable(left, right, scope)
+    else:
+        a, b = _operands(left, right, scope)
     if isinstance(operator, ast.Is | ast.IsNot):
         is_none = isinstance(b, ir.Const) and b.value is None
         if not (is_none or b.type == BOOL or isinstance(required(b.type), EnumType)):
             raise scope.error(left, f"`is` on {b.type} asks for identity", "Use == or !=.")
+        if a.type == INT and not is_none:
+            raise scope.error(left, f"an int never is {one(b.type)}", "Use == or !=.")
     if type(operator) not in _ORDERINGS:
         same = equal(a, b, left, scope)
         return same if isinstance(operator, ast.Eq | ast.Is) else build.negate(same)
-    a, b = _alike(a, b, left, scope)
+    a, b = alike(a, b, left, scope)
+    if enums.is_numeric(a.type):
+        a, b = number(a, left, scope), number(b, left, scope)
     if a.type == INT or isinstance(a.type, NodeType):
         return build.test(_ORDERINGS[type(operator)], a, b)
     if isinstance(operator, ast.Gt | ast.GtE):
@@ -161,4 +197,4 @@ def _link(left: ast.expr, operator: ast.cmpop, right: ast.expr, scope: Scope) ->
 def equal(a: ir.Expr, b: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
     if isinstance(b, ir.Const) and b.value is None:
         b = replace(b, type=OptionalType(required(a.type)))
-    return build.test("eq", *_alike(a, b, node, scope))
+    return build.test("eq", *alike(a, b, node, scope))

@@ -1,14 +1,14 @@
 """`match` patterns and `isinstance`."""
 
 import ast
-import dataclasses
 from typing import Any
 
 from translator import ir
 from translator.errors import one
-from translator.frontend import eager, expressions, operators
+from translator.frontend import eager, expressions, operators, records
 from translator.frontend.annotations import union_members
-from translator.frontend.coercion import required
+from translator.frontend.classes import field_names, is_record_class
+from translator.frontend.coercion import as_tuple, required
 from translator.frontend.scope import Scope
 from translator.ir import build
 from translator.ir.datatypes import (
@@ -19,6 +19,7 @@ from translator.ir.datatypes import (
     RecordType,
     TupleType,
     Type,
+    Variant,
 )
 from translator.ir.instances import suggestion
 
@@ -33,10 +34,19 @@ def is_instance(value: ir.Expr, classes: ast.expr, scope: Scope) -> ir.Expr:
     for cls in wanted:
         record = scope.program.types.record(cls, scope.at(classes))
         if record != value.type:
-            raise scope.error(classes, f"{one(value.type)} is never {one(cls.__name__)}")
+            raise scope.error(
+                classes,
+                f"{one(value.type)} is never {one(cls.__name__)}",
+                "Put both in one union, or drop the test.",
+            )
     if isinstance(value.type, RecordType) and not value.type.is_union:
         return eager.ignoring(value, build.TRUE)
-    return build.any_of(build.test("is_variant", value, detail=cls) for cls in wanted)
+    return records.is_among(value, [it for cls in wanted for it in _variants(cls, value.type)])
+
+
+def _variants(cls: type, kind: Type) -> list[Variant]:
+    assert isinstance(kind, RecordType)
+    return [variant for variant in kind.variants if issubclass(variant.written, cls)]
 
 
 def _classes(node: ast.expr, scope: Scope) -> list[Any]:
@@ -47,7 +57,7 @@ def _classes(node: ast.expr, scope: Scope) -> list[Any]:
             return _classes(left, scope) + _classes(right, scope)
     found = scope.static(node)
     classes = list(union_members(found) or [found])
-    if not all(isinstance(cls, type) and dataclasses.is_dataclass(cls) for cls in classes):
+    if not all(map(is_record_class, classes)):
         raise scope.error(node, f"{ast.unparse(node)} is not a dataclass", "Types are fixed here.")
     return classes
 
@@ -78,7 +88,7 @@ def lower_pattern(pattern: ast.pattern, value: ir.Expr, scope: Scope) -> tuple[i
             fields = _field_patterns(pattern, value.type, scope)
             return _each(test, [(it, build.field(value, name)) for name, it in fields], scope)
         case ast.MatchSequence(patterns=parts):
-            return _sequence(pattern, parts, value, scope)
+            return _sequence(pattern, parts, as_tuple(value), scope)
     raise scope.error(pattern, "this pattern is not supported", "Use if and elif.")
 
 
@@ -111,7 +121,7 @@ def _field_patterns(
     by_position = getattr(cls, "__match_args__", ())[: len(pattern.patterns)]
     if not isinstance(cls, type) or len(by_position) < len(pattern.patterns):
         raise scope.error(pattern, f"{ast.unparse(pattern)} does not fit a dataclass's fields")
-    fields = dict(kind.variant(cls).fields)
+    fields = field_names(cls)
     names = [*by_position, *pattern.kwd_attrs]
     for name in names:
         if name not in fields:
@@ -120,7 +130,18 @@ def _field_patterns(
         if names.count(name) > 1:
             problem = f"this pattern gives {name} twice"
             raise scope.error(pattern, problem, "Give it by position or by name.")
-    return list(zip(names, [*pattern.patterns, *pattern.kwd_patterns], strict=True))
+    attributes = _variants(cls, kind)[0].attributes
+    for name in names:
+        if any(it.attributes[name] != attributes[name] for it in _variants(cls, kind)):
+            problem = f"{name} has several types in the subclasses of {cls.__name__}"
+            raise scope.error(pattern, problem, "Give each subclass a case of its own.")
+    return list(
+        zip(
+            (attributes[name][0] for name in names),
+            [*pattern.patterns, *pattern.kwd_patterns],
+            strict=True,
+        )
+    )
 
 
 def _sequence(
@@ -156,7 +177,9 @@ def is_exhaustive(cases: list[ast.match_case], kind: Type, scope: Scope) -> bool
             case ast.MatchAs(pattern=inner) if inner:
                 return covered(inner)
             case ast.MatchClass(patterns=a, kwd_patterns=b) if all(map(always, a + b)):
-                return [scope.static(pattern.cls)]
+                cls = scope.static(pattern.cls)
+                variants = getattr(required(kind), "variants", ()) if isinstance(cls, type) else ()
+                return [it.cls for it in variants if issubclass(it.written, cls)]
             case ast.MatchValue(value=node):
                 return [scope.static(node)]
             case ast.MatchSingleton(value=literal):

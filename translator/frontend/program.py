@@ -3,23 +3,36 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import reduce
 from types import FunctionType, NoneType
 from typing import Any, Self
 
 from translator import ir
 from translator.errors import Location, SpecError, one
-from translator.frontend import expressions, statements
+from translator.frontend import expressions, records, statements
 from translator.frontend.aliasing import CONSTANT, shared
-from translator.frontend.annotations import Discoveries, Types, hints_of, local_types
+from translator.frontend.annotations import Discoveries, Types, Unreadable, hints_of, local_types
+from translator.frontend.coercion import Untyped, coerce, join, required
 from translator.frontend.flow import Flow, Returning
 from translator.frontend.language import CLAIM_ROLES, LeadsTo, Spec, mark_of
-from translator.frontend.scope import Binding, Local, OpenFunction, Scope, Variables, View
+from translator.frontend.mistakes import Consequence, Mistakes
+from translator.frontend.scope import (
+    MISTAKEN,
+    Binding,
+    Local,
+    OpenFunction,
+    Scope,
+    Unavailable,
+    Variables,
+    View,
+)
+from translator.frontend.signatures import signature_of
 from translator.frontend.simplify import simplify
 from translator.frontend.sources import FunctionNode, Sources
 from translator.ir import build
-from translator.ir.datatypes import BOOL, STR, OptionalType, Type
+from translator.ir.datatypes import BOOL, STR, ListType, OptionalType, Type
 from translator.ir.instances import suggestion
 from translator.ir.transforms import StatePassing
 from translator.ir.traversal import walk
@@ -27,6 +40,11 @@ from translator.ir.traversal import walk
 
 def doc_of(documented: Any) -> str:
     return inspect.cleandoc(documented.__doc__ or "")
+
+
+def _returned_by(function: FunctionNode) -> list[ast.expr]:
+    values = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    return [value for value in values if value and ast.unparse(value) != "None"]
 
 
 class Program:
@@ -38,6 +56,11 @@ class Program:
         self.variables: dict[str, ir.Field] = {}
         self.actions: dict[str, ir.Action] = {}
         self.comparisons: dict[Type, ir.Function] = {}
+        self.mistakes = Mistakes()
+        self.mistaken_members: set[str] = set()
+        self.printing: set[FunctionType] = set()
+        self.effects: dict[FunctionType, bool] = {}
+        self._inferred: dict[tuple[FunctionType, View | Type | None], Type] = {}
         self.translated: set[FunctionNode] = set()
         # Reported at the end, since a type that makes one a slip may still be revised.
         self.slips: list[SpecError] = []
@@ -45,6 +68,7 @@ class Program:
         self.returns_new: set[ir.Function] = set()
         self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}
         self.state_passing = StatePassing(self.variables)
+        self._asking: set[FunctionType] = set()
         self._calling: list[FunctionType] = []
         for names in (local_types(cls), *sources.modules.values()):
             self.types.learn_aliases(names)
@@ -55,11 +79,13 @@ class Program:
         if name in ("refused", "expect", "expect_stuck"):
             advice = "Use assert, or an @invariant."
             raise scope.error(node, f"{name} belongs in a @scenario", advice)
-        if not hasattr(self.cls, name):
+        if not hasattr(self.cls, name) or name in self.mistaken_members:
             raise self.undeclared(name, node, scope)
         return inspect.getattr_static(self.cls, name)
 
     def undeclared(self, name: str, node: ast.AST, scope: Scope) -> SpecError:
+        if name in self.mistaken_members:
+            return Consequence(scope.at(node), f"{name} has a mistake")
         own = [it for it in dir(self.cls) if it not in dir(Spec) and it != name]
         advice = suggestion(name, dict.fromkeys([*self.variables, *self.parameters, *own]))
         if not advice.startswith("Did"):
@@ -68,7 +94,11 @@ class Program:
 
     def action(self, name: str, at: Location) -> ir.Action:
         if name not in self.actions:
-            raise SpecError(at, f"{name} is not an @action", suggestion(name, self.actions))
+            mark = mark_of(getattr(self.cls, name, None))
+            is_mistaken = self.mistakes and mark and mark.role == "action"
+            raise (Consequence if is_mistaken else SpecError)(
+                at, f"{name} is not an @action", suggestion(name, self.actions)
+            )
         return self.actions[name]
 
     def choose(self, condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
@@ -105,44 +135,124 @@ class Program:
         at = Location(OpenFunction.of(function).path, syntax.lineno)
         if syntax.args.vararg or syntax.args.kwarg:
             raise SpecError(at, "*args and **kwargs are not supported", "Name each argument.")
-        names = list(inspect.signature(function, follow_wrapped=False).parameters)
-        hints = hints_of(function, self.cls, at)
+        names = list(signature_of(function).parameters)
+        hints = hints_of(function, self.cls)
+        for name in hints.keys() - names[int(has_receiver) :]:
+            if isinstance(hints[name], Unreadable):
+                self.mistakes.note(hints[name].at(at))
         if has_receiver and (not names or (names[0] in hints and names[0] != "self")):
             raise SpecError(
                 at, f"{function.__name__} has no self", "Add self as its first argument."
             )
         receiver = names.pop(0) if has_receiver else ""
-        mark = mark_of(function)
         kinds: dict[str, Any] = {}
+        written = {it.arg: it for it in ast.walk(syntax.args) if isinstance(it, ast.arg)}
         for name in names:
-            if mark and mark.role == "step_property" and hints.get(name, Self) in (Self, self.cls):
-                kinds[name] = View(after=True)
-            elif hints.get(name) in (Self, self.cls):
-                advice = f"Drop it, and call the method on it: {name}.{function.__name__}(...)."
-                raise SpecError(at, f"{name} is a state, which only a @step_property takes", advice)
-            elif name in hints:
-                kinds[name] = self.types.resolve(hints[name], at)
-            else:
-                raise SpecError(at, f"{name} has no type", f"Annotate it, as in: {name}: Node")
+            kinds[name] = MISTAKEN
+            here = Scope(self, OpenFunction.of(function), Variables(), {}).at(written[name])
+            with self.mistakes.noting():
+                kinds[name] = self._argument_type(function, name, hints, here)
         return syntax, receiver, kinds
+
+    def _argument_type(
+        self, function: FunctionType, name: str, hints: dict[str, Any], at: Location
+    ) -> View | Type:
+        mark = mark_of(function)
+        if mark and mark.role == "step_property" and hints.get(name, Self) in (Self, self.cls):
+            return View(after=True)
+        if hints.get(name) in (Self, self.cls):
+            advice = f"Drop it, and call the method on it: {name}.{function.__name__}(...)."
+            raise SpecError(at, f"{name} is a state, which only a @step_property takes", advice)
+        if name not in hints:
+            raise SpecError(at, f"{name} has no type", f"Annotate it, as in: {name}: Node")
+        return self.types.resolve(hints[name], at)
 
     def is_procedure(self, method: FunctionType) -> bool:
         return self._result(method) is NoneType
 
+    def is_stated_by_asserts(self, method: FunctionType) -> bool:
+        """Whether it is a claim that returns nothing, and is false where an assert fails."""
+        mark, syntax = mark_of(method), self.sources.syntax_of(method)
+        if not (mark and syntax and mark.role in ("invariant", "law", "step_property")):
+            return False
+        lines = {type(node) for node in ast.walk(syntax)}
+        return ast.Assert in lines and ast.Raise not in lines and not _returned_by(syntax)
+
     def _result(self, function: FunctionType) -> Any:
+        """The annotation of what it returns, or `Any` if that has to be inferred."""
         at = Location(OpenFunction.of(function).path, function.__code__.co_firstlineno)
         mark = mark_of(function)
         if mark is not None:
             if mark.role == "scenario":
-                raise SpecError(at, "only another scenario can call a @scenario")
+                raise SpecError(at, "only another scenario can call a @scenario", "Call its steps.")
             return {"action": NoneType, "initial": NoneType, "reduction": NoneType}.get(
                 mark.role, LeadsTo if mark.role == "progress" else bool
             )
-        hints = hints_of(function, self.cls, at)
-        if "return" not in hints:
-            advice = "Annotate it: -> bool, or -> None if it changes the state."
-            raise SpecError(at, f"{function.__name__} does not say what it returns", advice)
-        return hints["return"]
+        if "return" in (hints := hints_of(function, self.cls)):
+            return hints["return"]
+        returned = _returned_by(self.syntax(function, at))
+        return NoneType if all(map(self._calls_procedure, returned)) else Any
+
+    def _calls_procedure(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Name("self"), attr=name)):
+                method = getattr(self.cls, name, None)
+                if isinstance(method, FunctionType) and method not in self._asking:
+                    self._asking.add(method)
+                    try:
+                        return self.is_procedure(method)
+                    finally:
+                        self._asking.remove(method)
+        return False
+
+    def result_type(
+        self, function: FunctionType, at: Location, receiver: View | Type | None
+    ) -> Type:
+        result = self._result(function)
+        if result in (NoneType, LeadsTo):
+            raise SpecError(
+                at,
+                f"{function.__name__} gives no value that can be used here",
+                "Call a method that returns None on a line of its own, in an action.",
+            )
+        own = Location(OpenFunction.of(function).path, self.syntax(function, at).lineno)
+        if result is not Any:
+            return self.types.resolve(result, own)
+        if (function, receiver) not in self._inferred:
+            self._inferred[function, receiver] = self._infer(function, at, receiver)
+        return self._inferred[function, receiver]
+
+    def _infer(self, function: FunctionType, at: Location, receiver: View | Type | None) -> Type:
+        syntax, _, scope = self.open(function, at, receiver)
+        found: list[Type | None] = []
+
+        def lower_result(node: ast.Return, now: Scope) -> ir.Expr:
+            if node.value is None or ast.unparse(node.value) == "None":
+                found.append(None)
+            else:
+                with suppress(Untyped):
+                    found.append(expressions.lower(node.value, now).type)
+            return build.TRUE
+
+        def on_end(now: Scope) -> ir.Expr:
+            found.append(None)
+            return build.TRUE
+
+        self.enter(function, at)
+        try:
+            flow = Flow(
+                on_end, lambda *_: build.TRUE, Returning(BOOL, lower_result), writes_state=True
+            )
+            statements.lower_block(
+                syntax.body if isinstance(syntax, ast.FunctionDef) else [], scope, flow
+            )
+        finally:
+            self.leave()
+        if not any(found):
+            problem = f"{function.__name__} does not say what it returns"
+            raise scope.doubt(syntax, problem, "Annotate it, as in: -> set[Node]")
+        kind = reduce(join, filter(None, found))
+        return OptionalType(required(kind)) if None in found else kind
 
     def enter(self, function: FunctionType, at: Location) -> int:
         if function in self._calling:
@@ -173,12 +283,17 @@ class Program:
         bindings: dict[str, Binding] = {}
         args = []
         for name, kind in ({own: receiver, **kinds} if own else kinds).items():
-            if isinstance(kind, View):
+            if isinstance(kind, View | Unavailable):
                 bindings[name] = kind
+                variables.has_mistake |= kind is MISTAKEN
             else:
                 args.append(variables.borrowing(name, kind, CONSTANT))
                 bindings[name] = Local(args[-1], kind)
-        return syntax, tuple(args), Scope(self, OpenFunction.of(function), variables, bindings)
+        scope = Scope(self, OpenFunction.of(function), variables, bindings)
+        hints = hints_of(function, self.cls)
+        for arg in args:
+            scope = records.narrowed(arg, hints.get(arg.name), scope)
+        return syntax, tuple(args), scope
 
     def function(
         self, original: FunctionType, at: Location, receiver: View | Type | None
@@ -186,16 +301,9 @@ class Program:
         key = (original, receiver)
         if key not in self._functions:
             self.syntax(original, at)
-            result = self._result(original)
-            if result in (NoneType, LeadsTo):
-                raise SpecError(
-                    at,
-                    f"{original.__name__} gives no value that can be used here",
-                    "Call a method that returns None on a line of its own, in an action.",
-                )
             mark = mark_of(original)
             role: Any = "holds" if mark and mark.role in CLAIM_ROLES else ""
-            kind = self.types.resolve(result, at)
+            kind = self.result_type(original, at, receiver)
             self._functions[key] = self.lower_function(original, at, receiver, kind, role)
         return self._functions[key]
 
@@ -210,14 +318,26 @@ class Program:
     ) -> ir.Function:
         """`select` picks the part of each returned expression that this function stands for."""
         syntax, args, scope = self.open(original, at, receiver)
-        all_new = True
+        unordered: list[ir.Expr] = []
+        all_new, by_asserts = True, self.is_stated_by_asserts(original)
 
         def lower_result(node: ast.Return, now: Scope) -> ir.Expr:
             nonlocal all_new
             returned = select(node.value or ast.copy_location(ast.Constant(None), node), now)
             if kind == BOOL:
-                return expressions.verdict(returned, now)
-            value = expressions.lower_as(returned, kind, now)
+                return build.TRUE if by_asserts else expressions.verdict(returned, now)
+            if str(kind).startswith(("list[", "unordered list[")):
+                value = expressions.lower_items(returned, now, kind)
+                if (
+                    expressions.form_of(value) == "bag"
+                    and str(kind).startswith("list[")
+                    and not mark_of(original)
+                ):
+                    unordered.append(value)
+                    return ir.Const(kind, ())
+                value = coerce(value, kind, returned, now)
+            else:
+                value = expressions.lower_as(returned, kind, now)
             local = now.locals.get(getattr(returned, "id", ""))
             all_new &= not shared(value, now) or (isinstance(local, Local) and local.owned)
             return value
@@ -227,22 +347,30 @@ class Program:
             return value
 
         def on_end(now: Scope) -> ir.Expr:
+            if by_asserts:
+                return build.TRUE
             if isinstance(kind, OptionalType):
                 return ir.Const(kind, None)
             problem = f"{original.__name__} can end without returning {one(kind)}"
-            advice = "End every path with a return" + (", not an assert." if role else ".")
-            raise now.error(syntax, problem, advice)
+            self.mistakes.note(now.doubt(syntax, problem, "End every path with a return."))
+            return ir.Const(kind, None)
 
+        body: ir.Expr = ir.Const(kind, None)
         self.enter(original, at)
         try:
             lines = syntax.body if isinstance(syntax, ast.FunctionDef) else []
-            flow = Flow(on_end, on_return, Returning(kind, lower_result))
-            body = statements.lower_block(lines, scope, flow)
+            flow = Flow(on_end, on_return, Returning(kind, lower_result, by_asserts))
+            with self.mistakes.noting():
+                body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()
+        if unordered:
+            return self.lower_function(
+                original, at, receiver, ListType(kind.parts()[0], form="bag"), role
+            )
         # Simplifying drops conversions such as frozenset(...), which callers must still see.
         body = replace(simplify(body, scope.at(syntax)), type=kind)
         function = ir.Function(original.__name__, doc_of(original), args, body, role)
-        if all_new:
+        if all_new or scope.variables.has_mistake:
             self.returns_new.add(function)
         return function

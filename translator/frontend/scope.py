@@ -4,7 +4,7 @@ import ast
 import builtins
 import inspect
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FunctionType
@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, Self
 from translator import ir
 from translator.errors import Location, SpecError
 from translator.frontend.language import import_advice
-from translator.ir.datatypes import Type
+from translator.frontend.mistakes import Consequence
+from translator.ir.datatypes import RecordType, Type
 from translator.ir.instances import suggestion
 
 if TYPE_CHECKING:
@@ -23,12 +24,36 @@ NOT_STATIC = object()
 
 
 @dataclass(frozen=True)
+class Keys:
+    """In a path: which keys or positions a collection has. Storing to `known` adds none."""
+
+    known: ir.Expr | None = None
+
+
+Step = ir.Expr | str | Keys | None
+"""A key, an index or a field's name. None stands for any."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A part of a state variable. `name` is stale once another object may have been put there."""
+
+    variable: str
+    path: tuple[Step, ...] = ()
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Local:
-    """`owned` says that no other name refers to its mutable value, so it may be changed."""
+    """`owned` says that no other name refers to its mutable value, so it may be changed.
+
+    With a `place` it is a name for a part of the state, and changes that.
+    """
 
     value: ir.Expr
     declared: Type | None = None
     owned: bool = False
+    place: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -44,6 +69,8 @@ class Unavailable:
     advice: str
 
 
+MISTAKEN = Unavailable("is set by a line that has a mistake", "")
+
 Binding = Local | View | Unavailable
 
 
@@ -54,7 +81,9 @@ class Variables:
     counts: dict[str, int] = field(default_factory=dict)
     roots: dict[str, frozenset[str]] = field(default_factory=dict)
     borrowers: set[str] = field(default_factory=set)
+    places: list[Place] = field(default_factory=list)
     statements: int = 0
+    has_mistake: bool = False
 
     def fresh(self, label: str, kind: Type) -> ir.Var:
         count = self.counts[label] = self.counts.get(label, 0) + 1
@@ -93,7 +122,8 @@ class Scope:
 
     `present` holds optionals known not to be None, and `stale` the variables that refer to a
     mutable value which has since been changed. Inside a comprehension or a lambda, which Python
-    runs as a function of its own, `is_nested` is true.
+    runs as a function of its own, `is_nested` is true. `ruled_out` pairs a value of a union with
+    each class that it is known not to have.
     """
 
     program: "Program"
@@ -104,9 +134,16 @@ class Scope:
     present: frozenset[ir.Expr] = frozenset()
     stale: frozenset[str] = frozenset()
     is_nested: bool = False
+    ruled_out: frozenset[tuple[ir.Expr, type]] = frozenset()
 
     def at(self, node: ast.AST) -> Location:
-        return Location(self.frame.path, getattr(node, "lineno", 1))
+        line, start = getattr(node, "lineno", 1), getattr(node, "col_offset", None)
+        end = (
+            getattr(node, "end_col_offset", None)
+            if getattr(node, "end_lineno", 0) == line
+            else None
+        )
+        return Location(self.frame.path, line, None if start is None else (start, end))
 
     def located(self, expr: ir.Expr, node: ast.AST) -> ir.Expr:
         return expr if expr.location else replace(expr, location=self.at(node))
@@ -114,14 +151,42 @@ class Scope:
     def error(self, node: ast.AST, problem: str, advice: str = "") -> SpecError:
         return SpecError(self.at(node), problem, advice)
 
+    def doubt(self, node: ast.AST, problem: str, advice: str) -> SpecError:
+        """An error that a line which was passed over for its mistake may have prevented."""
+        kind = Consequence if self.variables.has_mistake else SpecError
+        return kind(self.at(node), problem, advice)
+
     def note_slip(self, node: ast.AST, problem: str, advice: str) -> None:
         self.program.slips.append(self.error(node, problem, advice))
 
     def bind(self, bindings: Mapping[str, Binding]) -> Self:
         return replace(self, locals={**self.locals, **bindings})
 
+    def naming(self, value: ir.Expr, node: ast.AST) -> tuple[ast.Name, Self]:
+        """Syntax that stands for a lowered value, and the scope in which it does."""
+        name = self.unused_name(node)
+        return name, self.bind({name.id: Local(value)})
+
+    def unused_name(self, node: ast.AST) -> ast.Name:
+        """In a message it reads as the node does."""
+        name = ast.unparse(node) + " "
+        while name in self.locals:
+            name += " "
+        return ast.copy_location(ast.Name(name, ast.Load()), node)
+
+    def without(self, names: Collection[str]) -> Self:
+        return replace(self, locals={k: v for k, v in self.locals.items() if k not in names})
+
+    def knowing_the_same(self, value: ir.Expr, name: ir.Expr) -> Self:
+        """What is known of which variant a value is holds for its new name too."""
+        known = {(name, cls) for subject, cls in self.ruled_out if subject == value}
+        return replace(self, ruled_out=self.ruled_out | known)
+
     def assuming(self, condition: ir.Expr, holds: bool = True) -> Self:
-        return replace(self, present=self.present | _shown_present(condition, holds))
+        present = self.present | _shown_present(condition, holds)
+        return replace(
+            self, present=present, ruled_out=self.ruled_out | _ruled_out(condition, holds)
+        )
 
     def read(self, name: str, view: View) -> ir.Expr:
         variable = self.program.variables[name]
@@ -152,7 +217,9 @@ class Scope:
 
     def _undefined(self, node: ast.Name, is_local: bool) -> SpecError:
         name, program = node.id, self.program
-        if name in program.variables or name in program.parameters or hasattr(program.cls, name):
+        if name in (*program.variables, *program.parameters, *program.mistaken_members) or hasattr(
+            program.cls, name
+        ):
             return self.error(node, f"{name} is not defined", f"Write self.{name}.")
         if is_local:
             advice = "Set it first. What lasts between steps must be a state variable."
@@ -182,4 +249,16 @@ def _shown_present(condition: ir.Expr, holds: bool) -> frozenset[ir.Expr]:
             return frozenset().union(*(_shown_present(arg, holds) for arg in args))
         case ir.Op(op="eq" | "ne" as name, args=(value, ir.Const(value=None))):
             return frozenset([value] if holds == (name == "ne") else [])
+    return frozenset()
+
+
+def _ruled_out(condition: ir.Expr, holds: bool) -> frozenset[tuple[ir.Expr, type]]:
+    match condition:
+        case ir.Op(op="not", args=(inner,)):
+            return _ruled_out(inner, not holds)
+        case ir.Op(op="and" | "or" as name, args=args):
+            first, *others = (_ruled_out(arg, holds) for arg in args)
+            return first.union(*others) if holds == (name == "and") else first.intersection(*others)
+        case ir.Op(op="is_variant", args=(ir.Expr(RecordType(_, variants)) as value,), detail=cls):
+            return frozenset((value, it.cls) for it in variants if (it.cls is cls) != holds)
     return frozenset()

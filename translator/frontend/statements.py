@@ -3,29 +3,40 @@
 import ast
 from dataclasses import replace
 from functools import partial
-from types import FunctionType
-from typing import Any
+from typing import assert_never
 
 from translator import ir
 from translator.errors import SpecError, translator_fault
-from translator.frontend import assignments, calls, expressions, language, patterns
+from translator.frontend import (
+    assignments,
+    calls,
+    effects,
+    expressions,
+    language,
+    messages,
+    methods,
+    patterns,
+    procedures,
+    unpacking,
+)
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Revised
 from translator.frontend.assignments import WithValue
+from translator.frontend.coercion import required
 from translator.frontend.flow import Flow, LeavesEarly, branches, guard
 from translator.frontend.loops import loop
-from translator.frontend.scope import Local, OpenFunction, Scope, Unavailable, View
+from translator.frontend.mistakes import Abandoned
+from translator.frontend.scope import MISTAKEN, Local, Scope, Unavailable
+from translator.frontend.signatures import annotations_of
 from translator.ir import build
-from translator.ir.datatypes import OptionalType, Type, is_mutable
+from translator.ir.datatypes import BOOL, OptionalType, Type, is_mutable
 
 MOST_STATEMENTS = 20_000
 
 _INSTEAD: dict[type[ast.stmt], tuple[str, str]] = {
     ast.While: ("a while loop", "Use `for _ in range(bound)` with an if, or one action per turn."),
-    ast.For: ("else after a loop", "Set a flag in the loop, and test it afterwards."),
-    ast.Delete: ("del of several items", "Delete one at a time."),
     ast.Try: ("try", "Test the condition first, with if or require."),
-    ast.Raise: ("raise", "Use require(...) to disable the step, or assert to report a bug."),
+    ast.Raise: ("this raise", "Use require(...) to disable the step, or assert to report a bug."),
     ast.With: ("with", "An action is already atomic."),
     ast.Global: ("global", "Keep what changes in a state variable."),
     ast.Nonlocal: ("nonlocal", "Keep what changes in a state variable."),
@@ -42,18 +53,79 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
     first, rest = statements[0], statements[1:]
     scope.variables.statements += 1
     if scope.variables.statements > MOST_STATEMENTS:
-        raise scope.error(
-            first,
-            "this function has too many paths through it",
-            "Move guards and early returns to the top, or split it into helpers.",
+        advice = "Move guards and early returns to the top, or split it into helpers."
+        scope.program.mistakes.note(
+            scope.doubt(first, "this function has too many paths through it", advice)
         )
-    after = flow.followed_by(lambda now: lower_block(rest, now, flow)) if rest else flow
+        raise Abandoned
+    is_passed = False
+
+    def go_on(now: Scope) -> ir.Expr:
+        nonlocal is_passed
+        is_passed = True
+        result = lower_block(rest, now, flow)
+        is_passed = False
+        return result
+
+    after = flow.followed_by(go_on) if rest else replace(flow, then=go_on)
     try:
-        return scope.located(_statement(first, scope, after), first)
-    except (SpecError, LeavesEarly, Revised, RecursionError):
+        return scope.located(_with_effects(first, scope, after), first)
+    except (LeavesEarly, Revised, Abandoned, RecursionError):
         raise
+    except SpecError as error:
+        scope.program.mistakes.note(error)
     except Exception as error:
-        raise translator_fault(scope.at(first), error) from error
+        # What stands in for a mistaken line need not fit what follows.
+        if not scope.program.mistakes:
+            scope.program.mistakes.note(translator_fault(scope.at(first), error))
+        raise Abandoned from error
+    scope.variables.has_mistake = True
+    if is_passed:
+        raise Abandoned
+    with scope.program.mistakes.noting():
+        return _passed_over(first, scope, after)
+    raise Abandoned
+
+
+def _passed_over(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
+    """Goes on after a mistake, to find the others. The result is never used."""
+    cases = [case.body for case in node.cases] if isinstance(node, ast.Match) else []
+    blocks = [getattr(node, part, []) for part in ("body", "orelse")] + cases
+    bound = (
+        it.id if isinstance(it, ast.Name) else getattr(it, "name", None)
+        for it in ast.walk(node)
+        if not isinstance(it, ast.Name) or isinstance(it.ctx, ast.Store)
+    )
+    scope = scope.bind(
+        {name: MISTAKEN for name in bound if name and not scope.view(ast.Name(name))}
+    )
+    if isinstance(node, ast.If | ast.For | ast.While | ast.Match | ast.With | ast.Try):
+        aside = Flow(
+            _nothing, _nothing, flow.result, _nothing, _nothing, writes_state=flow.writes_state
+        )
+        for block in blocks:
+            with scope.program.mistakes.noting():
+                lower_block(block, scope, aside)
+    if isinstance(node, ast.Return):
+        return flow.on_return(
+            node, ir.Const(flow.result.type, None) if flow.result else None, scope
+        )
+    return flow.then(scope)
+
+
+def _nothing(*_: object) -> ir.Expr:
+    return ir.Const(BOOL, None)
+
+
+def _with_effects(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
+    if isinstance(node, ast.Return) and isinstance(node.value, ast.Call) and not flow.result:
+        callee = procedures.callee_of(node.value, scope)
+        if callee and scope.program.is_procedure(callee.function):
+            line = ast.copy_location(ast.Expr(node.value), node)
+            return _with_effects(
+                line, scope, replace(flow, then=partial(flow.on_return, node, None), is_last=False)
+            )
+    return effects.hoisted(node, scope, flow, _with_effects) or _statement(node, scope, flow)
 
 
 def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
@@ -66,46 +138,99 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             return flow.on_continue(scope)
         case ast.Break():
             return flow.on_break(scope)
-        case ast.Assert(test=test, msg=message):
-            if message and _is_condition(message, scope):
-                problem = "what follows the comma is only the message of this assert"
-                raise scope.error(message, problem, "Join the conditions with `and`.")
-            condition = expressions.condition(test, scope)
-            rest = flow.then(scope.assuming(condition))
-            return ir.Assert(rest.type, condition, rest)
+        case ast.Assert(test=ast.Constant(False)) if not (flow.result and flow.result.by_asserts):
+            return _fail(node, scope, flow)
+        case ast.Assert():
+            return _assert(node, scope, flow)
+        case ast.Raise(exc=error, cause=None) if error and _is_exception(error, scope):
+            return _fail(node, scope, flow)
+        case ast.Expr(value=call) if scope.calls(call, assert_never):
+            return _fail(node, scope, flow)
         case ast.Expr(value=ast.Call() as call):
             return _call(call, scope, flow)
         case ast.Expr(value=value):
             expressions.lower(value, scope)
             is_test = isinstance(value, ast.Compare)
-            advice = "Use = to assign, or require(...) for a guard." if is_test else ""
+            advice = (
+                "Use = to assign, or require(...) for a guard."
+                if is_test
+                else "Assign it, or remove it."
+            )
             raise scope.error(node, "the value of this expression is not used", advice)
         case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(
             targets
-        ) == len(values):
+        ) == len(values) and not unpacking.has_star([*targets, *values]):
             return assignments.assign_together(targets, values, scope, flow)
         case ast.Assign(targets=[target], value=value):
-            kind = assignments.declared_type(target, scope)
             store = partial(assignments.assign, target, flow=flow)
-            return _evaluate(value, kind, scope, flow, store)
-        case ast.Assign():
-            raise scope.error(node, "a = b = value is not supported", "Assign one at a time.")
+            if effects.is_effect(value, scope, flow):
+                return effects.evaluate(value, scope, flow, store)
+            kind = assignments.declared_type(target, scope)
+            is_local = isinstance(target, ast.Name | ast.Tuple | ast.List)
+            return store(
+                (expressions.lower_items if is_local else expressions.lower)(value, scope, kind),
+                scope,
+            )
+        case ast.Assign(targets=targets, value=value):
+            return assignments.assign_each(targets, value, scope, flow)
         case ast.AnnAssign():
             return _declare(node, scope, flow)
         case ast.AugAssign():
             return assignments.augment(node, scope, flow)
         case ast.Delete(targets=[target]):
             return assignments.delete(target, scope, flow)
+        case ast.Delete(targets=targets):
+            lines: list[ast.stmt] = [ast.copy_location(ast.Delete([it]), node) for it in targets]
+            return lower_block(lines, scope, flow)
         case ast.If():
             return branches(partial(_if, node), node, scope, flow)
         case ast.Match():
             return _evaluate(node.subject, None, scope, flow, partial(_match, node, flow))
-        case ast.For(orelse=[]):
-            return loop(node, partial(lower_block, node.body), scope, flow)
+        case ast.For():
+            return loop(
+                node,
+                partial(lower_block, node.body),
+                partial(lower_block, node.orelse),
+                scope,
+                flow,
+            )
     what, advice = _INSTEAD.get(
         type(node), ("this statement", "Use assignment, if, match and for.")
     )
     raise scope.error(node, f"{what} is not supported", advice)
+
+
+def _assert(node: ast.Assert, scope: Scope, flow: Flow) -> ir.Expr:
+    if node.msg and _is_condition(node.msg, scope):
+        problem = "what follows the comma is only the message of this assert"
+        raise scope.error(node.msg, problem, "Join the conditions with `and`.")
+    condition = expressions.condition(node.test, scope)
+    if not (flow.result and flow.result.by_asserts):
+        rest = flow.then(scope.assuming(condition))
+        return ir.Assert(rest.type, condition, rest)
+    failing = scope.assuming(condition, holds=False)
+    verdict = messages.after(messages.parts_of([node.msg], failing), build.FALSE)
+    otherwise = flow.on_return(node, verdict, failing)
+    rest = flow.then(scope.assuming(condition))
+    if otherwise == build.FALSE:
+        return build.all_of([condition, rest])
+    return build.choose(condition, rest, otherwise)
+
+
+def _is_exception(node: ast.expr, scope: Scope) -> bool:
+    cls = scope.static(node.func if isinstance(node, ast.Call) else node)
+    return isinstance(cls, type) and issubclass(cls, Exception) and cls is not language.Disabled
+
+
+def _fail(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
+    """A line that always raises. Nothing ever reads the value that it is taken to return."""
+    value: ir.Expr | None = None
+    if flow.result:
+        value = ir.Const(OptionalType(required(flow.result.type)), None)
+        value = value if value.type == flow.result.type else build.unwrap(value)
+        value = build.FALSE if value.type == BOOL else value
+    rest = flow.on_return(node, value, scope)
+    return ir.Assert(rest.type, build.FALSE, rest)
 
 
 def _is_condition(node: ast.expr, scope: Scope) -> bool:
@@ -118,7 +243,7 @@ def _is_condition(node: ast.expr, scope: Scope) -> bool:
             return True
         case ast.Call(func=ast.Attribute(value=owner, attr=name)) if scope.view(owner):
             method = getattr(scope.program.cls, name, None)
-            return getattr(method, "__annotations__", {}).get("return") in (bool, "bool")
+            return callable(method) and annotations_of(method).get("return") in (bool, "bool")
     return False
 
 
@@ -141,32 +266,17 @@ def _declare(node: ast.AnnAssign, scope: Scope, flow: Flow) -> ir.Expr:
     def bind(value: ir.Expr, now: Scope) -> ir.Expr:
         return assignments.bind_local(target, value, kind, now, flow.then)
 
-    return _evaluate(node.value, kind, scope, flow, bind)
+    if effects.is_effect(node.value, scope, flow):
+        return effects.evaluate(node.value, scope, flow, bind)
+    return bind(expressions.lower_items(node.value, scope, kind), scope)
 
 
 def _evaluate(
     node: ast.expr, expected: Type | None, scope: Scope, flow: Flow, then: WithValue
 ) -> ir.Expr:
-    """What is assigned or matched, which unlike other expressions may have an effect."""
-    match node:
-        case ast.Call(func=ast.Attribute(value=place, attr="pop"), keywords=[]) if not scope.view(
-            place
-        ):
-            return assignments.pop(place, node.args, scope, flow, then)
-        case ast.Call(args=[argument]) if scope.calls(node, language.present):
-            value = expressions.lower(argument, scope)
-            if not isinstance(value.type, OptionalType):
-                return then(value, scope)
-            go_on = partial(then, build.unwrap(value))
-            return guard(build.is_present(value), node, scope, flow, go_on)
-        case ast.Attribute(value=ast.Call() as inner) if scope.calls(inner, language.present):
-
-            def select(record: ir.Expr, now: Scope) -> ir.Expr:
-                stand_in = ast.copy_location(ast.Name("<present>"), node)
-                field = ast.copy_location(ast.Attribute(stand_in, node.attr), node)
-                return then(expressions.lower(field, now.bind({stand_in.id: Local(record)})), now)
-
-            return _evaluate(inner, None, scope, flow, select)
+    """What is assigned or matched, which may be an effect."""
+    if effects.is_effect(node, scope, flow):
+        return effects.evaluate(node, scope, flow, then)
     return then(expressions.lower(node, scope, expected), scope)
 
 
@@ -184,6 +294,7 @@ def _match(node: ast.Match, flow: Flow, value: ir.Expr, scope: Scope) -> ir.Expr
     matched = (
         value if isinstance(value.type, OptionalType) and not is_mutable(value.type) else subject
     )
+    scope = scope.knowing_the_same(value, subject)
 
     def cases(remaining: list[ast.match_case], now: Scope, inner: Flow) -> ir.Expr:
         if not remaining:
@@ -191,6 +302,7 @@ def _match(node: ast.Match, flow: Flow, value: ir.Expr, scope: Scope) -> ir.Expr
         case, rest = remaining[0], remaining[1:]
         test, captures = patterns.lower_pattern(case.pattern, matched, now)
         bound = now.assuming(test).bind({name: Local(it) for name, it in captures.items()})
+        bound = bound.knowing_the_same(matched, value)
         extra = expressions.condition(case.guard, bound) if case.guard else build.TRUE
         body = lower_block(case.body, bound.assuming(extra), inner)
         condition = build.all_of([test, extra])
@@ -208,46 +320,25 @@ def _match(node: ast.Match, flow: Flow, value: ir.Expr, scope: Scope) -> ir.Expr
 
 def _call(call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
     if scope.calls(call, language.require):
-        given = calls.match_arguments(language.require, call, 0, scope)["condition"]
-        return guard(expressions.condition(given, scope), call, scope, flow, flow.then)
-    if scope.calls(call, language.present):
-        return _evaluate(call, None, scope, flow, lambda _, now: flow.then(now))
-    if found := calls.spec_member(call.func, scope):
-        method, view = found
-        if isinstance(method, FunctionType) and scope.program.is_procedure(method):
-            return _inline(method, view, call, scope, flow)
-    elif isinstance(call.func, ast.Attribute) and call.func.attr in calls.CHANGING_METHODS:
-        return assignments.change(call, call.func, scope, flow)
+        given = calls.match_arguments(language.require, call, 0, scope)
+        reason = given["reason"] or None
+        condition, parts = (
+            expressions.condition(given["condition"], scope),
+            messages.reason(reason, scope),
+        )
+        return messages.after(parts, guard(condition, call, scope, flow, flow.then))
+    if messages.is_print(scope.static(call.func)):
+        return messages.after(messages.printed(call, scope), flow.then(scope))
+    callee = procedures.callee_of(call, scope)
+    if callee and scope.program.is_procedure(callee.function):
+        return procedures.inline(callee, call, scope, flow)
+    if effects.is_effect(call, scope, flow):
+        return effects.evaluate(
+            call, scope, flow, lambda value, now: messages.after([value], flow.then(now))
+        )
+    is_change = isinstance(call.func, ast.Attribute) and call.func.attr in calls.CHANGING_METHODS
+    if is_change and not callee:
+        assert isinstance(call.func, ast.Attribute)
+        return methods.change(call, call.func, scope, flow)
     expressions.lower(call, scope)
     raise scope.error(call, "the value of this call is not used", "Assign it, or require it.")
-
-
-def _inline(method: FunctionType, view: View, call: ast.Call, scope: Scope, flow: Flow) -> ir.Expr:
-    """A method that returns None may guard and write, so its body takes the place of the call."""
-    program = scope.program
-    syntax, receiver, kinds = program.signature(method, scope.at(call), has_receiver=True)
-    assert isinstance(syntax, ast.FunctionDef)
-    given: dict[str, Any] = calls.match_arguments(method, call, 1, scope)
-    values = {
-        name: calls.lower_argument(given[name], kind, call, scope) for name, kind in kinds.items()
-    }
-    named = {
-        name: scope.variables.borrowing(name, value.type, shared(value, scope) | CONSTANT)
-        for name, value in values.items()
-    }
-    arguments = {name: Local(var, var.type) for name, var in named.items()}
-    inner = replace(scope, frame=OpenFunction.of(method), locals={receiver: view, **arguments})
-    depth = program.enter(method, scope.at(call))
-
-    def resume(end: Scope) -> ir.Expr:
-        with program.outside(depth):
-            return flow.then(replace(end, frame=scope.frame, locals=scope.locals))
-
-    try:
-        within = replace(flow, then=resume, on_return=lambda _, __, end: resume(end), result=None)
-        body = lower_block(syntax.body, inner, within)
-    finally:
-        program.leave()
-    for name, var in reversed(named.items()):
-        body = build.let(var, values[name], body, temporary=True)
-    return body

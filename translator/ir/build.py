@@ -126,6 +126,21 @@ def nodes(kind: NodeType) -> ir.Expr:
     return op(ListType(kind), "nodes")
 
 
+def checked_node(number: ir.Expr, kind: NodeType) -> ir.Expr:
+    """The node with this number. It faults if there is none, also if the number is negative."""
+    node = op(kind, "lookup", nodes(kind), number)
+    if isinstance(number, ir.Const) and number.value >= 0:
+        return node
+    return ir.Assert(kind, test("ge", number, integer(0)), node)
+
+
+def is_checked_node(expr: ir.Expr) -> bool:
+    match expr:
+        case ir.Assert(condition=condition, body=ir.Op(op="lookup", args=(items, number))):
+            return is_nodes(items) and condition == test("ge", number, integer(0))
+    return False
+
+
 def is_nodes(expr: ir.Expr) -> bool:
     return isinstance(expr, ir.Op) and expr.op == "nodes"
 
@@ -138,6 +153,17 @@ def to_set(collection: ir.Expr) -> ir.Expr:
         case ir.Op(op="list", args=args):
             return op(kind, "set", *args)
     return op(kind, "to_set", collection)
+
+
+def in_any_order(collection: ir.Expr, var: ir.Var) -> ir.Expr:
+    """A list as it is, or the elements of a set as a list."""
+    if isinstance(collection.type, ListType):
+        return collection
+    return ir.Binder(ListType(var.type), "sort", var, collection, op(ListType(INT), "list"))
+
+
+def span(start: ir.Expr, stop: ir.Expr) -> ir.Expr:
+    return op(ListType(INT), "range", start, stop)
 
 
 def size(collection: ir.Expr) -> ir.Expr:

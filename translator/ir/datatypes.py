@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Literal
 
 
 class Type:
@@ -52,10 +53,22 @@ class EnumType(Type):
 
 @dataclass(frozen=True)
 class Variant:
-    """One frozen dataclass."""
+    """One dataclass or named tuple. Its frozen values are of `cls`.
+
+    That is a stand-in for the `written` class if that is not frozen, or if one of its `labels`
+    has another name in `fields`.
+    """
 
     cls: type
     fields: tuple[tuple[str, Type], ...]
+    written: type = field(compare=False, repr=False)
+    labels: tuple[str, ...] = field(compare=False, repr=False)
+    mutable: bool = field(compare=False, repr=False)
+
+    @property
+    def attributes(self) -> dict[str, tuple[str, Type]]:
+        """Each field, by the name that Python knows it by."""
+        return dict(zip(self.labels, self.fields, strict=True))
 
     @property
     def name(self) -> str:
@@ -77,8 +90,12 @@ class RecordType(Type):
     def fields(self) -> dict[str, Type]:
         return {name: kind for variant in self.variants for name, kind in variant.fields}
 
+    @property
+    def labels(self) -> set[str]:
+        return {label for variant in self.variants for label in variant.labels}
+
     def variant(self, cls: type) -> Variant:
-        return next(variant for variant in self.variants if variant.cls is cls)
+        return next(variant for variant in self.variants if cls in (variant.cls, variant.written))
 
     def parts(self) -> tuple[Type, ...]:
         return tuple(self.fields.values())
@@ -125,14 +142,19 @@ class SetType(Type):
 
 @dataclass(frozen=True)
 class ListType(Type):
+    """`form` matters only to Python. A "bag" is a list in the order of some set or dict."""
+
     item: Type
     frozen: bool = field(default=False, compare=False)
+    form: Literal["list", "deque", "range", "bag"] = field(default="list", compare=False)
 
     def parts(self) -> tuple[Type, ...]:
         return (self.item,)
 
     def __str__(self) -> str:
-        return f"tuple[{self.item}, ...]" if self.frozen else f"list[{self.item}]"
+        if self.form == "list" and self.frozen:
+            return f"tuple[{self.item}, ...]"
+        return f"{'unordered list' if self.form == 'bag' else self.form}[{self.item}]"
 
 
 @dataclass(frozen=True)
@@ -154,17 +176,23 @@ class DictType(MapType):
 
 @dataclass(frozen=True)
 class TableType(MapType):
-    """A dict that always has every node of one kind as a key."""
+    """A dict that always has every node of one kind as a key, in their order.
+
+    `origin` is where the front end took it for one.
+    """
 
     key: NodeType
+    origin: str = field(default="", compare=False, repr=False)
 
 
 def is_mutable(kind: Type) -> bool:
     """Whether CPython could change a value of this type, or a part of it, in place."""
-    return any(
-        isinstance(part, MapType) or (isinstance(part, SetType | ListType) and not part.frozen)
-        for part in kind.walk()
-    )
+    match kind:
+        case MapType() | SetType(frozen=False) | ListType(frozen=False):
+            return True
+        case RecordType(_, variants):
+            return any(variant.mutable for variant in variants)
+    return any(map(is_mutable, kind.parts()))
 
 
 def node_kinds(kind: Type) -> list[NodeType]:

@@ -238,7 +238,10 @@ class Condition(Declaration):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Claim(Declaration):
+    """If it is stated `by_asserts`, its method returns nothing, and a failed assert means false."""
+
     proved: bool = False
+    by_asserts: bool = False
 
 
 @dataclass(frozen=True, eq=False)

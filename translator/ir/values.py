@@ -2,9 +2,10 @@
 
 Scalars, nodes (as ints), enum members, dataclasses, tuples and None stand for themselves. A set
 is a frozenset, a list a tuple, a table the tuple of its values in node order, and any other dict
-a frozenset of (key, value) pairs.
+a frozenset of (key, value) pairs. A dataclass that can change has a frozen stand-in.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any, TypeAlias
@@ -35,52 +36,112 @@ LARGEST_INT = 2**31 - 1
 """TLC's integers have 32 bits."""
 
 
+def is_frozen_already(kind: Type) -> bool:
+    """Whether a live Python value of this type is its own frozen form."""
+    records = (part for part in kind.walk() if isinstance(part, RecordType))
+    variants = (variant for record in records for variant in record.variants)
+    return not is_mutable(kind) and all(it.cls is it.written for it in variants)
+
+
 def freezer(kind: Type) -> Converter:
     """The function from a live Python value of this type to its frozen form."""
     match kind:
-        case _ if not is_mutable(kind):
+        case _ if is_frozen_already(kind):
             return lambda value: value
-        case SetType():
-            return frozenset
+        case SetType(item):
+            return _collecting(frozenset, item, freezer)
         case ListType(item):
-            freeze = freezer(item)
-            return (lambda items: tuple(map(freeze, items))) if is_mutable(item) else tuple
-        case TableType(_, value) if not is_mutable(value):
+            return _collecting(tuple, item, freezer)
+        case TableType(_, value) if is_frozen_already(value):
             return lambda table: tuple([table[node] for node in range(len(table))])
         case TableType(_, value):
             freeze = freezer(value)
             return lambda table: tuple([freeze(table[node]) for node in range(len(table))])
-        case DictType(_, value):
-            freeze = freezer(value)
-            return lambda entries: frozenset([(key, freeze(it)) for key, it in entries.items()])
+        case DictType():
+            freeze = _collecting(frozenset, TupleType(kind.parts()), freezer)
+            return lambda entries: freeze(entries.items())
+        case RecordType(_, variants):
+            makers = {
+                it.written: _copier(it, it.labels, it.cls, dict(it.fields), freezer)
+                for it in variants
+            }
+            return lambda record: makers[type(record)](record)
     return _through(kind, freezer)
 
 
 def thawer(kind: Type) -> Converter:
     """The function from a frozen value of this type to a live one that shares nothing mutable."""
     match kind:
-        case _ if not is_mutable(kind):
+        case _ if is_frozen_already(kind):
             return lambda value: value
-        case SetType():
-            return set
-        case ListType(item):
-            thaw = thawer(item)
-            return (lambda items: list(map(thaw, items))) if is_mutable(item) else list
-        case TableType(_, value) if not is_mutable(value):
+        case SetType(item, frozen):
+            return _collecting(frozenset if frozen else set, item, thawer)
+        case ListType(item, frozen, form):
+            return _collecting(
+                tuple if frozen else deque if form == "deque" else list, item, thawer
+            )
+        case TableType(_, value) if is_frozen_already(value):
             return lambda table: dict(enumerate(table))
         case TableType(_, value):
             thaw = thawer(value)
             return lambda table: dict(enumerate(map(thaw, table)))
-        case DictType(_, value):
-            thaw = thawer(value)
-            return lambda entries: {key: thaw(it) for key, it in entries}
+        case DictType():
+            return _collecting(dict, TupleType(kind.parts()), thawer)
+        case RecordType(_, variants):
+            makers = {
+                it.cls: _copier(it, dict(it.fields), it.written, it.labels, thawer)
+                for it in variants
+            }
+            return lambda record: makers[type(record)](record)
     return _through(kind, thawer)
 
 
+def _collecting(
+    collect: Converter, item: Type, converter: Callable[[Type], Converter]
+) -> Converter:
+    convert = converter(item)
+    return collect if is_frozen_already(item) else lambda items: collect(map(convert, items))
+
+
+def _copier(
+    variant: Variant,
+    old_names: Iterable[str],
+    cls: type,
+    new_names: Iterable[str],
+    converter: Callable[[Type], Converter],
+) -> Converter:
+    converters = (converter(kind) for _, kind in variant.fields)
+    fields = list(zip(old_names, new_names, converters, strict=True))
+    return lambda value: cls(**{new: convert(getattr(value, old)) for old, new, convert in fields})
+
+
 def _through(kind: Type, converter: Callable[[Type], Converter]) -> Converter:
-    assert isinstance(kind, OptionalType), "tuples and dataclasses hold nothing mutable"
-    convert = converter(kind.item)
+    parts = [converter(part) for part in kind.parts()]
+    if isinstance(kind, TupleType):
+        return lambda items: tuple([convert(it) for convert, it in zip(parts, items, strict=True)])
+    (convert,) = parts
     return lambda value: None if value is None else convert(value)
+
+
+def check_nodes(live: Any, kind: Type, counts: Mapping[str, int]) -> None:
+    """Raises ValueError if a live value has an int where a node belongs, and that is no node."""
+    parts: Iterable[tuple[Any, Type]] = ()
+    match kind:
+        case NodeType():
+            admit(live, kind, counts)
+        case OptionalType(item) if live is not None:
+            parts = [(live, item)]
+        case RecordType():
+            fields = kind.variant(type(live)).attributes.items()
+            parts = ((getattr(live, label), part) for label, (_, part) in fields)
+        case TupleType(items):
+            parts = zip(live, items, strict=True)
+        case MapType():
+            parts = ((entry, TupleType(kind.parts())) for entry in live.items())
+        case SetType(item) | ListType(item):
+            parts = ((element, item) for element in live)
+    for value, part in parts:
+        check_nodes(value, part, counts)
 
 
 def admit(given: Any, kind: Type, counts: Mapping[str, int] | None = None) -> Value:
@@ -105,9 +166,14 @@ def admit(given: Any, kind: Type, counts: Mapping[str, int] | None = None) -> Va
             return given
         case EnumType(cls) if isinstance(given, str) and given in cls.__members__:
             return cls[given]
+        case RecordType(_, variants) if any(type(given) is it.written for it in variants):
+            variant = kind.variant(type(given))
+            fields = variant.attributes.items()
+            return variant.cls(
+                **{name: admit(getattr(given, label), it, counts) for label, (name, it) in fields}
+            )
         case RecordType(_, variants) if any(type(given) is it.cls for it in variants):
-            fields = kind.variant(type(given)).fields
-            return type(given)(**{f: admit(getattr(given, f), it, counts) for f, it in fields})
+            return admit(thawer(kind)(given), kind, counts)
         case TupleType(items) if is_series and len(given) == len(items):
             return tuple(admit(part, item, counts) for part, item in zip(given, items, strict=True))
         case SetType(item) if is_series or isinstance(given, AbstractSet):
@@ -167,7 +233,10 @@ def show(value: Value, kind: Type) -> str:
             return f"{kind}.{value.name}"
         case RecordType():
             variant = kind.variant(type(value))
-            fields = (f"{name}={show(getattr(value, name), part)}" for name, part in variant.fields)
+            fields = (
+                f"{label}={show(getattr(value, name), part)}"
+                for label, (name, part) in variant.attributes.items()
+            )
             return f"{variant.name}({', '.join(fields)})"
         case TupleType(items):
             return f"({', '.join(map(show, value, items))})"
@@ -198,7 +267,10 @@ def to_json(value: Value, kind: Type) -> Any:
             return value.name
         case RecordType():
             variant = kind.variant(type(value))
-            fields = {name: to_json(getattr(value, name), part) for name, part in variant.fields}
+            fields = {
+                label: to_json(getattr(value, name), part)
+                for label, (name, part) in variant.attributes.items()
+            }
             return {tag_key(kind, "type"): variant.name, **fields} if kind.is_union else fields
         case TupleType(items):
             return list(map(to_json, value, items))
@@ -233,9 +305,16 @@ def from_json(data: Any, kind: Type, counts: Mapping[str, int]) -> Value:
         case RecordType(), dict() | str():
             variant = variant_in_json(data, kind) or _only_fit(data, kind)
             given = data if isinstance(data, dict) else {}
-            if missing := [name for name, _ in variant.fields if name not in given]:
+            if missing := [label for label in variant.labels if label not in given]:
                 raise ValueError(f"{variant.name} needs {', '.join(missing)}")
-            return variant.cls(**{f: from_json(given[f], it, counts) for f, it in variant.fields})
+            fields = variant.attributes.items()
+            return variant.cls(
+                **{name: from_json(given[label], it, counts) for label, (name, it) in fields}
+            )
+        case RecordType(_, (only,)), list() if issubclass(only.written, tuple) and len(data) == len(
+            only.labels
+        ):
+            return from_json(dict(zip(only.labels, data, strict=True)), kind, counts)
         case TupleType(items), list() if len(data) == len(items):
             return tuple(
                 from_json(part, item, counts) for part, item in zip(data, items, strict=True)
@@ -281,8 +360,8 @@ def variant_in_json(data: dict[str, Any] | str, kind: RecordType) -> Variant | N
 
 
 def _only_fit(data: Any, kind: RecordType) -> Variant:
-    given = kind.fields.keys() & data
-    fits = [it for it in kind.variants if dict(it.fields).keys() == given]
+    given = kind.labels.intersection(data)
+    fits = [it for it in kind.variants if set(it.labels) == given]
     if len(fits) != 1:
         raise ValueError(f'{data!r} needs a "{tag_key(kind, "type")}" to say which {kind} it is')
     return fits[0]
@@ -290,6 +369,6 @@ def _only_fit(data: Any, kind: RecordType) -> Variant:
 
 def tag_key(kind: RecordType, wanted: str) -> str:
     """The key that says which variant a value is, kept clear of the union's own fields."""
-    while wanted in kind.fields:
+    while wanted in kind.labels:
         wanted += "_"
     return wanted

@@ -6,8 +6,9 @@ Only the declared types are taken from the translator, to freeze states; no tran
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, combinations, product, starmap
+from operator import call
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,15 +19,27 @@ from translator.frontend.language import Disabled
 from translator.ir.datatypes import (
     BOOL,
     EnumType,
+    ListType,
     NodeType,
     OptionalType,
     RecordType,
     SetType,
+    TableType,
     TupleType,
     Type,
 )
 from translator.ir.instances import live_parameters
-from translator.ir.values import Value, admit, freezer, sort_key, thawer
+from translator.ir.traversal import declarations_of, takes_nodes_by_number
+from translator.ir.values import (
+    Converter,
+    Value,
+    admit,
+    check_nodes,
+    freezer,
+    is_frozen_already,
+    sort_key,
+    thawer,
+)
 from xval.engines.trace_view import state_line
 from xval.engines.traces import Arguments, State, Step, Trace, looked_up
 from xval.system.processes import raise_if_stopping
@@ -62,6 +75,9 @@ class Machine:
         self._freezers = [freezer(variable.type) for variable in spec.variables]
         self._values_of_arguments: dict[ir.Declaration, list[list[Value]]] = {}
         self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
+        self._thawers: dict[ir.Declaration, list[Converter]] = {}
+        self._freezer = cache(freezer)
+        self._using_numbers = set(filter(takes_nodes_by_number, declarations_of(spec)))
         self._abstract: dict[ir.Claim, Machine] = {}
         self._view = self._make_view_class()
 
@@ -102,7 +118,7 @@ class Machine:
         if not self._offers(state, step):
             return action.location
         try:
-            action.method(self._view(state), *step.args)
+            action.method(self._view(state), *self._live(action, step.args))
         except Disabled as refusal:
             return self._locate(refusal, action)
         except Exception as error:
@@ -119,7 +135,7 @@ class Machine:
         """What a claim or condition returns: a bool, or a `LeadsTo` for a progress claim."""
         if isinstance(declaration, ir.RefinesStart):
             return state not in self._initial_set or self._starts_alike(declaration, state)
-        return self._call(declaration, declaration.method, self._view(state), *args)
+        return self._judge(declaration, self._view(state), *self._live(declaration, args))
 
     def holds(self, declaration: ir.Declaration, state: State) -> bool:
         """Whether an invariant or condition is true for every choice of its arguments."""
@@ -133,7 +149,7 @@ class Machine:
         if isinstance(claim, ir.RefinesStep):
             (abstract, old), (_, new) = self._mapped(claim, state), self._mapped(claim, after)
             return old == new or any(it == new for _, it in abstract.each_successor(old))
-        return bool(self._call(claim, claim.method, self._view(state), self._view(after)))
+        return bool(self._judge(claim, self._view(state), self._view(after)))
 
     def explain(self, claim: ir.Claim, trace: Trace, args: Arguments) -> list[str]:
         """Why an invariant or step property is false at the end of the trace."""
@@ -144,13 +160,21 @@ class Machine:
         if isinstance(claim, ir.StepProperty):
             return explain(self.spec, claim.method, *map(self._view, trace.states[-2:]))
         if isinstance(claim, ir.Invariant):
-            return explain(self.spec, claim.method, self._view(trace.states[-1]), *args)
+            return explain(
+                self.spec, claim.method, self._view(trace.states[-1]), *self._live(claim, args)
+            )
         return []
 
     def allows(self, claim: ir.Invariant, args: Arguments, state: State, step: Step) -> bool:
         """Whether the step belongs to the runs that the claim, with these arguments, is about."""
         return all(
-            self._call(claim, restriction.method, self._view(state), *step.args, *args)
+            self._call(
+                claim,
+                restriction.method,
+                self._view(state),
+                *self._live(restriction.action, step.args),
+                *self._live(claim, args),
+            )
             for restriction in claim.restrictions
             if restriction.action.name == step.action
         )
@@ -231,8 +255,8 @@ class Machine:
 
         def domain(name: str, kind: Type, earlier: Arguments) -> list[Value]:
             function = declaration.domains[name]
-            given = earlier[: function.__code__.co_argcount - 1]
-            found = self._call(declaration, lambda: set(function(view, *given)))
+            given = self._live(declaration, earlier[: function.__code__.co_argcount - 1])
+            found = self._call(declaration, lambda: self._frozen_set(function(view, *given), kind))
             if (keep or members) and name == "among":
                 found = [it for it in found if all(starmap(wanted, enumerate(it)))]
             elif keep or members:
@@ -274,6 +298,8 @@ class Machine:
                 return [None, *self.all_values(item)]
             case TupleType(items):
                 return product(*map(self.all_values, items))
+            case TableType(key, value):
+                return product(self.all_values(value), repeat=self._values[key.count])
             case SetType(item):
                 pool = list(self.all_values(item))
                 sizes = range(len(pool) + 1)
@@ -307,15 +333,44 @@ class Machine:
         view = self._view(state)
         after = list(state)
         try:
-            declaration.method(view, *args)
+            declaration.method(view, *self._live(declaration, args))
             for name, value in vars(view).items():
                 position = self._positions[name]
+                if declaration in self._using_numbers:
+                    check_nodes(value, self.spec.variables[position].type, self._values)
                 after[position] = self._freezers[position](value)
         except Disabled:
             return None
         except Exception as error:
             raise self._fault(error, declaration) from error
         return tuple(after)
+
+    def _live(self, declaration: ir.Declaration, args: Arguments) -> Arguments:
+        """The first arguments, or all, as the spec's code takes them."""
+        if declaration not in self._thawers:
+            kinds = [arg.type for arg in declaration.args]
+            is_plain = all(map(is_frozen_already, kinds))
+            self._thawers[declaration] = [] if is_plain else list(map(thawer, kinds))
+        thawers = self._thawers[declaration]
+        return tuple(map(call, thawers, args)) if thawers else args
+
+    def _frozen_set(self, values: Iterable[Any], kind: Type) -> set[Value]:
+        if self._using_numbers:
+            values = list(values)
+            check_nodes(values, ListType(kind), self._values)
+        return set(map(self._freezer(kind), values))
+
+    def _judge(self, declaration: ir.Declaration, *args: Any) -> Any:
+        if not (isinstance(declaration, ir.Claim) and declaration.by_asserts):
+            return self._call(declaration, declaration.method, *args)
+        try:
+            declaration.method(*args)
+        except Exception as error:
+            *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+            if isinstance(error, AssertionError) and frame.f_code is declaration.method.__code__:
+                return False
+            raise error if isinstance(error, Fault) else self._fault(error, declaration) from error
+        return True
 
     def _call(self, owner: ir.Declaration, function: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -343,7 +398,8 @@ class Machine:
             view._xval_state = state
 
         def steps_to(view: Any, after: Any, action: Callable[..., None], *args: Value) -> bool:
-            step = Step(action.__name__, args)
+            kinds = (arg.type for arg in self.actions[action.__name__].args)
+            step = Step(action.__name__, tuple(map(call, map(self._freezer, kinds), args)))
             return bool(self.take(view._xval_state, step) == after._xval_state)
 
         members: dict[str, Any] = {

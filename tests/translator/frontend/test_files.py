@@ -79,7 +79,7 @@ def test_mistake_in_a_helper_is_reported_in_its_file(write):
     path = write("from common import half\n" + appended("self.count = half(4)", 2))
     with pytest.raises(SpecError) as caught:
         compile_spec(path)
-    assert str(caught.value).startswith(f"{helper}:2: / is not supported")
+    assert str(caught.value).startswith(f"{helper}:2: / gives a float")
 
 
 def test_spec_extends_another_file_s_spec(write):

@@ -43,6 +43,7 @@ def test_mistake_is_explained(source, problem, advice, write):
     with pytest.raises(SpecError) as caught:
         compile_spec(path)
     assert str(caught.value).removeprefix(f"{path}:").startswith(f"{line}: {problem}")
+    assert not caught.value.others
     assert advice
     assert caught.value.advice.startswith(advice)
 

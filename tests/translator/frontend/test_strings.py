@@ -88,7 +88,9 @@ def test_is_refused_at_its_line(body, string, write):
 
 def test_in_a_guard(write):
     source = POST.replace('self.at(i, "idle")', 'self.at(i, "idel")') + "        return True\n"
-    with pytest.raises(SpecError, match=r"'idel' is compared with.*\n  Did you mean idle\?"):
+    with pytest.raises(
+        SpecError, match=r"'idel' is compared with.*\n.*\n.*\n  Did you mean idle\?"
+    ):
         compile_spec(write(source))
 
 

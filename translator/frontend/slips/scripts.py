@@ -8,7 +8,8 @@ from types import FunctionType
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import mark_of, require
-from translator.frontend.slips.unused import check_reachable
+from translator.frontend.mistakes import raise_together
+from translator.frontend.slips.unused import unreachable
 from translator.frontend.sources import Sources, spans
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.Try)
@@ -23,7 +24,7 @@ def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
         if not isinstance(syntax, ast.FunctionDef):
             continue
         path = Path(function.__code__.co_filename)
-        check_reachable(syntax, path)
+        raise_together(unreachable(syntax, path))
         for node in (part for line in syntax.body for part in ast.walk(line)):
             for problem, advice in _slips(node, spec, function):
                 raise SpecError(Location(path, getattr(node, "lineno", 1)), problem, advice)

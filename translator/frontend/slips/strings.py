@@ -44,7 +44,7 @@ class _String:
 Strings: TypeAlias = frozenset[_String]
 
 
-def check(spec: ir.Spec, excused: Collection[str]) -> None:
+def misspelt(spec: ir.Spec, excused: Collection[str]) -> Iterator[SpecError]:
     """`excused` are strings that code left out of this spec might have stored."""
     if STR not in types_of(spec):
         return
@@ -68,7 +68,7 @@ def check(spec: ir.Spec, excused: Collection[str]) -> None:
     for string, known in flow.never_held():
         if string.text not in excused and string.written:
             problem = f"{string.text!r} is compared with a value that can never be that string"
-            raise SpecError(string.written, problem, suggestion(string.text or "", known))
+            yield SpecError(string.written, problem, suggestion(string.text or "", known))
 
 
 def in_overridden_code(spec: type) -> set[str]:

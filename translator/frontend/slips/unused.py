@@ -11,7 +11,9 @@ from translator.frontend.sources import Def, FunctionNode, Sources, blocks_in, n
 _RESULTS_OF_DECLARATIONS = ("None", "bool", "LeadsTo", "")
 
 
-def check_class(spec: type, sources: Sources, translated: Collection[FunctionNode]) -> None:
+def in_class(
+    spec: type, sources: Sources, translated: Collection[FunctionNode]
+) -> Iterator[SpecError]:
     own_file = sources.file_of(spec)
     for base in spec.__mro__:
         if not (found := sources.class_syntax(base)):
@@ -27,15 +29,19 @@ def check_class(spec: type, sources: Sources, translated: Collection[FunctionNod
             if not _is_used(name, method, sources, translated):
                 advice = "Mark it @action or @invariant, call it, or remove it."
                 problem = f"{name} has no decorator, and nothing calls it"
-                raise SpecError(Location(path, method.lineno), problem, advice)
+                yield SpecError(Location(path, method.lineno), problem, advice)
+
+
+def lines(sources: Sources, translated: Collection[FunctionNode]) -> Iterator[SpecError]:
     for path, tree in sources.trees.items():
         for node in nodes_in(tree):
             if isinstance(node, ast.FunctionDef) and node in translated:
-                check_reachable(node, path)
-                _check_loops(node, path)
+                yield from unreachable(node, path) or _cut_short(node, path)
 
 
-def check_file(spec: type, sources: Sources, translated: Collection[FunctionNode]) -> None:
+def in_file(
+    spec: type, sources: Sources, translated: Collection[FunctionNode]
+) -> Iterator[SpecError]:
     """A spec's own file may also have one that slipped out of the class."""
     path = sources.file_of(spec)
     assert path is not None
@@ -46,20 +52,23 @@ def check_file(spec: type, sources: Sources, translated: Collection[FunctionNode
         if is_declared and not _is_used(name, function, sources, translated):
             problem = f"{name} is outside the class {spec.__name__}, and nothing calls it"
             advice = "Indent it into the class and mark it, call it, or remove it."
-            raise SpecError(Location(path, function.lineno), problem, advice)
+            yield SpecError(Location(path, function.lineno), problem, advice)
 
 
-def check_reachable(function: ast.FunctionDef, path: Path) -> None:
+def unreachable(function: ast.FunctionDef, path: Path) -> list[SpecError]:
+    found = []
     for block in blocks_in(function):
         end = next((k for k, line in enumerate(block) if _always_leaves(line)), len(block))
         for line in block[end + 1 :]:
             if not _is_filler(line):
                 problem = f"this line is never reached, because of line {block[end].lineno}"
                 advice = "Check its indentation, join it to the line before, or remove it."
-                raise SpecError(Location(path, line.lineno), problem, advice)
+                found.append(SpecError(Location(path, line.lineno), problem, advice))
+                break
+    return found
 
 
-def _check_loops(function: ast.FunctionDef, path: Path) -> None:
+def _cut_short(function: ast.FunctionDef, path: Path) -> Iterator[SpecError]:
     """A test whose `return` is indented too far looks only at the first item."""
     for loop in ast.walk(function) if _result_of(function) in ("bool", "") else ():
         if isinstance(loop, ast.For) and any(map(_always_leaves, loop.body)):
@@ -68,7 +77,7 @@ def _check_loops(function: ast.FunctionDef, path: Path) -> None:
             if gives_value and not any(isinstance(part, ast.Continue) for part in parts):
                 problem = "this loop always returns on its first item"
                 advice = "Move the last return out of the loop, or use all(...) or any(...)."
-                raise SpecError(Location(path, loop.lineno), problem, advice)
+                yield SpecError(Location(path, loop.lineno), problem, advice)
 
 
 def _methods(lines: list[ast.stmt]) -> Iterator[tuple[str, Def | ast.Lambda]]:

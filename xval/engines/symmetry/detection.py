@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from translator import ir
 from translator.errors import Location
 from translator.ir import build
+from translator.ir.commuting import is_order_free
 from translator.ir.datatypes import ListType, NodeType, Type
 from translator.ir.traversal import can_fault, children, expressions_of
-from xval.engines.symmetry.loops import is_order_free
 
 _BY_ORDER = ("lt", "le", "gt", "ge", "min", "max", "least", "greatest")
 _BLIND_TO_ORDER = ("to_set", "size", "in")
