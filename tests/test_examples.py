@@ -17,6 +17,7 @@ STATES = {
     "raft": [209, 1679],
     "two_phase_commit": [56, 288],
     "paxos": [145, 3921, 73],
+    "lease": [127, 1417],
     "chang_roberts": [4, 25, 31, 75],
 }
 

@@ -1,4 +1,4 @@
-"""The names that a spec uses, and the library: `check` and `Machine`."""
+"""The names that a spec uses, and the library: `check`, `Machine` and `drive`."""
 
 from typing import TYPE_CHECKING
 
@@ -44,6 +44,11 @@ if TYPE_CHECKING:
     from xval.api import Step as Step
     from xval.api import Trace as Trace
     from xval.api import check as check
+    from xval.driving import Coverage as Coverage
+    from xval.driving import Divergence as Divergence
+    from xval.driving import DriverError as DriverError
+    from xval.driving import drive as drive
+    from xval.driving import refuses as refuses
 
 # Only the spec language, so that `from xval import *` hides none of a spec's own names.
 __all__ = [
@@ -89,11 +94,16 @@ _LIBRARY = (
     "Trace",
     "check",
 )
+_DRIVING = ("Coverage", "Divergence", "DriverError", "drive", "refuses")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         """The library is loaded when it is first used, so that commands start quickly."""
+        if name in _DRIVING:
+            from xval import driving
+
+            return getattr(driving, name)
         if name not in _LIBRARY:
             raise AttributeError(f"module 'xval' has no attribute {name!r}")
         from xval.system.platforms import require_supported
@@ -104,4 +114,4 @@ if not TYPE_CHECKING:
         return getattr(api, name)
 
     def __dir__():
-        return [*__all__, *_LIBRARY]
+        return [*__all__, *_LIBRARY, *_DRIVING]

@@ -27,6 +27,7 @@ COMMANDS = {
     "lean": "Build and audit any Lake package.",
     "mutate": "List small changes to a spec that no claim catches.",
     "conform": "Check an implementation's log against a spec.",
+    "paths": "Write runs that cover a spec, for tests in another language.",
     "merge": "Join the reports of `xval run --shard`.",
     "worker": "Lend this machine to `xval check --serve`.",
     "init": "Make a working project.",

@@ -92,7 +92,9 @@ def view(spec: ir.Spec, instance: ir.Instance, trace: Trace) -> TraceData:
             args={},
             changes=[Change(path=name, operator="=", value=it) for name, it in text.items()],
             state=text,
-            itf={it.name: _itf(v, it.type) for it, v in zip(spec.variables, state, strict=True)},
+            itf={
+                it.name: itf_value(v, it.type) for it, v in zip(spec.variables, state, strict=True)
+            },
             nodes=[],
             touched=[],
             follows=[],
@@ -204,23 +206,25 @@ def _nodes(value: Value, kind: Type) -> Iterator[str]:
                 yield from _nodes(getattr(value, name), of)
 
 
-def _itf(value: Value, kind: Type) -> Any:
+def itf_value(value: Value, kind: Type) -> Any:
     match kind:
         case OptionalType(item):
-            inner = {"#tup": []} if value is None else _itf(value, item)
+            inner = {"#tup": []} if value is None else itf_value(value, item)
             return {"tag": "None" if value is None else "Some", "value": inner}
         case EnumType():
             return value.name
         case RecordType():
             variant = kind.variant(type(value))
-            fields = {name: _itf(getattr(value, name), of) for name, of in variant.fields}
+            fields = {name: itf_value(getattr(value, name), of) for name, of in variant.fields}
             return {"tag": variant.name, "value": fields} if kind.is_union else fields
         case TupleType(items):
-            return {"#tup": list(map(_itf, value, items))}
+            return {"#tup": list(map(itf_value, value, items))}
         case ListType(item):
-            return [_itf(it, item) for it in value]
+            return [itf_value(it, item) for it in value]
         case SetType(item):
-            return {"#set": [_itf(it, item) for it in members(value, kind)]}
+            return {"#set": [itf_value(it, item) for it in members(value, kind)]}
         case MapType(key, item):
-            return {"#map": [[_itf(k, key), _itf(v, item)] for k, v in members(value, kind)]}
+            return {
+                "#map": [[itf_value(k, key), itf_value(v, item)] for k, v in members(value, kind)]
+            }
     return {"#bigint": str(value)} if kind == INT or isinstance(kind, NodeType) else value

@@ -1,0 +1,156 @@
+"""What the spec allows an implementation to do next.
+
+The driver sees only part of the state, and neither internal steps nor every choice. So the
+implementation is in a *situation*: the set of the spec's states that explain all that was seen.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from translator import ir
+from xval.driving.graph import Edge, Node, SpecGraph
+from xval.driving.interface import Call, DriverError, Method
+
+MOST_POSSIBLE_STATES = 20_000
+
+
+@dataclass(eq=False, slots=True)
+class Situation:
+    nodes: tuple[Node, ...]
+    edges: dict[str, dict[Call, list[Edge]]] = field(default_factory=dict)
+    enabled: dict[str, list[Call]] = field(default_factory=dict)
+    overdue: list[Edge] | None = None
+
+    @property
+    def is_within_bound(self) -> bool:
+        return all(node.is_within_bound for node in self.nodes)
+
+
+class Oracle:
+    def __init__(self, graph: SpecGraph, methods: Mapping[str, Method]) -> None:
+        self.graph = graph
+        self.methods = methods
+        self.hidden = [it for it in graph.actions if it.name not in methods]
+        self.start = Situation((graph.root,))
+        fair = {
+            action.name
+            for contract in graph.spec.contracts
+            for term in contract.fairness
+            for action in term.actions
+        }
+        self._owed = [it for it in self.hidden if it.name in fair]
+        self._initial, *self._later = methods.values()
+        self._situations: dict[frozenset[Node], Situation] = {}
+
+    def situation(self, nodes: Sequence[Node]) -> Situation:
+        key = frozenset(nodes)
+        if (found := self._situations.get(key)) is None:
+            found = self._situations[key] = Situation(tuple(nodes))
+        return found
+
+    def forget_if_large(self) -> None:
+        if self.graph.forget_if_large():
+            self._situations.clear()
+            self.start = Situation((self.graph.root,))
+
+    def methods_in(self, at: Situation) -> list[Method]:
+        return [self._initial] if at is self.start else self._later
+
+    def edges(self, at: Situation, call: Call) -> list[Edge]:
+        """The transitions that the call may stand for, perhaps after internal steps."""
+        return self._edges_by_call(at, self.methods[call.action]).get(call, [])
+
+    def enabled(self, at: Situation, method: Method) -> list[Call]:
+        """The calls that may succeed here. One that cannot refuse must be sure to."""
+        name = method.action.name
+        if name not in at.enabled:
+            calls = []
+            for call, edges in self._edges_by_call(at, method).items():
+                sources = {edge.source for edge in edges}.intersection(at.nodes)
+                if sources and (method.refusals or self._all_lead_to(sources, at, self.hidden)):
+                    calls.append(call)
+            at.enabled[name] = calls
+        return at.enabled[name]
+
+    def permits(self, at: Situation, call: Call) -> bool:
+        method = self.methods[call.action]
+        is_possible = method.refusals or call in self.enabled(at, method)
+        return bool(is_possible) and method in self.methods_in(at)
+
+    def after_taking(self, edges: Iterable[Edge]) -> list[Node]:
+        return self.closure(edge.target for edge in edges)
+
+    def after_refusing(self, at: Situation, call: Call) -> list[Node]:
+        """Nothing, if the call is enabled wherever the implementation may be."""
+        sources = {edge.source for edge in self.edges(at, call)}
+        return self.closure(node for node in self.closure(at.nodes) if node not in sources)
+
+    def closure(self, nodes: Iterable[Node]) -> list[Node]:
+        """These, and all that internal steps lead to."""
+        order = list(dict.fromkeys(nodes))
+        if not self.hidden or order == [self.graph.root]:
+            return order
+        seen = set(order)
+        for node in order:
+            for edge in self.moves(node, self.hidden):
+                if edge.target not in seen:
+                    seen.add(edge.target)
+                    order.append(edge.target)
+            if len(order) > MOST_POSSIBLE_STATES:
+                names = ", ".join(it.name for it in self.hidden)
+                raise DriverError(
+                    f"the internal steps ({names}) lead to over {MOST_POSSIBLE_STATES:,} states, "
+                    "perhaps without end. Give them methods, or skip those that never happen"
+                )
+        return order
+
+    def moves(self, node: Node, actions: Iterable[ir.Action]) -> list[Edge]:
+        """Those that change the state."""
+        edges = (edge for action in actions for edge in self.graph.edges(node, action))
+        return [edge for edge in edges if edge.target is not node]
+
+    def leading_to(
+        self, goals: Collection[Node], within: Iterable[Node], actions: Sequence[ir.Action]
+    ) -> set[Node]:
+        """The goals, and the nodes from which these actions reach one without going outside."""
+        sources = defaultdict(list)
+        for node in within:
+            for edge in self.moves(node, actions):
+                sources[edge.target].append(node)
+        found, waiting = set(goals), list(goals)
+        while waiting:
+            new = set(sources[waiting.pop()]) - found
+            found |= new
+            waiting += new
+        return found
+
+    def overdue(self, at: Situation) -> list[Edge]:
+        """Internal steps out of the situation, if the spec's fairness forbids staying in it."""
+        if at.overdue is None:
+            inside = set(at.nodes)
+            moves = (edge for node in at.nodes for edge in self.moves(node, self._owed))
+            exits = [edge for edge in moves if edge.target not in inside]
+            must_leave = self._all_lead_to({edge.source for edge in exits}, at, self._owed)
+            # Where such steps never run out, there is no moment to wait for.
+            is_owed = must_leave and any(map(self.is_at_rest, self.closure(at.nodes)))
+            at.overdue = exits if is_owed else []
+        return at.overdue
+
+    def is_at_rest(self, node: Node) -> bool:
+        return not self.moves(node, self._owed)
+
+    def _all_lead_to(self, goals: set[Node], at: Situation, actions: Sequence[ir.Action]) -> bool:
+        count = len(at.nodes)
+        if len(goals) == count or not (goals and actions):
+            return len(goals) == count
+        return len(self.leading_to(goals, at.nodes, actions)) == count
+
+    def _edges_by_call(self, at: Situation, method: Method) -> dict[Call, list[Edge]]:
+        action = method.action
+        if (found := at.edges.get(action.name)) is None:
+            found = at.edges[action.name] = {}
+            for node in self.closure(at.nodes):
+                for edge in self.graph.edges(node, action):
+                    found.setdefault(method.call(edge.step.args), []).append(edge)
+        return found
