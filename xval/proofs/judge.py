@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from translator import ir, lean
 from translator.ir.instances import describe
 from translator.lean.claims import is_stated_by_hand
-from translator.lean.data import nonempty_kinds
 from translator.lean.raising import raising
 from xval.project.generated import TOOLCHAIN_FILE, is_generated
 from xval.project.project import Project
+from xval.proofs import hypotheses
 from xval.reports.results import Evidence, Finding, LeanResult, worst
 
 if TYPE_CHECKING:
@@ -144,15 +144,10 @@ class _Judge:
         self.theorems = theorems
         self.folder = project.relative(project.lean)
         self.set_aside = spec.key in project.settings.set_aside
-        self.names = lean.Names(spec)
-        self.nonempty = {
-            f"p.{kind.count} ≠ 0": f"len({kind.count}) > 0" for kind in nonempty_kinds(spec)
-        }
-        self.assumptions = {f"{self._name(it)} p = true": it.name for it in spec.assumptions}
-        self.contracts = {f"{self._name(it)} run": it.name for it in spec.contracts}
-
-    def _name(self, declaration: ir.Declaration) -> str:
-        return f"{self.names.module}.{self.names.declaration(declaration)}"
+        names = lean.Names(spec)
+        self.nonempty = hypotheses.of_nodes(spec)
+        self.contracts = hypotheses.of_contracts(spec, names)
+        self.in_python = self.nonempty | self.contracts | hypotheses.of_assumptions(spec, names)
 
     def claims(self) -> dict[str, Evidence]:
         found = {claim.name: self._evidence(claim) for claim in lean.lean_claims(self.spec)}
@@ -191,11 +186,10 @@ class _Judge:
             evidence["detail"] = "by an example"
             evidence["single_run"] = "example"
         elif theorem.proved:
-            hypotheses = evidence["hypotheses"] = self._hypotheses(claim, theorem)
-            in_python = self.nonempty | self.assumptions | self.contracts
-            one_line = [" ".join(it.split()) for it in hypotheses]
-            evidence["assumes"] = [in_python[it] for it in one_line if it in in_python]
-            evidence["assumes_in_lean"] = [it for it in one_line if it not in in_python]
+            evidence["hypotheses"] = self._hypotheses(claim, theorem)
+            one_line = [" ".join(it.split()) for it in evidence["hypotheses"]]
+            evidence["assumes"] = [self.in_python[it] for it in one_line if it in self.in_python]
+            evidence["assumes_in_lean"] = [it for it in one_line if it not in self.in_python]
         return evidence
 
     def _hypotheses(self, claim: ir.Claim, theorem: "TheoremResult") -> list[str]:

@@ -82,6 +82,8 @@ def _spec_lines(spec: SpecReport, columns: Sequence[Column]) -> Iterator[str]:
         size = wording.counts(result["states"], result["transitions"])
         status = wording.STATUS_ON_AN_INSTANCE[result["verdict"]]
         yield f"  {word(status)} {plain(result['instance'])}: {size}"
+        if "reduction" in result:
+            yield plain(f"    the reduction was {result['reduction']}")
     for sample in spec.get("samples", ()):
         yield f"  {word(sample['verdict'])} {plain(sample['instance'])}: {sampling.extent(sample)}"
     if spec["lean"]:

@@ -69,17 +69,16 @@ def _problems(report: Report, spec: SpecReport) -> Iterator[Entry]:
 
 
 def _proved(spec: SpecReport) -> Iterator[Entry]:
-    rows = _having(spec, "lean", "proved")
-    runs: Counter[str | None] = Counter(row["lean"].get("single_run") for row in rows)
-    parts = [
-        f"{counted(runs[kind], noun)} {how}"
-        for kind, noun, how in (
-            (None, "claim", "for all sizes"),
-            ("example", "claim", "by an example"),
-            ("scenario", "scenario", "as written"),
-        )
-        if runs[kind]
-    ]
+    groups = _grouped(_having(spec, "lean", "proved"), lambda row: row["lean"].get("single_run"))
+    parts = []
+    if general := groups.get(None):
+        # A bare count would not show that the only proof is of a built-in claim.
+        claims = _claims(general) if len(general) <= MOST_NAMED else counted(len(general), "claim")
+        parts.append(f"{claims} for all sizes")
+    if examples := groups.get("example"):
+        parts.append(f"{counted(len(examples), 'claim')} by an example")
+    if scenarios := groups.get("scenario"):
+        parts.append(f"{counted(len(scenarios), 'scenario')} as written")
     if parts:
         lean = spec["lean"]
         audit = [wording.audit_text(lean), *lean.get("notes", ())] if lean else []
@@ -102,9 +101,9 @@ def _checked(spec: SpecReport) -> Iterator[Entry]:
     if groups and "constraint" in basis:
         text = f"a search goes on only from states that meet {_described(basis['constraint'])}"
         yield Entry("bounded", text)
-    validations = dict.fromkeys(it["reduction"] for it in spec["instances"] if "reduction" in it)
-    if validations and "reduction" in basis:
-        yield Entry("reduced", f"by {_described(basis['reduction'])}", list(validations))
+    if "reduction" in basis and any("reduction" in it for it in spec["instances"]):
+        extent = "tested on part of the unreduced states, and assumed right for the rest"
+        yield Entry("reduced", f"by {_described(basis['reduction'])}", [extent])
 
 
 def _single_runs(spec: SpecReport) -> Iterator[Entry]:

@@ -70,7 +70,7 @@ def claim(decorator, body, arguments=""):
     ],
 )
 def test_a_scenario_is_held_to_the_claims(tank, text, said):
-    done = tank(text, "run", "--only", "tlc")
+    done = tank(text, "run", "--only", "tlc", "--full")
     assert done.returncode == 1 and said in done.stdout
     rows = [line.split()[:2] for line in done.stdout.splitlines()]
     assert ["mine", "failed"] in rows and ["fill_up", "failed"] in rows
@@ -99,9 +99,9 @@ def test_a_claim_whose_domain_is_always_empty_is_vacuous(tank, decorator):
 
 def test_what_is_left_out_is_said(tank):
     ran, checked = tank("", "run", "--only", "tlc"), tank("", "check", "--engine", "explorer")
-    for done in (ran, checked):
-        assert done.returncode == 0 and "Tank makes no claim of its own" in done.stdout
-    assert "Left out, as they need --deep: size=1." in ran.stdout
+    assert ran.returncode == 0 and "2 claims (all built in)" in ran.stdout
+    assert "left out      size=1; add --deep" in ran.stdout
+    assert checked.returncode == 0 and "Tank makes no claim of its own" in checked.stdout
     assert "Scenarios left to `xval run`: fill_up." in checked.stdout
     assert "Instances left to `xval run --deep`: size=1." in checked.stdout
 

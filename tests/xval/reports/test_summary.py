@@ -77,7 +77,7 @@ def test_each_kind_of_evidence_has_its_own_entry(upstream_report):
         ("failed", "one_holder, last_is_served"),
         ("proof broken", "in Lean: one_holder"),
         ("incomplete", "in Lean: handed_over"),
-        ("proved", "1 claim for all sizes"),
+        ("proved", "never_lost for all sizes"),
         ("proved", "upstream: 1 claim, each as upstream states it"),
         ("checked", "4 claims on nodes=3"),
         ("shown", "1 claim that some run exists, by finding one"),
@@ -106,7 +106,7 @@ def test_a_proof_of_one_run_is_not_one_for_all_sizes_and_no_hypothesis_is_lost(f
     row_of(full_report, "handed_over")["lean"] = proof | {"single_run": "example"}
     proof |= {"assumes": ["len(nodes) > 0"], "assumes_in_lean": ["g.Connected"]}
     assert {
-        ("proved", "1 claim for all sizes; 1 claim by an example"),
+        ("proved", "never_lost for all sizes; 1 claim by an example"),
         ("assumes", "len(nodes) > 0, in proofs"),
         ("assumes", "more, as stated by hand in Lean, for never_lost"),
     } <= set(entries_of(full_report))
