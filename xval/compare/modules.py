@@ -13,6 +13,14 @@ from xval.system.plurals import counted
 
 _HIDING = ("SYMMETRY", "VIEW")
 """These merge states on the author's word, which TLC does not check."""
+_NOT_FOR_TLC = (*_HIDING, "CHECK_DEADLOCK", "ALIAS")
+"""TLC 2.15 knows neither of the last two."""
+_FALSE_PROPERTY = """\
+---- MODULE XvalFairRun ----
+EXTENDS {extended}
+Xval_Never == <>({variable} # {variable})
+====
+"""
 
 
 class ModuleCheck:
@@ -33,36 +41,64 @@ class ModuleCheck:
         return [self.model, self.outline.files, self.config]
 
     def run(self) -> ModelResult:
-        config, context, name = self.config, self.context, self.outline.name
+        config = self.config
         bounds = [*config["CONSTRAINT"], *config["ACTION_CONSTRAINT"]]
         deadlock = list(config["CHECK_DEADLOCK"]) != ["FALSE"]
-        # TLC 2.15 knows neither of the last two.
-        text = config.text_without(*_HIDING, "CHECK_DEADLOCK", "ALIAS")
-        outcome = context.tlc.runner().run(
-            self.outline.files | {f"{name}.cfg": text},
-            name,
-            limits=context.project.settings.limits,
-            workers=context.workers,
-            # Only TLC knows if a property is about liveness; under a bound, it is then stopped.
-            temporal=bool(config["PROPERTY"]) and not bounds,
-            deadlock=deadlock,
-            on_progress=context.on_progress,
-        )
+        # Only TLC knows if a property is about liveness; under a bound, it is then stopped.
+        temporal = bool(config["PROPERTY"]) and not bounds
+        text = config.text_without(*_NOT_FOR_TLC)
+        outcome = self._ask(self.outline.name, text, temporal=temporal, deadlock=deadlock)
         notes = [f"{it} was left out, as it can hide a violation." for it in _HIDING if config[it]]
         if bounds:
             notes.append(f"The search went on only within {', '.join(bounds)}.")
         if not deadlock:
             notes.append("Deadlock was not looked for, as CHECK_DEADLOCK is FALSE.")
         result = ModelResult(verdict="pass", findings=[], model=self.model, held=[], notes=notes)
-        if isinstance(outcome, Passed):
+        finding = None if isinstance(outcome, Passed) else self._finding(outcome)
+        if temporal and not finding:
+            finding = self._unmet_fairness()
+        if finding:
+            result["verdict"], result["findings"] = finding["verdict"], [finding]
+        elif isinstance(outcome, Passed):
             claims = [*config["INVARIANT"], *config["PROPERTY"]]
             if deadlock:
                 claims.append("no deadlock")
             result["held"].append(f"{', '.join(claims)}: {counted(outcome.states, 'state')}")
-        else:
-            finding = self._finding(outcome)
-            result["verdict"], result["findings"] = finding["verdict"], [finding]
         return result
+
+    def _ask(
+        self, name: str, config: str, *, temporal: bool, deadlock: bool, module: str = ""
+    ) -> TlcOutcome:
+        context = self.context
+        own = {f"{name}.tla": module} if module else {}
+        return context.tlc.runner().run(
+            self.outline.files | own | {f"{name}.cfg": config},
+            name,
+            limits=context.project.settings.limits,
+            workers=context.workers,
+            temporal=temporal,
+            deadlock=deadlock,
+            on_progress=context.on_progress,
+        )
+
+    def _unmet_fairness(self) -> Finding | None:
+        """If no run is fair, every liveness property holds: even one that is false of every run."""
+        outline, config = self.outline, self.config
+        if not any(map(outline.has_fairness, config["SPECIFICATION"])):
+            return None
+        module = _FALSE_PROPERTY.format(extended=outline.name, variable=outline.variables[0])
+        text = config.text_without(*_NOT_FOR_TLC, "INVARIANT", "PROPERTY", "POSTCONDITION")
+        text += "PROPERTY Xval_Never\n"
+        outcome = self._ask("XvalFairRun", text, temporal=True, deadlock=False, module=module)
+        if isinstance(outcome, Violated):
+            return None
+        if not isinstance(outcome, Passed):
+            return self._finding(outcome)
+        message = (
+            f"no run meets the fairness conditions of {config['SPECIFICATION'][0]}, so any "
+            "liveness property would pass"
+        )
+        return Finding(verdict="fail", message=message, file=self.model)
 
     def _require_claims(self) -> None:
         config, file = self.config, self.context.project.relative(self._file)

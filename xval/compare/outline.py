@@ -17,6 +17,7 @@ _UNIT_BEGINS = re.compile(
 # After the end of an expression, [] only parts the arms of a CASE.
 _CASE_ARM = re.compile(r"(?:\b(?!IN\b|THEN\b|ELSE\b)\w+|[)}\"'@]|(?<!\[)\]|>>)\s*\[\]")
 _TEMPORAL = re.compile(r"\[\]|(?<!<)<>(?!>)|~>|-\+->|\b[WS]F_|\\(?:EE|AA)\b")
+_FAIRNESS = re.compile(r"(?<!<)<>(?!>)|~>|\b[WS]F_")
 _BEHAVIOUR = re.compile(
     rf"(?:/\\)?\s*(?P<init>{NAME})\s*/\\\s*\[\]\s*\[\s*(?P<next>{NAME})\s*\]_", re.DOTALL
 )
@@ -74,6 +75,9 @@ class Outline:
         bodies = (self._bodies.get(used, "") for used in self.names_under(name))
         is_temporal = any(_TEMPORAL.search(_CASE_ARM.sub(" ", body)) for body in bodies)
         return name in self._bodies and not is_temporal
+
+    def has_fairness(self, name: str) -> bool:
+        return any(_FAIRNESS.search(self._bodies.get(it, "")) for it in self.names_under(name))
 
     def is_used_as_set(self, constant: str) -> bool:
         before = r"(?:\\in|\\notin|\\subseteq|\\X|SUBSET|Cardinality\s*\()"

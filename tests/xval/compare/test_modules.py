@@ -18,6 +18,8 @@ Low == LET most == 2 IN Below(most)
 Fine == Below(4)
 AlwaysFine == []Fine
 Ends == <>(x = 3)
+Fair == Spec /\ WF_x(Next)
+Unfair == Spec /\ []<>(x = 4)
 Nothing == 0
 Never == FALSE /\ x = 0
 ====
@@ -59,6 +61,13 @@ def test_violation_has_its_trace(task, config, says, last):
 def test_liveness_violation_loops(task):
     (finding,) = task(START + "PROPERTY Ends").work()["findings"]
     assert (finding["verdict"], finding["trace"]["loop"] is not None) == ("fail", True)
+
+
+@pytest.mark.parametrize(("specification", "verdict"), [("Fair", "pass"), ("Unfair", "fail")])
+def test_fairness_must_leave_some_run(task, specification, verdict):
+    result = task(START.replace("Spec ", f"{specification} ") + "PROPERTY Ends").work()
+    assert result["verdict"] == verdict
+    assert all("no run meets the fairness" in it["message"] for it in result["findings"])
 
 
 def test_no_initial_state_fails(task):

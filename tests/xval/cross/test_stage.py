@@ -148,3 +148,11 @@ def test_reduced_instances_alone_are_joined_by_unreduced_ones():
     spec = compile_spec(Path(__file__).with_name("turnstile.py"))
     found = selection.candidates(replace(spec, instances=spec.instances[2:]), deep=False)
     assert [describe(spec, it) for it in found] == ["nodes=2 fare=2 reduced", "nodes=2 fare=1"]
+
+
+def test_a_constrained_spec_is_sampled_past_its_bound_and_says_so(validate):
+    result = validate("meter")
+    assert result["verdict"] == "pass"
+    [(states, _, sampled)] = counts(result, "tlc").values()
+    assert states >= 1_000 and sampled
+    assert "The machines were compared without the constraint low." in result["notes"]

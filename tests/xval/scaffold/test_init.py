@@ -93,6 +93,7 @@ def test_the_mutexes_go_beside_a_folder_that_has_another_use(xval, write, tmp_pa
     xval("init", "--mutexes")
     made = contents(tmp_path)
     assert made["xval_specs/raymond.py"] == (ROOT / "specs/raymond.py").read_bytes()
+    assert b'"adapter": "xval_specs/upstream/Raymond.lean"' in made["validation_snapshot.json"]
     assert "set up already" in xval("init", "--mutexes")
     assert contents(tmp_path) == made
     xval("audit")
