@@ -35,6 +35,32 @@ BUGS = [
     ("flexible_paxos", ">= self.promises_needed", ">= self.promises_needed - 1", "agreement"),
     ("multi_paxos", "other.ballot <= vote.ballot", "other.ballot < vote.ballot", "agreement"),
     ("fast_paxos", "4 * len(group) >= 3 *", "2 * len(group) >", "agreement"),
+    ("direct_lock", "self.available[server] = False", "pass", "one_client"),
+    ("passed_lock", "self.network.remove(m)", "pass", "one_holder"),
+    ("election", "// 2 + 1:", "// 2:", "one_leader"),
+    ("switch_paths", "self.path[source][frame.sender]", "{frame.sender}", "paths_form_a_forest"),
+    (
+        "chain_transactions",
+        "self.passed[t] == set(self.servers)",
+        "len(self.passed[t]) > 0",
+        "atomic",
+    ),
+    ("chain_transactions", "self.last_reader[key] = t", "pass", "no_write_is_missed"),
+    ("database_server", "require(tag not in self.asked_by)", "pass", "only_what_was_asked"),
+    ("hybrid_broadcast", "> self.most_liars)", ">= self.most_liars)", "unforgeable"),
+    ("stoppable_paxos", "for vote in valid\n", "for vote in valid - latest\n", "agreement"),
+    (
+        "stoppable_paxos",
+        "require(value != self.stop or",
+        "require(value == self.stop or",
+        "nothing_after_a_stop",
+    ),
+    (
+        "vertical_paxos",
+        "range(self.since[ballot], ballot)",
+        "range(self.since[ballot] + 1, ballot)",
+        "agreement",
+    ),
 ]
 
 
