@@ -40,14 +40,14 @@ def test_a_trial_is_proved_only_if_every_goal_is(output, outcome):
 
 def test_a_run_does_only_the_trials_that_its_file_lacks(tmp_path):
     results = tmp_path / "results.jsonl"
-    earlier = Row(Trial("chord", given=True, search_only=True), Answer("timed out"), 3, 9.0, 8.0)
+    earlier = Row(Trial("chord", given=True, no_lean=True), Answer("timed out"), 3, 9.0, 8.0)
     append_row(results, earlier)
-    arguments = ["chord", "ticket_lock", "--given", "--search-only", "--results", str(results)]
+    arguments = ["chord", "ticket_lock", "--given", "--no-lean", "--results", str(results)]
     assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
     old, new = read_rows(results).values()
     assert old == earlier
     assert (new.trial.name, new.given_lemmas) == ("ticket_lock", 4)
-    assert (new.answer.outcome, new.answer.found_lemmas) == ("lemmas found", 0)
+    assert (new.answer.outcome, new.answer.found_lemmas) == ("written", 0)
 
 
 def test_the_real_command_refutes_a_planted_bug(tmp_path):

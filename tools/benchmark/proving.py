@@ -1,6 +1,6 @@
 """Run `xval prove` on each protocol in tools/protocols, and print what it proved and how fast.
 
-python -m tools.benchmark.proving [NAME]... [--given | --inferred] [--search-only]
+python -m tools.benchmark.proving [NAME]... [--given | --inferred] [--no-lean]
 
 Each protocol is tried with its lemmas given and with none; the two bundled mutexes only with
 lemmas, since their specs state many. Every trial starts in a new project, with a cache that holds
@@ -34,14 +34,14 @@ from xval.system.files import cache_dir
 from xval.system.limits import Limits
 
 PROVED = "proved"
-LEMMAS_FOUND = "lemmas found"
+WRITTEN = "written"
 
 
 @dataclass(frozen=True)
 class Trial:
     name: str
     given: bool
-    search_only: bool
+    no_lean: bool
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,7 @@ def warm_cache() -> Path:
         toolchains.mkdir(parents=True, exist_ok=True)
         cache.mkdir()
         (cache / "toolchains").symlink_to(toolchains)
-    with tempfile.TemporaryDirectory() as scratch:
-        answer = prove(
-            _lay_out_warm_up(Path(scratch)), ["one_at_a_time"], int(Limits.seconds), cache
-        )
+    answer = prove(_lay_out_warm_up(cache / "spec"), ["one_at_a_time"], int(Limits.seconds), cache)
     if answer.outcome != PROVED:
         raise click.ClickException(f"warm_up.py: {answer.outcome}: {answer.reason}")
     return cache
@@ -81,13 +78,13 @@ def _lay_out_warm_up(folder: Path) -> Path:
     """xval builds only the library modules that a proof names, so one Lean file names them all."""
     library = [Path(name) for name in lean.package_files([]) if name.startswith("Xval/Auto/")]
     imports = folder / "lean" / "WarmUp" / "Library.lean"
-    imports.parent.mkdir(parents=True)
+    imports.parent.mkdir(parents=True, exist_ok=True)
     imports.write_text("".join(f"import Xval.Auto.{it.stem}\n" for it in library), encoding="utf-8")
     return Path(shutil.copy(Path(__file__).with_name("warm_up.py"), folder))
 
 
 def run_trial(trial: Trial, seconds: int, warm: Path | None) -> Row:
-    """`warm` is the cache to start from. A search needs none."""
+    """`warm` is the cache to start from. Only Lean needs one."""
     with tempfile.TemporaryDirectory() as scratch:
         project, cache = Path(scratch, "project"), Path(scratch, "cache")
         if warm:
@@ -97,8 +94,8 @@ def run_trial(trial: Trial, seconds: int, warm: Path | None) -> Row:
         given_lemmas = len(compile_spec(path).claims) - len(plain.claims)
         goals = goals_of(trial.name)
         started, cpu_before = time.perf_counter(), _cpu_of_children()
-        if trial.search_only:
-            answer = search(path, goals, seconds)
+        if trial.no_lean:
+            answer = write(path, goals, seconds)
         else:
             answer = prove(path, goals, seconds, cache)
         wall, cpu = time.perf_counter() - started, _cpu_of_children() - cpu_before
@@ -137,20 +134,25 @@ def answer_in(output: str, progress: str, goals: Sequence[str]) -> Answer:
     return Answer(outcome, reason, len(spec["lemmas"]), spec["seconds"].get("search"))
 
 
-def search(path: Path, goals: Sequence[str], seconds: int) -> Answer:
-    """The step of `xval prove` that finds lemmas. It proves nothing."""
-    limits = Limits(seconds=seconds)
-    task = partial(tasks.search, path, path.read_bytes(), goals, {}, limits)
+def write(path: Path, goals: Sequence[str], seconds: int) -> Answer:
+    """The steps of `xval prove` that come before Lean. They prove nothing."""
+    limits, source = Limits(seconds=seconds), path.read_bytes()
     started = time.perf_counter()
     try:
-        found = call_in_child("the search", task, limits, lambda words: None)
+        searching = partial(tasks.search, path, source, goals, {}, limits)
+        found = call_in_child("the search", searching, limits, lambda words: None)
+        spent = round(time.perf_counter() - started, 2)
+        if not isinstance(found, tasks.Support):
+            if any(it["status"] == "false" or "escape" in it for it in found.values()):
+                outcome, reason = _first_failure(found) or ("error", "the search gave no answer")
+                return Answer(outcome, reason, 0, spent)
+            found = tasks.Support({}, [claim.name for claim in compile_spec(path).claims])
+        writing = partial(tasks.write, path, source, goals, found, {})
+        proof = call_in_child("the writing of the proof", writing, limits, lambda words: None)
     except Incomplete as error:
         return Answer("not found", " ".join(str(error).split()))
-    spent = round(time.perf_counter() - started, 2)
-    if isinstance(found, tasks.Support):
-        return Answer(LEMMAS_FOUND, "", len(found.lemmas), spent)
-    outcome, reason = _first_failure(found) or ("error", "the search gave no answer")
-    return Answer(outcome, reason, 0, spent)
+    left = ", ".join(obligation.name for obligation in proof.open)
+    return Answer("goals left" if left else WRITTEN, left, len(found.lemmas), spent)
 
 
 def _first_failure(claims: Mapping[str, ClaimOutcome]) -> tuple[str, str] | None:
@@ -194,7 +196,7 @@ def table(rows: Sequence[Row]) -> Iterator[str]:
         reason = answer.reason.replace("|", "\\|")
         yield f"| {' | '.join(map(str, cells))} | {reason} |"
     protocols = [row for row in rows if row.trial.name not in MUTEXES]
-    success = LEMMAS_FOUND if rows[0].trial.search_only else PROVED
+    success = WRITTEN if rows[0].trial.no_lean else PROVED
     done = [row for row in protocols if row.answer.outcome == success]
     yield f"\n{success.capitalize()}: {len(done)} of {len(protocols)} protocols."
     if done:
@@ -211,7 +213,7 @@ def _seconds(value: float | None) -> str:
 @click.command(help=__doc__)
 @click.argument("names", metavar="[NAME]...", nargs=-1, type=click.Choice([*PROTOCOLS, *MUTEXES]))
 @click.option("--given/--inferred", default=None, help="Only with lemmas, or only without.")
-@click.option("--search-only", is_flag=True, help="Look for lemmas, and do not run Lean.")
+@click.option("--no-lean", is_flag=True, help="Write each proof, and do not check it.")
 @click.option(
     "--max-seconds", type=click.IntRange(min=1), default=600, help="For each trial. [default: 600]"
 )
@@ -223,12 +225,12 @@ def _seconds(value: float | None) -> str:
 def main(
     names: tuple[str, ...],
     given: bool | None,
-    search_only: bool,
+    no_lean: bool,
     max_seconds: int,
     results: Path | None,
 ) -> None:
     trials = [
-        Trial(name, with_lemmas, search_only)
+        Trial(name, with_lemmas, no_lean)
         for with_lemmas in ((True, False) if given is None else (given,))
         for name in dict.fromkeys(names or (*PROTOCOLS, *MUTEXES))
         if with_lemmas or name not in MUTEXES
@@ -241,7 +243,7 @@ def main(
     rows = read_rows(results)
     left = [trial for trial in trials if trial not in rows]
     warm = None
-    if left and not search_only:
+    if left and not no_lean:
         click.echo("Warming up, which takes minutes when xval's Lean library is new", err=True)
         warm = warm_cache()
     for trial in left:
