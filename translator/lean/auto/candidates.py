@@ -146,7 +146,36 @@ class Candidate:
     def uses(self, head: Symbol) -> list[Term]:
         return list(self._tables[head].values())
 
+    def seems(self, formula: Term, wanted: bool, values: Values, *, if_open: bool = False) -> bool:
+        """Whether it has this value as far as the terms go. What is said of all may be open."""
+        if not formula.has_quantifier:
+            found = self.value(formula, values)
+            return if_open if found is None else found == wanted
+        if formula.name == "¬":
+            return self.seems(formula.args[0], not wanted, values, if_open=if_open)
+        left, right = formula.args
+        if formula.role is Role.QUANTIFIER:
+            of_all = (formula.name == "∀") == wanted
+            cases = ({**values, left: value} for value in self._domains[left.type])
+            results = (self.seems(right, wanted, it, if_open=of_all) for it in cases)
+            return all(results) if of_all else any(results)
+        if formula.name == "↔":
+            return False
+        sides = (left, wanted != (formula.name == "→")), (right, wanted)
+        results = (self.seems(side, value, values, if_open=if_open) for side, value in sides)
+        return all(results) if (formula.name == "∧") == wanted else any(results)
+
+    def _unpacked(self, term: Term) -> Term:
+        """`x` for a field of a value that is made from `x`, which is older and shorter."""
+        if term.name.startswith("."):
+            whole = self._unpacked(term.args[0])
+            for part in whole.args if whole.role is Role.CONSTRUCTOR else ():
+                if part.type == term.type and self.exact(part) == self.exact(term):
+                    return self._unpacked(part)
+        return term
+
     def bind(self, match: Match, variable: Term, term: Term) -> Match:
+        term = self._unpacked(term)
         values = {**match.values, variable: self.exact(term)}
         return Match({**match.terms, variable: term}, values, max(match.age, self._ages[term]))
 

@@ -15,7 +15,8 @@ from translator.ir.datatypes import (
 from translator.ir.traversal import functions_called, is_partial, walk
 from translator.lean.auto.axioms import Axiom, Trigger
 from translator.lean.auto.declarations import Declarations
-from translator.lean.auto.meaning import Meaning, Reader
+from translator.lean.auto.equivalences import Meaning
+from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import Part
 from translator.lean.auto.terms import (
     PROP,

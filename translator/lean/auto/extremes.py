@@ -1,11 +1,12 @@
 """A comprehension that keeps the members that no other exceeds is not left empty by that."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import INT, SetType
-from translator.ir.traversal import mentions, walk
+from translator.ir.traversal import all_expressions, mentions, walk
 from translator.lean.auto.axioms import Axiom
 from translator.lean.auto.meaning import Reader
 from translator.lean.auto.parts import STATES, free_variables
@@ -20,7 +21,19 @@ from translator.lean.auto.terms import (
 from translator.lean.auto.vocabulary import operation
 
 
-def extremes(expr: ir.Expr, reader: Reader) -> Iterator[Axiom]:
+def extremes(spec: ir.Spec, reader: Callable[[], Reader]) -> Iterator[Axiom]:
+    # A fact about a local variable would be tried on every set of its type.
+    named: dict[ir.Expr, ir.Expr] = {}
+    for expr in all_expressions(spec):
+        if isinstance(expr, ir.Let):
+            named[expr.var] = expr.value
+        for outer, inner, condition, key in _comparisons(expr):
+            source = named.get(inner.source, inner.source)
+            source = source if isinstance(source, ir.Binder) else inner.source
+            yield _exists_greatest(outer, replace(inner, source=source), condition, key, reader())
+
+
+def _comparisons(expr: ir.Expr) -> Iterator[tuple[ir.Var, ir.Binder, ir.Expr, ir.Expr]]:
     """For each `all(key(y) <= key(x) for y in S if ...)` in `{x for x in S if ...}`."""
     if not (isinstance(expr, ir.Binder) and expr.op == "filter" and isinstance(expr.type, SetType)):
         return
@@ -33,7 +46,7 @@ def extremes(expr: ir.Expr, reader: Reader) -> Iterator[Axiom]:
             if isinstance(test, ir.Op) and test.op in ("le", "ge") and test.args[0].type == INT:
                 low, high = test.args if test.op == "le" else test.args[::-1]
                 key = low if mentions(low, inner.var) else build.op(INT, "neg", high)
-                yield _exists_greatest(expr.var, inner, build.all_of(conditions), key, reader)
+                yield expr.var, inner, build.all_of(conditions), key
 
 
 def _exists_greatest(

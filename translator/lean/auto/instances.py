@@ -22,6 +22,8 @@ from translator.lean.auto.terms import FALSE, PROP, Role, Term, connect, leaf, s
 _STEP = 1
 _WITNESS = 2
 _QUIET = 8
+_SPARE = 16
+"""For a new witness where an old term seems to do."""
 _MOST_PER_ROUND = 150
 
 
@@ -74,9 +76,9 @@ class _Rule:
             ]
             for variable in clause.variables
         }
-        chosen = [it.instance for it in clause.removals if it.reason and it.instance]
-        self.makes_witness = any(witness.args for witness in chosen)
-        self.weight = _WITNESS if self.makes_witness else 0 if axiom and axiom.is_free else _STEP
+        choices = (it for it in clause.removals if it.reason and it.instance and it.instance.args)
+        self.choice = next(choices, None)
+        self.weight = _WITNESS if self.choice else 0 if axiom and axiom.is_free else _STEP
         for variable, parents in self.parents.items():
             # Whatever set is asked about may be asked for members, so that tells little.
             if isinstance(variable.type, SetType):
@@ -94,6 +96,7 @@ class _Offer(NamedTuple):
     is_false: bool
     rule: _Rule
     terms: Mapping[Term, Term]
+    makes_witness: bool
 
 
 @dataclass
@@ -173,7 +176,7 @@ class _Search:
         for age in sorted({offer.age for offer in found}):
             self._level = max(self._level, age)
             due = [offer for offer in found if offer.age == age]
-            if self._take([it for it in due if not it.rule.makes_witness]) or self._take(due):
+            if self._take([it for it in due if not it.makes_witness]) or self._take(due):
                 return True
         return False
 
@@ -181,8 +184,8 @@ class _Search:
         """One witness for a rule at a time, since it may serve for the rule's other instances."""
         taken: list[_Rule] = []
         offers.sort(key=lambda it: (not it.is_false, it.age, -len(set(it.terms.values()))))
-        for age, _, rule, terms in offers:
-            is_due = len(taken) < _MOST_PER_ROUND and not (rule.makes_witness and rule in taken)
+        for age, _, rule, terms, makes_witness in offers:
+            is_due = len(taken) < _MOST_PER_ROUND and not (makes_witness and rule in taken)
             if is_due and self._add(Instance(rule.clause, terms), age + rule.delay):
                 taken.append(rule)
         return bool(taken)
@@ -205,11 +208,31 @@ class _Search:
                     rule, candidate, match, guess or bool(triggers)
                 ):
                     if not self._is_witnessed(rule, candidate, whole):
-                        age = whole.age + rule.weight + (self._cost_of_guess if guess else 0)
-                        if rule.makes_witness and not rule.delay:
-                            young = sum(self._ages.get(it, 0) > 0 for it in whole.terms.values())
-                            age += _WITNESS * max(young - 1, 0)
-                        yield _Offer(age, value is not None, rule, whole.terms)
+                        cost, is_new = self._cost(rule, candidate, whole)
+                        age = whole.age + cost + (self._cost_of_guess if guess else 0)
+                        yield _Offer(age, value is not None, rule, whole.terms, is_new)
+
+    def _cost(self, rule: _Rule, candidate: Candidate, match: Match) -> tuple[int, bool]:
+        """What the instance adds to the age of its terms, and whether it makes a new witness."""
+        if rule.choice is None:
+            return rule.weight, False
+        formula, value, witness, _ = rule.choice
+        assert witness
+        if candidate.value(witness, match.values) is not None:
+            return _STEP, False
+        if rule.delay:
+            return _WITNESS, True
+        variable, body = formula.args
+        # What holds of all the terms so far may fail on the next, unless it is known of a witness.
+        olds = (
+            candidate.uses(witness.symbol)
+            if body.has_quantifier
+            else candidate.domain(variable.type)
+        )
+        cases = ({**match.values, variable: candidate.exact(old)} for old in olds)
+        is_spare = any(candidate.seems(body, value, values) for values in cases)
+        young = sum(self._ages.get(it, 0) > 0 for it in match.terms.values())
+        return _WITNESS * max(young, 1) + _SPARE * is_spare, True
 
     def _completions(
         self, rule: _Rule, candidate: Candidate, match: Match, guess: bool

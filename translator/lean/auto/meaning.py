@@ -5,7 +5,7 @@ from one rule for each construct, so these functions follow `Printer` case by ca
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from translator import ir
 from translator.ir import build
@@ -20,6 +20,17 @@ from translator.ir.datatypes import (
     TupleType,
     Type,
 )
+from translator.lean.auto.equivalences import (
+    Meaning,
+    Predicate,
+    binding,
+    branching,
+    by,
+    denied,
+    joined,
+    quantified,
+    through,
+)
 from translator.lean.auto.parts import STATES, Parts, Scope
 from translator.lean.auto.terms import (
     FALSE,
@@ -29,12 +40,9 @@ from translator.lean.auto.terms import (
     equal,
     negation,
     numeral,
-    quantify,
 )
 from translator.lean.auto.vocabulary import YES, Vocabulary, element, item, operation, pair
-from translator.lean.data import apply
-from translator.lean.expressions import OPEN, is_plain, is_proposition
-from translator.text.layout import Text, hanging
+from translator.lean.expressions import is_plain, is_proposition
 
 _OPERATIONS = {
     **{"add": "+", "sub": "-", "mul": "*", "neg": "neg", "min": "min", "max": "max"},
@@ -46,63 +54,7 @@ _OPERATIONS = {
     **{"size": "size", "lookup": "get", "store": "set"},
 }
 _ON_LISTS = {"size": "Py.len", "lookup": "Py.get", "store": "Py.set"}
-_CONGRUENCES = {"∧": "and_congr", "∨": "or_congr", "→": "imp_congr"}
 _UNIONS = {"∪": ("∨", "in_union"), "∩": ("∧", "in_inter"), "++": ("∨", "in_append")}
-
-
-class Meaning(NamedTuple):
-    """With no proof, the formula is the original by definition."""
-
-    formula: Term
-    proof: Text | None = None
-
-    @property
-    def iff(self) -> Text:
-        return self.proof or Text("Iff.rfl")
-
-
-Predicate: TypeAlias = Callable[[Term], Meaning]
-
-
-def by(rule: str, formula: Term, *premises: Meaning) -> Meaning:
-    return Meaning(formula, apply(rule, *(premise.iff for premise in premises)))
-
-
-def _congruent(rule: str, formula: Term, *premises: Meaning) -> Meaning:
-    return by(rule, formula, *premises) if any(it.proof for it in premises) else Meaning(formula)
-
-
-def joined(connective: str, first: Meaning, *others: Meaning) -> Meaning:
-    if not others:
-        return first
-    rest = joined(connective, *others)
-    formula = connect(connective, first.formula, rest.formula)
-    return _congruent(_CONGRUENCES[connective], formula, first, rest)
-
-
-def _denied(meaning: Meaning) -> Meaning:
-    return _congruent("not_congr", negation(meaning.formula), meaning)
-
-
-def _through(rule: str, meaning: Meaning) -> Meaning:
-    return by(f"Auto.{rule}", meaning.formula, meaning)
-
-
-def _branching(rule: str, test: Meaning, yes: Meaning, no: Meaning) -> Meaning:
-    first = connect("→", test.formula, yes.formula)
-    second = connect("→", negation(test.formula), no.formula)
-    return by(f"Auto.{rule}", connect("∧", first, second), test, yes, no)
-
-
-def _binding(rule: str, quantifier: str, variable: Term, body: Meaning) -> Meaning:
-    proof = Text(hanging(f"fun {variable.name} =>", body.iff.text), OPEN)
-    return Meaning(quantify(quantifier, [variable], body.formula), apply(rule, proof))
-
-
-def _quantified(quantifier: str, variable: Term, body: Meaning) -> Meaning:
-    rule = "forall_congr'" if quantifier == "∀" else "exists_congr"
-    meaning = _binding(rule, quantifier, variable, body)
-    return meaning if body.proof else Meaning(meaning.formula)
 
 
 def _collection(kind: Type) -> str:
@@ -199,14 +151,14 @@ class Reader:
         """Of `term = true`, for what `Printer.term` prints."""
         expr, scope = self.entered(expr, scope)
         if is_proposition(expr):
-            return _through("decide_iff", self.proposition(expr, scope))
+            return through("decide_iff", self.proposition(expr, scope))
         match expr:
             case ir.If(condition=condition, then=then, otherwise=otherwise):
                 yes, no = self.truth(then, scope), self.truth(otherwise, scope)
-                return _branching("ite_true", self.proposition(condition, scope), yes, no)
+                return branching("ite_true", self.proposition(condition, scope), yes, no)
             case ir.Binder(op=name, source=source):
                 meaning = self._over(expr, scope, lambda inner: self.truth(expr.body, inner))
-                return _through(f"{_collection(source.type)}_{name}", meaning)
+                return through(f"{_collection(source.type)}_{name}", meaning)
         value = self.term(expr, scope)
         inner, inner_scope = self.parts.opened(value)
         if inner is None or isinstance(inner, ir.Fold):
@@ -217,7 +169,7 @@ class Reader:
         """Of what `Printer.proposition` prints."""
         match expr:
             case ir.Op(op="not", args=(inner,)):
-                return _denied(self.proposition(inner, scope))
+                return denied(self.proposition(inner, scope))
             case ir.Op(op="and" | "or" | "implies", args=args):
                 connective = {"and": "∧", "or": "∨", "implies": "→"}[expr.op]
                 return joined(connective, *(self.proposition(arg, scope) for arg in args))
@@ -225,7 +177,7 @@ class Reader:
                 return self.member(self.term(value, scope), self.term(collection, scope))
             case ir.Op(op="eq" | "ne", args=(left, right)):
                 meaning = self._equality(left, right, scope)
-                return meaning if expr.op == "eq" else _denied(meaning)
+                return meaning if expr.op == "eq" else denied(meaning)
             case ir.Op(op="lt" | "le" | "gt" | "ge", args=args):
                 left_term, right_term = (self.term(arg, scope) for arg in args)
                 if expr.op in ("gt", "ge"):
@@ -233,13 +185,13 @@ class Reader:
                 return self._order(expr.op in ("lt", "gt"), left_term, right_term)
             case ir.Op(op="subset", args=args):
                 small, large = (self.term(arg, scope) for arg in args)
-                return _through("subset_iff", self.each(small, lambda x: self.member(x, large)))
+                return through("subset_iff", self.each(small, lambda x: self.member(x, large)))
             case ir.Binder(op="all" | "any", var=var) if is_plain(expr.source):
                 if not build.is_nodes(expr.source):
                     return self._over(expr, scope, lambda it: self.proposition(expr.body, it))
                 bound = self.variable(var.label, var.type)
                 body = self.proposition(expr.body, {**scope, var.name: bound})
-                return _quantified("∀" if expr.op == "all" else "∃", bound, body)
+                return quantified("∀" if expr.op == "all" else "∃", bound, body)
             case ir.StepsTo(action=action, args=args):
                 return self.step(action, self._call(action.args, args, scope))
             case ir.Const(value=value):
@@ -255,7 +207,7 @@ class Reader:
             return by("Auto.length_zero", equal(operation("Py.len", one), numeral(0)))
         if other.name in ("[]", "∅") and not isinstance(one.type, MapType):
             nothing = self.each(one, lambda _: Meaning(FALSE))
-            return _through(f"{_collection(one.type)}_empty", nothing)
+            return through(f"{_collection(one.type)}_empty", nothing)
         if isinstance(one.type, ListType | MapType | SetType):
             return Meaning(operation("Same", one, other))
         return Meaning(equal(one, other))
@@ -268,7 +220,7 @@ class Reader:
         if not is_strict and left.name == "size" and right is numeral(1):
             (members,) = left.args
             alike = self.each(members, lambda x: self.each(members, lambda y: Meaning(equal(x, y))))
-            return _through("at_most_one", alike)
+            return through("at_most_one", alike)
         return Meaning(operation(name, left, right))
 
     # Collections
@@ -282,10 +234,10 @@ class Reader:
         if expr.op == "all":
             return self.each(source, holds, label)
         if self._is_built(source):
-            none = self.each(source, lambda value: _denied(holds(value)), label)
+            none = self.each(source, lambda value: denied(holds(value)), label)
             return by("Auto.any_iff", negation(none.formula), none)
         bound = self.variable(label, expr.var.type)
-        return _quantified("∃", bound, joined("∧", self.member(bound, source), holds(bound)))
+        return quantified("∃", bound, joined("∧", self.member(bound, source), holds(bound)))
 
     def _is_built(self, source: Term) -> bool:
         """Whether its members are better named by how they were made than by a variable."""
@@ -303,25 +255,25 @@ class Reader:
         """Of `∀ x ∈ source, holds x`."""
         if not self._is_built(source):
             bound = self.variable(label, element(source.type))
-            return _quantified("∀", bound, joined("→", self.member(bound, source), holds(bound)))
+            return quantified("∀", bound, joined("→", self.member(bound, source), holds(bound)))
         expr, scope = self.parts.opened(source)
         if isinstance(expr, ir.Binder):
             return self._each_of_comprehension(expr, scope, holds, label)
         if isinstance(expr, ir.If):
             branches = (self.term(branch, scope) for branch in (expr.then, expr.otherwise))
             yes, no = (self.each(branch, holds, label) for branch in branches)
-            return _branching("all_ite", self.proposition(expr.condition, scope), yes, no)
+            return branching("all_ite", self.proposition(expr.condition, scope), yes, no)
         match source.name, source.args:
             case "FinSet.of", (inner,):
-                return _through("all_of", self.each(inner, holds, label))
+                return through("all_of", self.each(inner, holds, label))
             case "::", (head, tail) if tail.name == "[]":
-                return _through("all_single", holds(head))
+                return through("all_single", holds(head))
             case "::", (head, tail):
                 first, rest = holds(head), self.each(tail, holds, label)
                 return by("Auto.all_cons", connect("∧", first.formula, rest.formula), first, rest)
             case "List.finRange", _:
                 bound = self.variable(label, element(source.type))
-                return _binding("Auto.all_nodes", "∀", bound, holds(bound))
+                return binding("Auto.all_nodes", "∀", bound, holds(bound))
         return by("Auto.all_nil" if source.name == "[]" else "Auto.all_empty", TRUE)
 
     def _each_of_comprehension(
@@ -335,7 +287,7 @@ class Reader:
             return holds(image) if expr.op == "map" else self.each(image, holds, label)
 
         meaning = self.each(self.term(expr.source, scope), of_element, expr.var.label)
-        return _through(f"all_{_collection(expr.type)}_{expr.op}", meaning)
+        return through(f"all_{_collection(expr.type)}_{expr.op}", meaning)
 
     def member(self, value: Term, source: Term) -> Meaning:
         expr, scope = self.parts.opened(source)
@@ -349,10 +301,10 @@ class Reader:
                 none = self.each(source, lambda other: Meaning(negation(equal(value, other))))
                 return by("Auto.mem_iff", negation(none.formula), none)
             case ir.Binder(op="sort"):
-                return _through("in_sorted", self.member(value, self.as_list(expr.source, scope)))
+                return through("in_sorted", self.member(value, self.as_list(expr.source, scope)))
             case ir.If(condition=condition, then=then, otherwise=otherwise):
                 yes, no = (self.member(value, self.term(it, scope)) for it in (then, otherwise))
-                return _branching("in_ite", self.proposition(condition, scope), yes, no)
+                return branching("in_ite", self.proposition(condition, scope), yes, no)
         return self._member_by_operation(value, source)
 
     def _member_by_operation(self, value: Term, source: Term) -> Meaning:
@@ -368,7 +320,7 @@ class Reader:
                 return by("Auto.in_sdiff", formula, left, right)
             case "FinSet.of" | "toList", (inner,):
                 rule = "in_toList" if source.name == "toList" else "in_of"
-                return _through(rule, self.member(value, inner))
+                return through(rule, self.member(value, inner))
             case "::", (head, tail) if tail.name == "[]":
                 return by("Auto.in_single", equal(value, head))
             case "::", (head, tail):
@@ -401,7 +353,7 @@ class Reader:
             return by("Auto.require_iff", connect("∧", test.formula, rest.formula), test, rest)
         if isinstance(body, ir.If):
             yes, no = self.effect(body.then, scope), self.effect(body.otherwise, scope)
-            return _branching("ite_eq", self.proposition(body.condition, scope), yes, no)
+            return branching("ite_eq", self.proposition(body.condition, scope), yes, no)
         assert isinstance(body, ir.Commit)
         updates = dict(body.updates)
         equations = [

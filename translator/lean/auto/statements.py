@@ -12,7 +12,8 @@ from translator.ir.datatypes import DictType, ListType, MapType, NodeType, Recor
 from translator.ir.traversal import reads, writes
 from translator.lean.auto.comprehensions import kinds_needed
 from translator.lean.auto.derivations import subscripted
-from translator.lean.auto.meaning import COMMIT, Meaning, Reader, joined, with_domain
+from translator.lean.auto.equivalences import Meaning, joined
+from translator.lean.auto.meaning import COMMIT, Reader, with_domain
 from translator.lean.auto.parts import STATES, Scope
 from translator.lean.auto.terms import (
     AFTER,

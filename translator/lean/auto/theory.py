@@ -7,7 +7,6 @@ from functools import cache
 from translator import ir
 from translator.ir.datatypes import INT, NodeType, TupleType, Type
 from translator.ir.traversal import (
-    all_expressions,
     declarations_of,
     expressions_of,
     functions_called,
@@ -48,9 +47,7 @@ class Theory:
         self._about_type = cache(self._find_about_type)
         self._symbols = cache(_symbols)
         self._declare_helpers(lemmas)
-        self._extremes = [
-            axiom for expr in all_expressions(spec) for axiom in extremes(expr, self.reader())
-        ]
+        self._extremes = list(extremes(spec, self.reader))
 
     def _declare_helpers(self, lemmas: Sequence[ir.Invariant]) -> None:
         """The functions that only the lemmas call."""
