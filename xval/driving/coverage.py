@@ -9,6 +9,7 @@ from translator.ir.values import Value
 from xval.driving.graph import Edge, Node
 from xval.driving.interface import READ_STATE, Call, DriverError
 from xval.driving.oracle import Oracle, Situation
+from xval.driving.readback import Observation
 from xval.engines.traces import State, Step
 from xval.system.plurals import counted
 
@@ -83,15 +84,17 @@ class Tally:
         self._taken: Counter[str] = Counter()
         self._refused: Counter[str] = Counter()
         self._covered: set[tuple[State, Step]] = set()
-        self._first_values: dict[int, Value] = {}
+        self._first_values: dict[str, Value] = {}
         self._has_seen_change = False
         self._reported: set[tuple[str, str]] = set()
 
-    def see(self, positions: Iterable[int], node: Node) -> None:
-        """These variables were read back, and were as in the node."""
-        for k in positions:
-            first = self._first_values.setdefault(k, node.state[k])
-            self._has_seen_change = self._has_seen_change or first != node.state[k]
+    def see(self, observations: Iterable[Observation], node: Node) -> None:
+        """These fit the node."""
+        for observation in observations:
+            if not (self._has_seen_change and observation.name in self._first_values):
+                value = observation.expected(node)
+                first = self._first_values.setdefault(observation.name, value)
+                self._has_seen_change = self._has_seen_change or first != value
 
     def count(self, call: Call, edges: list[Edge], after: Situation, chosen: Iterable[str]) -> None:
         """`edges` are those that the call may have taken: none if it was refused."""
@@ -130,7 +133,7 @@ class Tally:
         spec, methods = graph.spec, self._oracle.methods
         names = [it for it in methods if it != self._initial]
         seen = {step.action for _, step in self._covered}
-        unread = [it.name for k, it in enumerate(spec.variables) if k not in self._first_values]
+        unread = [it.name for it in spec.variables if it.name not in self._first_values]
         unreported = [
             f"{name}({label})"
             for name, method in methods.items()

@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
+from random import Random
 
 from translator import ir
+from translator.ir.values import Value
+from xval.driving.interface import Call, Method
 from xval.engines.cpython import Machine
 from xval.engines.traces import Arguments, State, Step
 from xval.system.limits import Limits
@@ -11,13 +15,16 @@ from xval.system.limits import Limits
 FEW_TRANSITIONS = 3000
 """Up to here, CPython is done before the explorer has started."""
 MOST_NODES_KEPT = 100_000
+FEW_ARGUMENTS = 8
+"""About so many choices of arguments are in a sample."""
 
 
 @dataclass(eq=False, slots=True)
 class Node:
     state: State
     is_within_bound: bool
-    edges: "dict[str, list[Edge]]" = field(default_factory=dict)
+    edges: "dict[str | Call, list[Edge]]" = field(default_factory=dict)
+    """By action, or by call where only that call was worked out."""
 
 
 @dataclass(eq=False, slots=True)
@@ -38,15 +45,48 @@ class SpecGraph:
         self.root = Node((None,) * len(spec.variables), is_within_bound=True)
         self.machine = Machine(spec, self.instance)
         self.nodes: dict[State, Node] = {}
+        self._widths: dict[ir.Action, int] = {}
 
     def edges(self, node: Node, action: ir.Action) -> list[Edge]:
         found = node.edges.get(action.name)
         if found is None:
-            found = node.edges[action.name] = list(self._each_edge(node, action))
+            found = list(self._edges(node, action, self.domain(node, action)))
+            node.edges[action.name] = found
         return found
 
+    def edges_of_call(self, node: Node, method: Method, call: Call) -> list[Edge]:
+        action, given = method.action, dict(zip(method.positions, call.args, strict=True))
+
+        def agrees(position: int, value: Value) -> bool:
+            return position not in given or bool(given[position] == value)
+
+        if action.name in node.edges:
+            return [it for it in node.edges[action.name] if method.call(it.step.args) == call]
+        if call not in node.edges:
+            chosen = self.machine.choices(action, node.state, agrees)
+            node.edges[call] = list(self._edges(node, action, chosen))
+        return node.edges[call]
+
     def domain(self, node: Node, action: ir.Action) -> list[Arguments]:
-        return self.machine.choices(action, node.state)
+        choices = self.machine.choices(action, node.state)
+        self._widths[action] = len(choices)
+        return choices
+
+    def samples(self, node: Node, action: ir.Action, random: Random) -> Iterator[list[Arguments]]:
+        """Ever larger parts of the action's domain, each shuffled; none if it is small.
+
+        Values are dropped argument by argument, so that their whole product is seldom made.
+        """
+        wanted, width = FEW_ARGUMENTS, self._widths.get(action, 0)
+        while 4 * wanted < width:
+            share = (wanted / width) ** (1 / len(action.args))
+
+            def is_kept(position: int, value: Value, share: float = share) -> bool:
+                return random.random() < share
+
+            some = self.machine.choices(action, node.state, is_kept)
+            yield random.sample(some, len(some))
+            wanted *= 2
 
     def explore(self, most: int) -> int | None:
         """Work out the whole graph and count its transitions, unless there are over `most`."""
@@ -62,25 +102,37 @@ class SpecGraph:
             self.root.edges.clear()
         return is_large
 
-    def _each_edge(self, node: Node, action: ir.Action) -> Iterator[Edge]:
-        for args in self.domain(node, action):
+    def _edges(self, node: Node, action: ir.Action, choices: list[Arguments]) -> Iterator[Edge]:
+        for args in choices:
             if (state := self.machine.apply(action, node.state, args)) is not None:
                 if (target := self.nodes.get(state)) is None:
                     target = self.nodes[state] = Node(state, self.machine.is_within_bound(state))
                 yield Edge(node, Step(action.name, args), target)
 
+    def _at_most(self, most: int, node: Node, action: ir.Action) -> list[Edge] | None:
+        """Gives up early, as one action alone may have millions of steps."""
+        found = node.edges.get(action.name)
+        if found is None:
+            found = list(islice(self._edges(node, action, self.domain(node, action)), most + 1))
+        if len(found) > most:
+            return None
+        node.edges[action.name] = found
+        return found
+
     def _count(self, most: int) -> int | None:
-        starts = dict.fromkeys(edge.target for edge in self.edges(self.root, self.spec.initial))
-        order, seen, count = list(starts), set(starts), 0
+        if (starts := self._at_most(most, self.root, self.spec.initial)) is None:
+            return None
+        order = list(dict.fromkeys(edge.target for edge in starts))
+        seen, count = set(order), 0
         for node in order:
             for action in self.actions if node.is_within_bound else ():
-                for edge in self.edges(node, action):
-                    count += 1
+                if (edges := self._at_most(most - count, node, action)) is None:
+                    return None
+                count += len(edges)
+                for edge in edges:
                     if edge.target not in seen:
                         seen.add(edge.target)
                         order.append(edge.target)
-            if count > most:
-                return None
         return count
 
     def _may_fit(self, most: int) -> bool:

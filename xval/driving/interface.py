@@ -6,13 +6,14 @@ Whatever looks like a slip is refused here, since it would leave something untes
 import inspect
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from translator import ir
 from translator.errors import Location
 from translator.ir.instances import suggestion
-from translator.ir.values import show
+from translator.ir.values import Converter, show, thawer
 from xval.engines.traces import Arguments, Step
 
 READ_STATE, TEAR_DOWN = "read_state", "tear_down"
@@ -70,16 +71,25 @@ class Method:
     def whole(cls, action: ir.Action) -> "Method":
         return cls(action, tuple(range(len(action.args))))
 
-    @property
+    @cached_property
     def taken(self) -> list[ir.Var]:
         return [self.action.args[k] for k in self.positions]
 
-    @property
+    @cached_property
     def left_open(self) -> dict[str, int]:
         return {it.label: k for k, it in enumerate(self.action.args) if k not in self.positions}
 
     def call(self, args: Arguments) -> Call:
         return Step(self.action.name, tuple([args[k] for k in self.positions]))
+
+    def arguments(self, call: Call) -> dict[str, Any]:
+        """By name, and as copies that the implementation may keep and change."""
+        pairs = zip(self._thawers.items(), call.args, strict=True)
+        return {name: thaw(value) for (name, thaw), value in pairs}
+
+    @cached_property
+    def _thawers(self) -> dict[str, Converter]:
+        return {it.label: thawer(it.type) for it in self.taken}
 
     def label(self, call: Call) -> str:
         pairs = zip(self.taken, call.args, strict=True)

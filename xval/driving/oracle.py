@@ -7,10 +7,13 @@ implementation is in a *situation*: the set of the spec's states that explain al
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from random import Random
 
 from translator import ir
 from xval.driving.graph import Edge, Node, SpecGraph
 from xval.driving.interface import Call, DriverError, Method
+from xval.driving.readback import ReadBack
 
 MOST_POSSIBLE_STATES = 20_000
 
@@ -18,7 +21,7 @@ MOST_POSSIBLE_STATES = 20_000
 @dataclass(eq=False, slots=True)
 class Situation:
     nodes: tuple[Node, ...]
-    edges: dict[str, dict[Call, list[Edge]]] = field(default_factory=dict)
+    edges: dict[Call, list[Edge]] = field(default_factory=dict)
     enabled: dict[str, list[Call]] = field(default_factory=dict)
     overdue: list[Edge] | None = None
 
@@ -33,6 +36,7 @@ class Oracle:
         self.methods = methods
         self.hidden = [it for it in graph.actions if it.name not in methods]
         self.start = Situation((graph.root,))
+        self.read_back = ReadBack(graph.spec, graph.instance)
         fair = {
             action.name
             for contract in graph.spec.contracts
@@ -59,24 +63,44 @@ class Oracle:
 
     def edges(self, at: Situation, call: Call) -> list[Edge]:
         """The transitions that the call may stand for, perhaps after internal steps."""
-        return self._edges_by_call(at, self.methods[call.action]).get(call, [])
+        if (found := at.edges.get(call)) is None:
+            method = self.methods[call.action]
+            each = (self.graph.edges_of_call(it, method, call) for it in self.closure(at.nodes))
+            found = at.edges[call] = list(chain.from_iterable(each))
+        return found
+
+    def is_enabled(self, at: Situation, call: Call) -> bool:
+        """Whether the call may succeed here. One that cannot refuse must be sure to."""
+        sources = {edge.source for edge in self.edges(at, call)}.intersection(at.nodes)
+        may_refuse = self.methods[call.action].refusals
+        return bool(sources and (may_refuse or self._all_lead_to(sources, at, self.hidden)))
 
     def enabled(self, at: Situation, method: Method) -> list[Call]:
-        """The calls that may succeed here. One that cannot refuse must be sure to."""
         name = method.action.name
         if name not in at.enabled:
-            calls = []
-            for call, edges in self._edges_by_call(at, method).items():
-                sources = {edge.source for edge in edges}.intersection(at.nodes)
-                if sources and (method.refusals or self._all_lead_to(sources, at, self.hidden)):
-                    calls.append(call)
-            at.enabled[name] = calls
+            by_call = defaultdict(list)
+            for node in self.closure(at.nodes):
+                for edge in self.graph.edges(node, method.action):
+                    by_call[method.call(edge.step.args)].append(edge)
+            at.edges.update(by_call)
+            at.enabled[name] = [call for call in by_call if self.is_enabled(at, call)]
         return at.enabled[name]
+
+    def any_enabled(self, at: Situation, method: Method, random: Random) -> Call | None:
+        """One at random. Of very many, it is found without working out the others."""
+        graph, action = self.graph, method.action
+        if action.name not in at.enabled:
+            node = random.choice(at.nodes)
+            for args in chain.from_iterable(graph.samples(node, action, random)):
+                is_step = graph.machine.apply(action, node.state, args) is not None
+                if is_step and self.is_enabled(at, method.call(args)):
+                    return method.call(args)
+        calls = self.enabled(at, method)
+        return random.choice(calls) if calls else None
 
     def permits(self, at: Situation, call: Call) -> bool:
         method = self.methods[call.action]
-        is_possible = method.refusals or call in self.enabled(at, method)
-        return bool(is_possible) and method in self.methods_in(at)
+        return method in self.methods_in(at) and bool(method.refusals or self.is_enabled(at, call))
 
     def after_taking(self, edges: Iterable[Edge]) -> list[Node]:
         return self.closure(edge.target for edge in edges)
@@ -101,7 +125,8 @@ class Oracle:
                 names = ", ".join(it.name for it in self.hidden)
                 raise DriverError(
                     f"the internal steps ({names}) lead to over {MOST_POSSIBLE_STATES:,} states, "
-                    "perhaps without end. Give them methods, or skip those that never happen"
+                    "perhaps without end. Read back a variable that shows when they are over, give "
+                    "them methods, or skip those that never happen"
                 )
         return order
 
@@ -145,12 +170,3 @@ class Oracle:
         if len(goals) == count or not (goals and actions):
             return len(goals) == count
         return len(self.leading_to(goals, at.nodes, actions)) == count
-
-    def _edges_by_call(self, at: Situation, method: Method) -> dict[Call, list[Edge]]:
-        action = method.action
-        if (found := at.edges.get(action.name)) is None:
-            found = at.edges[action.name] = {}
-            for node in self.closure(at.nodes):
-                for edge in self.graph.edges(node, action):
-                    found.setdefault(method.call(edge.step.args), []).append(edge)
-        return found

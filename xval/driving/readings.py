@@ -50,3 +50,7 @@ def _repeats(given: Any, kind: Type) -> bool:
             parts = given.values() if isinstance(given, Mapping) else given
             return any(_repeats(part, item) for part in parts)
     return False
+
+
+def contrast(name: str, expected: str, actual: str) -> list[str]:
+    return [name, f"  expected  {expected}", f"  actual    {actual}"]

@@ -44,4 +44,8 @@ def _data(node: ast.expr) -> Any:
             return member
         case ast.Set(items) | ast.Tuple(items) | ast.List(items):
             return list(map(_data, items))
+        case ast.Dict(keys, values):
+            pairs = [[key and _data(key), _data(it)] for key, it in zip(keys, values, strict=True)]
+            is_by_number = all(type(key) is int for key, _ in pairs)
+            return {str(key): it for key, it in pairs} if is_by_number else pairs
     return ast.literal_eval(node)

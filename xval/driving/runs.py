@@ -1,7 +1,7 @@
 """One run of a driver: each call is made, the state is read back, and both are held to the spec."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +13,11 @@ from xval.driving.coverage import Tally
 from xval.driving.graph import Edge, Node
 from xval.driving.interface import READ_STATE, TEAR_DOWN, Call, DriverError, Method, is_async, slip
 from xval.driving.oracle import Oracle, Situation
-from xval.driving.readings import Reading, reading
+from xval.driving.readback import Observation
+from xval.driving.readings import Reading, contrast, reading
 from xval.engines import trace_view
 from xval.reports.wording import change_text
 
-LONG_VALUE = 60
 FIRST_PAUSE, LONGEST_PAUSE = 0.0002, 0.05
 
 
@@ -48,7 +48,6 @@ class Run:
         self._driver, self._oracle, self._tally, self._timeout = driver, oracle, tally, timeout
         self._spec = oracle.graph.spec
         self._counts = dict(oracle.graph.instance.values)
-        self._positions = {it.name: k for k, it in enumerate(self._spec.variables)}
         self._caller = Caller(is_async(driver, oracle.methods), timeout)
 
     def make(self, call: Call) -> None:
@@ -83,9 +82,8 @@ class Run:
         if made.before is self._oracle.start and not hasattr(self._driver, call.action):
             return
         function = getattr(self._driver, call.action)
-        args = {it.label: value for it, value in zip(method.taken, call.args, strict=True)}
         try:
-            result = self._caller(function, **args)
+            result = self._caller(function, **method.arguments(call))
         except DriverError:
             raise
         except Exception as error:
@@ -134,7 +132,7 @@ class Run:
             k = method.left_open[name]
             if not (fitting := [it for it in edges if value.matches(it.step.args[k])]):
                 allowed = dict.fromkeys(show(it.step.args[k], value.type) for it in edges)
-                raise Failure(self.history, _contrast(name, " or ".join(allowed), str(value)))
+                raise Failure(self.history, contrast(name, " or ".join(allowed), str(value)))
             edges = fitting
         return edges
 
@@ -152,46 +150,23 @@ class Run:
         raise Failure(self.history, ["expected the step to be taken; it was refused"])
 
     def _read_back(self, nodes: list[Node]) -> Situation:
-        values = self._read_state()
-        kept = [
-            node for node in nodes if all(it.matches(node.state[k]) for k, it in values.items())
-        ]
-        if not kept:
-            raise Failure(self.history, list(self._differences(nodes, values)))
-        self._tally.see(values, kept[0])
-        return self._oracle.situation(kept)
-
-    def _read_state(self) -> dict[int, Reading]:
-        """By the position of each variable."""
-        function: Callable[[], Any] = getattr(self._driver, READ_STATE)
+        function = getattr(self._driver, READ_STATE)
         with self._blaming(READ_STATE):
             given = self._caller(function)
-        variables, positions = self._spec.variables, self._positions
-        if not (isinstance(given, Mapping) and given):
-            problem = f"{READ_STATE} returned {given!r}, so nothing would be compared"
-            raise slip(function, f"{problem}. Return a dict with some of: {', '.join(positions)}")
-        for name in given:
-            if name not in positions:
-                problem = f"{READ_STATE} returned {name!r}, which is no variable of the spec"
-                raise slip(function, f"{problem}. {suggestion(str(name), positions)}")
-        return {
-            positions[name]: reading(value, variables[positions[name]].type, self._counts)
-            for name, value in given.items()
-        }
+        seen = self._oracle.read_back.observations(given, function)
+        kept = [node for node in nodes if all(it.fits(node) for it in seen)]
+        if not kept:
+            raise Failure(self.history, list(self._differences(nodes, seen)))
+        self._tally.see(seen, kept[0])
+        return self._oracle.situation(kept)
 
-    def _differences(self, nodes: list[Node], values: dict[int, Reading]) -> Iterator[str]:
-        def wrong(node: Node) -> list[int]:
-            return [k for k, it in values.items() if not it.matches(node.state[k])]
+    def _differences(self, nodes: list[Node], seen: list[Observation]) -> Iterator[str]:
+        def wrong(node: Node) -> list[Observation]:
+            return [it for it in seen if not it.fits(node)]
 
         closest = min(nodes, key=lambda it: (len(wrong(it)), not self._oracle.is_at_rest(it)))
-        for k in wrong(closest):
-            variable, state, value = self._spec.variables[k], closest.state, values[k]
-            expected = show(state[k], variable.type)
-            yield from _contrast(variable.name, expected, str(value))
-            if len(expected) > LONG_VALUE and not value.problem:
-                actual = (*state[:k], value.frozen, *state[k + 1 :])
-                changes = map(change_text, trace_view.changes(self._spec, state, actual))
-                yield f"  that is   {', '.join(changes)}"
+        for observation in wrong(closest):
+            yield from observation.difference(closest)
         if len(nodes) > 1:
             yield f"that is the closest of {len(nodes):,} states that the spec allows here"
 
@@ -214,7 +189,3 @@ class Run:
             ]
             raise Failure(self.history, lines)
         return at
-
-
-def _contrast(name: str, expected: str, actual: str) -> list[str]:
-    return [name, f"  expected  {expected}", f"  actual    {actual}"]

@@ -108,6 +108,8 @@ class Shrinker:
         if oracle.permits(at, call) and bool(oracle.edges(at, call)) == is_enabled:
             return call
         method = oracle.methods[call.action]
+        if method not in oracle.methods_in(at):
+            return None
         others = oracle.enabled(at, method) if is_enabled else self._disabled.of(at, method)
 
         def distance(other: Call) -> int:

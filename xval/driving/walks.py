@@ -172,10 +172,11 @@ class RandomRuns:
 
     def lead(self, run: Follower) -> None:
         weights = {it: 0.05 + self._random.random() ** 2 for it in self._oracle.methods.values()}
+        self._disabled.forget_values()
         most, made = min(self._depth, self._steps_left), -1
         while made < most and (call := self._choose(run.at, weights)):
             run.make(call)
-            self._disabled.learn_values(run.at.nodes)
+            self._disabled.learn_some_values(run.at.nodes[0])
             made += 1
         self._steps_left -= max(made, 1)
 
@@ -187,9 +188,9 @@ class RandomRuns:
             self._oracle.methods_in(at), key=lambda it: random.expovariate(weights[it])
         )
         for method in methods if random.random() < SHARE_OF_DISABLED else ():
-            if calls := self._disabled.of(at, method, most=8):
+            if calls := self._disabled.of(at, method, most=4):
                 return random.choice(calls)
         for method in methods:
-            if calls := self._oracle.enabled(at, method):
-                return random.choice(calls)
+            if call := self._oracle.any_enabled(at, method, random):
+                return call
         return None
