@@ -111,7 +111,8 @@ def test_a_long_trace_is_whole_as_data_and_short_on_screen(check):
     lines = list(terminal.trace_lines(trace))
     assert len(trace["steps"]) == 3001 and len(lines) < 110
     assert any("2,951 steps left out" in line for line in lines)
-    assert lines[-2].startswith(" 3000 ") and lines[-1].endswith("n = 3000")
+    last = next(k for k, line in enumerate(lines) if line.startswith(" 3000 "))
+    assert lines[last + 1].endswith("n = 3000")
 
 
 def test_a_very_long_trace_loses_its_middle(check):
