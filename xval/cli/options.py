@@ -85,7 +85,7 @@ def chosen_instance(
     from xval.api.choosing import choose_instance
 
     try:
-        values = dict(map(_assignment, assignments)) or None
+        values = dict(map(assignment, assignments)) or None
         return choose_instance(spec, values, reduce=reduce, simulate=simulate)
     except ValueError as error:
         flag = "--reduce" if reduce and spec.reduction is None else "--set"
@@ -101,7 +101,7 @@ def chosen_claims(spec: "ir.Spec", wanted: Sequence[str], safety: bool) -> list[
         raise UsageError(f"--claim: {error}") from None
 
 
-def _assignment(text: str) -> tuple[str, object]:
+def assignment(text: str) -> tuple[str, object]:
     name, equals, literal = text.partition("=")
     if not equals:
         raise UsageError(f"--set takes NAME=LITERAL, not {text}")

@@ -3,152 +3,187 @@
 What the line says becomes a list of facts, each that some part has some value.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
-from translator.ir.datatypes import STR, OptionalType, RecordType, TableType, TupleType, Type
+from translator.ir.datatypes import (
+    INT,
+    STR,
+    OptionalType,
+    RecordType,
+    TableType,
+    TupleType,
+    Type,
+    Variant,
+)
 from translator.ir.traversal import is_finite
-from translator.ir.values import Value, from_json, show, tag_key, variant_in_json
+from translator.ir.values import Value, show, variant_in_json
+from xval.conform.spelling import Spelling, Unreadable
+from xval.conform.steps.history import flattener, hides_long
 
 Fact: TypeAlias = tuple["Place", Value]
+Sieve: TypeAlias = Callable[[Sequence[Value], tuple[Fact, ...]], list[Value]]
 
 ABSENT = object()
 """What a place holds when the value around it is None or another variant."""
+PARTIAL = object()
+"""What is read of a value that the log does not give in full."""
 
-MOST_NOTES = 50
 _MOST_ATOMS = 64
 
 
-class Unreadable(Exception):
-    """A line is not a line of a log of this spec."""
+def _item(whole: Value, position: int) -> Value:
+    return whole[position] if isinstance(whole, tuple) else ABSENT
 
 
-@dataclass
-class Reading:
-    """What all places share: the numbers of nodes, and notes on what was passed over."""
-
-    counts: Mapping[str, int]
-    ignored: set[str] = field(default_factory=set)
-    not_compared: set[str] = field(default_factory=set)
-
-    def pass_over(self, given: Collection[str], known: Collection[str], within: str = "") -> None:
-        """Note the extra keys. One that looks like a slip would skip a check, and is refused."""
-        absent = tuple(it for it in known if it not in given)
-        for key in given:
-            if key not in known:
-                if meant := _meant(key, absent):
-                    raise Unreadable(f"there is no key {within + key!r}. Did you mean {meant}?")
-                if len(self.ignored) < MOST_NOTES:
-                    self.ignored.add(within + key)
-
-
-@lru_cache(maxsize=1024)
-def _meant(key: str, names: tuple[str, ...]) -> str | None:
-    return next(iter(get_close_matches(key.lower(), names, n=1, cutoff=0.8)), None)
+_SCOPE = {"ABSENT": ABSENT, "item": _item}
 
 
 @dataclass(eq=False)
 class Place:
-    """An argument or state variable, or a part of one. `get` takes the one at `position`.
+    """An argument or state variable, or a part of one.
 
-    With `finite_only`, what a reduction may rename is not compared.
+    `code` is Python that takes it from `whole`, a state or the tuple of a step's arguments. With
+    `finite_only`, what a reduction may rename is not compared.
     """
 
     text: str
     type: Type
-    position: int
-    reading: Reading
+    code: str
+    spelling: Spelling
     finite_only: bool = False
-    get: Callable[[Value], Value] = lambda whole: whole
+    may_be_absent: bool = False
 
     def __post_init__(self) -> None:
         self._inner = self.type.item if isinstance(self.type, OptionalType) else self.type
         self._renamed = self.finite_only and not is_finite(self.type)
+        self._is_int = self.type == INT and not self._renamed
         self._children: dict[object, Place] = {}
         self._atoms: dict[object, Fact] = {}
+        self._fields = self._inner.fields if isinstance(self._inner, RecordType) else {}
+        variants = self.type.variants if isinstance(self.type, RecordType) else ()
+        self._only = variants[0] if len(variants) == 1 else None
+
+    @cached_property
+    def get(self) -> Callable[[Value], Value]:
+        take, flatten = eval(f"lambda whole: {self.code}", dict(_SCOPE)), flattener(self.type)
+        return lambda whole: ABSENT if (value := take(whole)) is ABSENT else flatten(value)
 
     def show(self, value: Value) -> str:
         return "absent" if value is ABSENT else show(value, self.type)
 
-    def read(self, data: Any, facts: list[Fact]) -> None:
-        """Add what the JSON data says. An object for a table or dataclass may leave parts out."""
-        is_atom = type(data) in (int, str)
+    def read(self, data: Any, facts: list[Fact]) -> Value:
+        """Add what the JSON data says, and return the value, or `PARTIAL`."""
+        form = type(data)
+        if form is int and self._is_int:
+            facts.append((self, data))
+            return data
+        if form is dict and self._only and data.keys() == self._fields.keys():
+            return self._read_fields(data, self._only, facts)
+        is_atom = form is int or form is str
         if is_atom and (known := self._atoms.get(data)):
             facts.append(known)
-            return
+            return known[1]
         try:
-            parts = self._parts(data, facts)
-            if parts is not None:
-                for place, part in parts:
-                    place.read(part, facts)
-            elif self._renamed and data is not None:
-                self.reading.not_compared.add(self.text)
-            else:
-                facts.append((self, from_json(data, self.type, self.reading.counts)))
-                if is_atom and len(self._atoms) < _MOST_ATOMS:
-                    self._atoms[data] = facts[-1]
+            data, kind = self.spelling.unwrapped(data, self.type), self._inner
+            if isinstance(kind, RecordType) and isinstance(data, dict | str):
+                return self._record(data, kind, facts)
+            if isinstance(kind, TableType) and isinstance(data, dict):
+                for key, part in data.items():
+                    if entry := self._children.get(key) or self._entry(key, kind):
+                        entry.read(part, facts)
+                return PARTIAL
+            if isinstance(data, list) and data and len(data) == len(types := self._item_types()):
+                items = [self._item(k, it).read(data[k], facts) for k, it in enumerate(types)]
+                return PARTIAL if PARTIAL in items else tuple(items)
+            if self._renamed and data is not None:
+                self.spelling.not_compared.add(self.text)
+                return PARTIAL
+            value = self.spelling.value(data, self.type)
         except ValueError as error:
             raise Unreadable(f"{self.text}: {error}") from None
+        facts.append((self, value))
+        if is_atom and len(self._atoms) < _MOST_ATOMS:
+            self._atoms[data] = facts[-1]
+        return value
 
-    def _parts(self, data: Any, facts: list[Fact]) -> Iterable[tuple["Place", Any]] | None:
+    def _item_types(self) -> tuple[Type, ...]:
         kind = self._inner
-        if isinstance(kind, TableType) and isinstance(data, dict):
-            keys = data if data.keys() <= self._children.keys() else self._node_keys(data)
-            return [(self._entry(key, kind), data[key]) for key in keys]
-        if isinstance(kind, RecordType) and isinstance(data, dict | str):
-            return self._fields(data, kind, facts)
-        if isinstance(kind, TupleType | TableType) and isinstance(data, list):
-            types = kind.parts()
-            if isinstance(kind, TableType):
-                types = (kind.value,) * self.reading.counts[kind.key.count]
-            if data and len(data) == len(types):
-                return [(self._item(k, it), data[k]) for k, it in enumerate(types)]
-        return None
+        if isinstance(kind, TableType):
+            return (kind.value,) * int(self.spelling.counts[kind.key.count])
+        return kind.items if isinstance(kind, TupleType) else ()
 
-    def _fields(
-        self, data: dict[str, Any] | str, kind: RecordType, facts: list[Fact]
-    ) -> list[tuple["Place", Any]]:
+    def _record(self, data: dict[str, Any] | str, kind: RecordType, facts: list[Fact]) -> Value:
         variant = variant_in_json(data, kind)
         if variant and (kind.is_union or kind is not self.type):
-            tag = self._child(type, f"type({self.text})", STR, lambda it: type(it).__name__)
+            tag = self._child(type, f"type({self.text})", STR, f"type({self.code}).__name__")
             facts.append((tag, variant.name))
         given = data if isinstance(data, dict) else {}
-        fields = kind.fields
-        if not given.keys() <= fields.keys():
-            self.reading.pass_over(given.keys() - {tag_key(kind, "type")}, fields, f"{self.text}.")
-        return [
-            (self._field(name, it), given[name]) for name, it in fields.items() if name in given
-        ]
+        return self._read_fields(self.spelling.fields(given, kind, f"{self.text}."), variant, facts)
 
-    def _field(self, name: str, kind: Type) -> "Place":
-        return self._children.get(name) or self._child(
-            name, f"{self.text}.{name}", kind, lambda it: getattr(it, name, ABSENT)
-        )
+    def _read_fields(
+        self, given: dict[str, Any], variant: Variant | None, facts: list[Fact]
+    ) -> Value:
+        values = {}
+        for name in self._fields:
+            if name in given:
+                value = (self._children.get(name) or self._field(name)).read(given[name], facts)
+                if value is not PARTIAL:
+                    values[name] = value
+        return variant.cls(**values) if variant and len(values) == len(variant.fields) else PARTIAL
 
-    def _node_keys(self, keys: Collection[str]) -> Collection[str]:
-        """A word beside the nodes is an extra key. Words alone may be meant as the nodes."""
-        numbered = [key for key in keys if any(map(str.isdigit, key))] or keys
-        self.reading.pass_over(keys, numbered, f"{self.text}.")
-        return numbered
+    def _field(self, name: str) -> "Place":
+        code = f"getattr({self.code}, {name!r}, ABSENT)"
+        return self._child(name, f"{self.text}.{name}", self._fields[name], code, True)
 
-    def _entry(self, key: str, table: TableType) -> "Place":
-        if key in self._children:
-            return self._children[key]
-        node = from_json(key, table.key, self.reading.counts)
-        return self._children.setdefault(str(node), self._item(node, table.value))
+    def _entry(self, key: str, table: TableType) -> "Place | None":
+        try:
+            node = self.spelling.node(key, table.key)
+        except ValueError:
+            if key not in self.spelling.settings.ignore:
+                raise
+            self.spelling.note_ignored(f"{self.text}.{key}")
+            return None
+        entry = self._item(node, table.value)
+        if len(self._children) < 4 * self.spelling.counts[table.key.count]:
+            self._children[key] = entry
+        return entry
 
     def _item(self, k: int, kind: Type) -> "Place":
-        return self._children.get(k) or self._child(
-            k, f"{self.text}[{k}]", kind, lambda it: it[k] if isinstance(it, tuple) else ABSENT
-        )
+        unsure = self.may_be_absent or self._inner is not self.type
+        code = f"item({self.code}, {k})" if unsure else f"{self.code}[{k}]"
+        return self._children.get(k) or self._child(k, f"{self.text}[{k}]", kind, code, unsure)
 
-    def _child(self, key: object, text: str, kind: Type, step: Callable[[Any], Any]) -> "Place":
+    def _child(
+        self, key: object, text: str, kind: Type, code: str, may_be_absent: bool = False
+    ) -> "Place":
         if key not in self._children:
-            outer = self.get
-            self._children[key] = Place(
-                text, kind, self.position, self.reading, self.finite_only, lambda v: step(outer(v))
-            )
+            child = Place(text, kind, code, self.spelling, self.finite_only, may_be_absent)
+            self._children[key] = child
         return self._children[key]
+
+
+@lru_cache(maxsize=4096)
+def sieve(places: tuple[Place, ...]) -> Sieve:
+    """Keeps the states, or tuples of arguments, of which facts about these places are true."""
+    parts = (
+        f"facts[{k}][0].get(whole)" if hides_long(place.type) else place.code
+        for k, place in enumerate(places)
+    )
+    test = " and ".join(f"{part} == facts[{k}][1]" for k, part in enumerate(parts))
+    scope: dict[str, Any] = dict(_SCOPE)
+    # A comprehension would cost a call more, for each line of the log.
+    source = f"""def sieve(wholes, facts):
+        kept = []
+        for whole in wholes:
+            if {test}: kept.append(whole)
+        return kept"""
+    exec(source, scope)
+    found: Sieve = scope["sieve"]
+    return found
+
+
+def mismatches(facts: Sequence[Fact], whole: Value) -> list[Fact]:
+    return [(place, value) for place, value in facts if place.get(whole) != value]

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 from translator import ir
 from translator.errors import Location
 from xval.conform.events import Event
-from xval.conform.tracker import Tracker, mismatches
+from xval.conform.places import mismatches
+from xval.conform.tracker import Tracker
 from xval.engines.trace_view import label, state_text
 from xval.engines.traces import State, Step
 
@@ -18,7 +19,7 @@ _CLOSEST_FIRST = ("observation", "guard", "domain")
 class Reason(TypedDict):
     """`state` is a state of the spec that shows it, with each variable as Python text."""
 
-    kind: Literal["observation", "guard", "domain", "exception"]
+    kind: Literal["observation", "guard", "domain", "exception", "initial"]
     message: str
     file: NotRequired[str]
     line: NotRequired[int]
@@ -34,8 +35,8 @@ def located(reason: Reason, spec: ir.Spec, at: Location) -> Reason:
 
 def reasons_for(event: Event, tracker: Tracker) -> list[Reason]:
     """Those of the candidates that came closest, and among them those that ran furthest."""
-    spec = tracker.machine.spec
-    states = reversed(tracker.candidates())
+    spec = tracker.steps.machine.spec
+    states = map(tracker.steps.plain, reversed(tracker.candidates(tracker.states, event)))
     attempts = (attempt for state in states for attempt in _try(event, state, tracker))
     ranked = sorted(attempts, key=lambda it: it.rank)
     found: dict[object, Reason] = {}
@@ -55,16 +56,18 @@ class _Attempt(NamedTuple):
 
 
 def _try(event: Event, state: State, tracker: Tracker) -> Iterator[_Attempt]:
-    if event.move is None:
+    machine, action = tracker.steps.machine, event.action
+    if action is None:
         yield _compare(event, state)
         return
-    machine, action = tracker.machine, event.move.action
-    chosen = tracker.arguments(event.move, state)
+    given = dict(zip(event.given, event.values, strict=True))
+    offered = machine.choices(action, state, lambda k, value: given.get(k, value) == value)
+    chosen = [args for args in offered if not mismatches(event.args, args)]
     if not chosen:
-        given = ", ".join(f"{place.text}={place.show(value)}" for place, value in event.move.args)
+        said = ", ".join(f"{place.text}={place.show(value)}" for place, value in event.args)
         message = f"the domain of {action.name} has no arguments"
-        if given:
-            message += f" with {given}"
+        if said:
+            message += f" with {said}"
         yield _attempt(Reason(kind="domain", message=message), action.location, state)
     for args in chosen:
         step = Step(action.name, args)
@@ -78,9 +81,10 @@ def _try(event: Event, state: State, tracker: Tracker) -> Iterator[_Attempt]:
 def _compare(event: Event, state: State) -> _Attempt:
     differences = [
         f"{place.text} is {place.show(value)} in the log, "
-        f"but {place.show(place.get(state[place.position]))} in the spec"
+        f"but {place.show(place.get(state))} in the spec"
         for place, value in mismatches(event.observed, state)
     ]
+    assert differences, "the spec's own methods explain a line that its compiled steps do not"
     reason = Reason(kind="observation", message="; ".join(differences))
     return _attempt(reason, None, state, len(differences))
 

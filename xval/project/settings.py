@@ -1,12 +1,15 @@
 """The `[tool.xval]` table of pyproject.toml."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from xval.system.errors import UsageError
 from xval.system.limits import Limits
+
+if TYPE_CHECKING:
+    from xval.project.log_settings import LogSettings
 
 RUNTIMES = ("auto", "container", "local")
 
@@ -24,6 +27,7 @@ class Settings:
     max_states: int = Limits.states
     max_seconds: int = int(Limits.seconds)
     max_memory_mb: int = Limits.memory_mb
+    conform: "Mapping[str, LogSettings]" = field(default_factory=dict, hash=False)
 
     @property
     def limits(self) -> Limits:
@@ -43,7 +47,11 @@ def read_settings(table: object, file: Path) -> Settings:
             from translator.ir.instances import suggestion
 
             raise UsageError(f"{file}: [tool.xval] has no key {key}. {suggestion(key, defaults)}")
-        if expected := _mismatch(key, value, type(defaults[key])):
+        if key == "conform":
+            from xval.project.log_settings import read_log_settings
+
+            value = read_log_settings(value, file)
+        elif expected := _mismatch(key, value, type(defaults[key])):
             raise UsageError(f"{file}: [tool.xval] {key} must be {expected}, not {value!r}")
         given[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
     return Settings(**given)

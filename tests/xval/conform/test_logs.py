@@ -113,8 +113,10 @@ def test_exception_in_the_spec_is_a_failure(conform):
 
 @pytest.mark.parametrize("last", [COLLECT, POST], ids=["conforming", "not conforming"])
 def test_untidy_logs_read_as_clean_ones(last, conform):
+    ignore = ("--ignore", "host", "--ignore", "load")
+
     def outcome(log):
-        data = conform(log, "--json").data
+        data = conform(log, "--json", *ignore).data
         return data["verdict"], data["events"], data["reasons"]
 
     clean = f"{json.dumps(POST)}\n{json.dumps(last)}\n".encode()
@@ -127,12 +129,12 @@ def test_untidy_logs_read_as_clean_ones(last, conform):
         [extra, last],
     ]
     assert [outcome(it) for it in untidy] == [outcome(clean)] * len(untidy)
-    assert "keys ignored: args.host, state.load, time" in conform([extra]).stdout
+    assert "keys ignored: args.host, state.load, time" in conform([extra], *ignore).stdout
 
 
-def test_a_word_beside_the_nodes_is_an_extra_key(conform):
+def test_a_word_beside_the_nodes_is_ignored_only_if_listed(conform):
     def observing(light):
-        return conform([{**POST, "state": {"light": light}}])
+        return conform([{**POST, "state": {"light": light}}], "--ignore", "note")
 
     assert "keys ignored: light.note" in observing({"1": "on", "note": "x"}).stdout
     assert observing({"1": "off", "note": "x"}).exit_code == 1
@@ -154,13 +156,15 @@ def test_empty_log_is_no_pass(log, conform):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        (b'{"action": "coll', "not one JSON object"),
+        (b'{"action" "collect"}', "not one JSON object"),
         (b"[" * 100_000, "not one JSON object"),
-        (b"\xff\xfe{\x00", "not UTF-8"),
+        ("{}".encode("utf-16"), "not UTF-8"),
         (b"[1]", "must be an object"),
-        (b'{"event": "collect"}', 'needs an "action"'),
+        (b'{"event": "tock"}', 'needs an "action"'),
         (b'{"action": "colect"}', "no action 'colect'. Did you mean collect?"),
         (b'{"action": "collect", "states": {}}', "no key 'states'. Did you mean state?"),
+        (b'{"state": {"box": [{"type": "Card", "size": 1}]}}', "no key 'Mail.size'"),
+        (b'{"action": "post", "state": {"last": {"note": 1}}}', "no key 'last.note'"),
         (b'{"state": {"clocks": 5}}', "no key 'state.clocks'. Did you mean clock?"),
         (b'{"state": {"last": {"sizes": 5}}}', "no key 'last.sizes'. Did you mean size?"),
         (b'{"action": "post", "args": [1]}', "arguments of post(i, size)"),
