@@ -52,6 +52,8 @@ def install(development: bool) -> None:
         else:
             create_environment()
         pip = [str(PROGRAMS / "python"), "-m", "pip", "install", "--disable-pip-version-check"]
+        # On an older system, take an older Z3 rather than compile one.
+        pip.append("--prefer-binary")
         target = ".[dev]" if development else "."
         # Standard output belongs to xval, which may be asked for JSON.
         if subprocess.call([*pip, "--editable", target], cwd=ROOT, stdout=sys.stderr) != 0:

@@ -22,6 +22,6 @@ def require_supported() -> None:
     if this_platform() == "darwin-x86_64" and sys.version_info >= (3, 14):
         raise Incomplete(
             "on macOS, xval needs Python 3.11 to 3.13 if Python is built for Intel: llvmlite, "
-            "which xval compiles with, has no later build. On Apple silicon, use a Python that "
+            "which xval compiles with, has no later release. On Apple silicon, use a Python that "
             "is built for arm64."
         )
