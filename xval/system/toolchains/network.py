@@ -19,6 +19,7 @@ CONNECT_SECONDS = 10
 STALL_SECONDS = 30
 PAUSES = (1, 2, 4, 8)
 """Seconds to wait before each further attempt."""
+LONGEST_PAUSE = 60
 
 _TRY_AGAIN = (408, 429, 500, 502, 503, 504)
 
@@ -51,13 +52,14 @@ def get(
     with requests.Session() as session:
         session.mount("https://", _SystemCertificates())
         while True:
+            response = None
             try:
                 timeout = (CONNECT_SECONDS, STALL_SECONDS)
                 with session.get(url, headers=headers(), stream=True, timeout=timeout) as response:
                     answered = True
                     return read(response)
             except requests.RequestException as error:
-                fault = f"cannot download {url} ({_cause(error)})"
+                fault = f"cannot download {url} ({_cause(error, response)})"
                 if error.response is not None and not _is_busy(error.response):
                     raise Unreachable(fault) from error
                 answered = answered or isinstance(error, requests.ReadTimeout)
@@ -67,7 +69,7 @@ def get(
                     raise (PassingFault if answered else Unreachable)(fault) from error
             if failures == 0:
                 announce(f"Trying again: {fault}")
-            _pause(PAUSES[failures])
+            _pause(max(PAUSES[failures], _wait_asked(response)))
             failures += 1
 
 
@@ -75,7 +77,12 @@ def _is_busy(response: requests.Response) -> bool:
     return response.status_code in _TRY_AGAIN or "Retry-After" in response.headers
 
 
-def _cause(error: requests.RequestException) -> str:
+def _wait_asked(response: requests.Response | None) -> int:
+    asked = "" if response is None else response.headers.get("Retry-After", "")
+    return min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else 0
+
+
+def _cause(error: requests.RequestException, response: requests.Response | None) -> str:
     if error.response is not None:
         return f"HTTP {error.response.status_code}"
     match error:
@@ -85,7 +92,7 @@ def _cause(error: requests.RequestException) -> str:
             return "the proxy makes no connection"
         case requests.ReadTimeout():
             return f"no answer for {STALL_SECONDS} s"
-        case requests.exceptions.ChunkedEncodingError():
+        case requests.exceptions.ChunkedEncodingError() | requests.ConnectionError() if response:
             return "the transfer broke off"
         case requests.ConnectionError():
             return "no connection"

@@ -34,9 +34,10 @@ def ranges(mirror):
 
 
 @pytest.mark.parametrize("fault", ["cut", "stall midway"])
-def test_a_broken_transfer_goes_on_where_it_was(source, mirror, target, impatient, fault):
+def test_a_broken_transfer_goes_on_where_it_was(source, mirror, target, impatient, fault, capsys):
     mirror.faults = [fault]
     assert download(source, target).read_bytes() == DATA
+    assert "the transfer broke off" in capsys.readouterr().err
     assert ranges(mirror)[:2] == [None, f"bytes={len(DATA) // 2}-"]
     assert list(target.parent.iterdir()) == [target]
 
@@ -78,9 +79,12 @@ def test_a_busy_server_is_asked_again_and_is_not_unreachable(
     assert download(source, target).read_bytes() == DATA
 
 
-def test_a_refusal_that_says_when_to_come_back_passes(source, mirror, target):
-    mirror.faults, mirror.fault_headers = [403], {"Retry-After": 1}
+def test_a_refusal_that_says_when_to_come_back_passes(source, mirror, target, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(network, "_pause", pauses.append)
+    mirror.faults, mirror.fault_headers = [403], {"Retry-After": 7}
     assert download(source, target).read_bytes() == DATA
+    assert pauses == [7]
 
 
 @pytest.mark.parametrize("status", [403, 404, 407])
