@@ -29,7 +29,7 @@ from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
 from xval.engines.graph.kernels import Rows
 from xval.engines.graph.watchlist import Watchlist
 from xval.engines.symmetry.group import Symmetry
-from xval.engines.symmetry.real_runs import real_run
+from xval.engines.symmetry.real_runs import lowest_nodes_first, real_run
 from xval.engines.traces import Arguments, State, Step, Trace
 from xval.system.limits import MOST_STATES
 from xval.system.processes import raise_if_stopping
@@ -160,6 +160,9 @@ class CompiledGraph(Graph):
                 or stored
             )
         return stored
+
+    def for_reading(self, run: Trace) -> Trace:
+        return lowest_nodes_first(run, self.symmetry) if self.symmetry else run
 
     def expand(self, count: int, most_states: int = MOST_STATES) -> Self:
         self._search.state_limit, self._search.horizon = most_states, count

@@ -70,10 +70,10 @@ def safety_traces(graph: Graph) -> Iterator[tuple[str, Trace]]:
 def trace_of(graph: Graph, claim: ir.Claim) -> Trace:
     sighting = graph.sightings[claim.name]
     trace = graph.trace_to(sighting.state)
-    if not isinstance(claim, ir.StepProperty):
-        return trace
-    states = (trace.states[-1], graph.after(sighting))
-    return trace.then(Trace(states, graph.label(sighting.label).args))
+    if isinstance(claim, ir.StepProperty):
+        states = (trace.states[-1], graph.after(sighting))
+        trace = trace.then(Trace(states, graph.label(sighting.label).args))
+    return graph.for_reading(trace)
 
 
 def _ranges(graph: Graph) -> dict[str, frozenset[Arguments]]:

@@ -160,6 +160,10 @@ class Graph(ABC):
         """The state that a broken step gives."""
         return self.state(sighting.target)
 
+    def for_reading(self, run: Trace) -> Trace:
+        """The run, or one just like it that is easier to follow."""
+        return run
+
     def along(self, start: int, edges: Sequence[int], loop: int | None = None) -> Trace:
         targets, labels = self.rows.edge_target, self.rows.edge_label
         states = looked_up(self.state, [start, *(targets[edge] for edge in edges)])

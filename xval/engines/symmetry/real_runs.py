@@ -1,11 +1,15 @@
 """From a path through stored states to a run of the machine."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
+from translator.ir.values import sort_key
 from xval.engines.cpython import Fault, Machine
-from xval.engines.symmetry.group import Renumbering, Symmetry
+from xval.engines.symmetry.group import Renumbering, Symmetry, renumber
 from xval.engines.traces import Trace, looked_up
 from xval.system.processes import raise_if_stopping
+
+STEPS_COMPARED = 20
 
 
 def real_run(path: Trace, symmetry: Symmetry, machine: Machine) -> Trace:
@@ -24,11 +28,31 @@ def real_run(path: Trace, symmetry: Symmetry, machine: Machine) -> Trace:
             if after is None or (turn := symmetry.between(after, wanted)) is None:
                 return path
             turns[position] = turn
-        return Trace(
-            looked_up(lambda k: symmetry.state(states[k], turns[k]), range(len(states))),
-            looked_up(
-                lambda k: symmetry.step(steps[k], machine.actions[steps[k].action], turns[k]),
-                range(len(steps)),
-            ),
-        )
+        return _renumbered(path, symmetry, turns)
     return path
+
+
+def lowest_nodes_first(run: Trace, symmetry: Symmetry) -> Trace:
+    """The same run, numbered as a search without symmetry would tend to find it."""
+    actions = {action.name: action for action in symmetry.spec.actions}
+
+    def first_arguments(by: Renumbering) -> list[object]:
+        return [
+            sort_key(renumber(value, arg.type, by), arg.type)
+            for step in run.steps[:STEPS_COMPARED]
+            for value, arg in zip(step.args, actions[step.action].args, strict=True)
+        ]
+
+    best = min(symmetry.renumberings, key=first_arguments)
+    return _renumbered(run, symmetry, [best] * len(run.states))
+
+
+def _renumbered(trace: Trace, symmetry: Symmetry, turns: Sequence[Renumbering]) -> Trace:
+    actions = {action.name: action for action in symmetry.spec.actions}
+    states, steps = trace.states, trace.steps
+    return Trace(
+        looked_up(lambda k: symmetry.state(states[k], turns[k]), range(len(states))),
+        looked_up(
+            lambda k: symmetry.step(steps[k], actions[steps[k].action], turns[k]), range(len(steps))
+        ),
+    )

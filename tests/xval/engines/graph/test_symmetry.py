@@ -152,3 +152,8 @@ def test_progress_claims_are_judged_on_the_whole_graph():
     )
     assert found.states == 400
     assert "no symmetry" in found.symmetry[0]
+
+
+def test_a_trace_begins_with_the_lowest_node(tmp_path):
+    traces = both_ways(voting(tmp_path, {}), weight=[1, 1, 1, 1]).traces
+    assert {trace.steps[0] for trace in traces.values()} == {("stand", (0,))}
