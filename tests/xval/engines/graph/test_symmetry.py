@@ -157,3 +157,76 @@ def test_progress_claims_are_judged_on_the_whole_graph():
 def test_a_trace_begins_with_the_lowest_node(tmp_path):
     traces = both_ways(voting(tmp_path, {}), weight=[1, 1, 1, 1]).traces
     assert {trace.steps[0] for trace in traces.values()} == {("stand", (0,))}
+
+
+ANY_STATEMENT = """\
+from itertools import combinations, permutations, product
+from xval import *
+
+class Any(Spec):
+    nodes: Nodes[Node] = parameter(3)
+    up: set[Node]
+    score: dict[Node, int]
+    pick: Node | None
+    row: list[Node]
+    links: set[tuple[Node, Node]]
+    done: bool
+
+    @initial
+    def start(self) -> None:
+        self.up, self.score, self.pick = set(), dict.fromkeys(self.nodes, 0), None
+        self.row, self.links, self.done = [], set(), False
+
+    @action
+    def prepare(self, i: Node, wake: bool) -> None:
+        require(not self.done and self.score[i] < 2)
+        self.score[i] += 1
+        if wake:
+            self.up.add(i)
+
+    @action
+    def act(self, i: Node) -> None:
+        require(not self.done and len(self.up) > 0)
+        self.done = True
+        {}
+"""
+ALIKE = [
+    "self.links = {(i, j) for j in self.up}",
+    "for j in self.up: self.links.add((j, i))",
+    "for j in self.nodes: self.score[j] = self.score[j] + (j in self.up)",
+    "self.score[i] = max(self.score.values())",
+    "self.score[i] = len([j for j in self.nodes if j in self.up])",
+    "self.row = [i, i]",
+]
+UNLIKE = [
+    "self.pick = min(self.up)",
+    "self.pick = max(self.nodes, key=lambda j: self.score[j])",
+    "self.pick = next(j for j in self.nodes if j in self.up)",
+    "self.pick = sorted(self.nodes, key=lambda j: self.score[j])[0]",
+    "self.pick = sorted(self.up)[-1]",
+    "self.pick = self.nodes[self.score[i]]",
+    "self.pick = self.score[i]",
+    "self.pick = (i + 1) % len(self.nodes)",
+    "self.row = list(self.nodes)",
+    "self.row = [j for j in self.nodes if j in self.up]",
+    "for j in self.nodes: self.row.append(j)",
+    "for j in self.nodes: self.score[j] = self.score[i] + 1",
+    "for k, j in enumerate(self.nodes): self.score[j] = k",
+    "self.score[i] = sum(self.up)",
+    "self.score[i] = list(self.nodes).index(i)",
+    "self.score[i] = [self.score[j] for j in self.nodes][0]",
+    "self.links = set(combinations(self.nodes, 2))",
+    "self.links = set(zip(self.nodes, sorted(self.up)))",
+    "self.links = {min((j, i) for j in self.up)}",
+    "self.up = set(list(self.nodes)[:2])",
+    "self.up = {j for j in self.up if (j, 0) < (i, 1)}",
+    "self.up = {j for j in self.up if j in range(2)}",
+    "require([self.score[j] for j in self.nodes] == [1, 0, 0])",
+]
+
+
+@pytest.mark.parametrize("statement", ALIKE + UNLIKE)
+def test_each_use_of_nodes_keeps_the_counts(tmp_path, statement):
+    (tmp_path / "any.py").write_text(ANY_STATEMENT.replace("{}", statement), encoding="utf-8")
+    found = both_ways(compile_spec(tmp_path / "any.py"))
+    assert found.symmetry[-1].endswith("up to 6.") == (statement in ALIKE)
