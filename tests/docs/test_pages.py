@@ -23,6 +23,10 @@ def test_the_page_on_simulation_works_word_for_word(from_wheel, tmp_path):
     assert follow(ROOT / "docs" / "simulation.md", tmp_path, from_wheel.env)
 
 
+def test_the_page_on_testing_works_word_for_word(from_wheel, tmp_path):
+    assert follow(ROOT / "docs" / "testing.md", tmp_path, from_wheel.env)
+
+
 def test_the_readme_shows_what_xval_prints(from_wheel, tmp_path):
     assert follow(ROOT / "README.md", tmp_path, from_wheel.env)
 

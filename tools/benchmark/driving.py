@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from runpy import run_path
 from types import ModuleType
 from typing import Any
@@ -184,6 +185,15 @@ def rows(seeds: int) -> Iterator[str]:
             yield f"  {name:<20}{len(found)}/{seeds}  {_medians(found) if found else ''}"
 
 
+def sizes() -> Iterator[str]:
+    """What a passing test costs, the service's own work included."""
+    spec, driver = load(None)
+    for clients, grants in ((2, 3), (3, 5), (4, 5), (50, 1000)):
+        started = time.process_time()
+        coverage = xval.drive(spec, driver, xval.instance(clients=clients, grants=grants))
+        yield f"{coverage!r}  {time.process_time() - started:.1f} s"
+
+
 def _medians(hunts: list[Hunt]) -> str:
     steps, lengths = [it.steps for it in hunts], [it.length for it in hunts]
     return (
@@ -197,7 +207,7 @@ def _medians(hunts: list[Hunt]) -> str:
 @click.command(help=__doc__)
 @click.option("--seeds", type=click.IntRange(min=1), default=11, show_default=True)
 def main(seeds: int) -> None:
-    for line in rows(seeds):
+    for line in chain(rows(seeds), sizes()):
         click.echo(line)
 
 

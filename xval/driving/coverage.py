@@ -66,7 +66,7 @@ class Coverage:
                 f"steps. It did not take them, or {READ_STATE} does not show it."
             )
         if self.calls_missed:
-            yield f"{counted(self.calls_missed, 'call')} not made, as a state did not come again"
+            yield f"{counted(self.calls_missed, 'call')} of the tour could not be made"
         for title, names in (
             ("Internal steps never seen", self.not_seen),
             ("Never compared", self.not_compared),

@@ -22,6 +22,8 @@ class Divergence(AssertionError):
     until the first failure.
     """
 
+    __module__ = "xval"
+
     replay: list[str]
     found_after: int
 

@@ -28,6 +28,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class DriverError(Exception):
     """The driver, or the way it was run, cannot test what it seems to."""
 
+    __module__ = "xval"
+
 
 def slip(where: object, problem: str) -> DriverError:
     """An error at the line that defines a function or class, if Python has its source."""
@@ -154,7 +156,8 @@ def _has(driver: object, name: str) -> bool:
 def _refuse_strangers(driver: object, known: list[str]) -> None:
     for name in dir(type(driver)):
         member = inspect.getattr_static(type(driver), name)
-        if inspect.isroutine(member) and not (name.startswith("_") or name in known):
+        is_method = inspect.isroutine(member) and not isinstance(member, cached_property)
+        if is_method and not (name.startswith("_") or name in known):
             missing = [it for it in known if not hasattr(driver, it)]
             raise slip(
                 member,

@@ -48,6 +48,11 @@ class Oracle:
         self._situations: dict[frozenset[Node], Situation] = {}
 
     def situation(self, nodes: Sequence[Node]) -> Situation:
+        if len(nodes) > MOST_POSSIBLE_STATES:
+            raise DriverError(
+                f"over {MOST_POSSIBLE_STATES:,} states fit what the driver has shown. Read back "
+                "more, or have methods return the choices that the implementation makes"
+            )
         key = frozenset(nodes)
         if (found := self._situations.get(key)) is None:
             found = self._situations[key] = Situation(tuple(nodes))

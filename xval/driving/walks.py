@@ -17,6 +17,8 @@ TRIES_OF_AN_ACTION = 24
 """After this many repeats without a new outcome, an action is taken to choose alike each time."""
 MOST_MISSES = 20
 """A situation is given up after the implementation has turned away from it this often."""
+SITUATIONS_PER_STATE = 20
+"""A tour goes no further, as unseen choices can make a situation of every set of states."""
 SHARE_OF_DISABLED = 0.25
 
 
@@ -50,11 +52,13 @@ class Tour:
         self._varying: set[str] = set()
         self._goals: deque[Situation] = deque()
         self._from_start: _Parents = {}
+        self._most_situations = SITUATIONS_PER_STATE * len(oracle.graph.nodes)
+        self._left_out = 0
         disabled.learn_values(it for it in oracle.graph.nodes.values() if it.is_within_bound)
 
     @property
     def calls_missed(self) -> int:
-        return sum(
+        return self._left_out + sum(
             (at, call) not in self._outcomes
             for at, calls in self._untried.items()
             for call in calls
@@ -118,6 +122,9 @@ class Tour:
             oracle, calls = self._oracle, list[Call]()
             for method in oracle.methods_in(at) if at.is_within_bound else ():
                 calls += [*oracle.enabled(at, method), *self._disabled.of(at, method)]
+            if len(self._untried) > self._most_situations:
+                self._left_out += len(calls)
+                calls = []
             self._random.shuffle(calls)
             calls.sort(key=lambda it: all(e.target is e.source for e in oracle.edges(at, it)))
             self._untried[at] = calls

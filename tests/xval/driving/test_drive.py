@@ -434,3 +434,33 @@ def test_a_method_gets_values_of_the_users_own_types_and_a_replay_reads_them():
     found = failure(Shop, Till)
     assert "actual    Order(items=[3, 2])" in str(found)
     assert failure(Shop, Till, replay=found.replay).replay == found.replay
+
+
+class Guess(Spec):
+    secret: int
+    asked: bool
+
+    @initial(secret=lambda self: range(12))
+    def start(self, secret: int) -> None:
+        self.secret, self.asked = secret, False
+
+    @action(guess=lambda self: range(12))
+    def miss(self, guess: int) -> None:
+        require(guess != self.secret)
+        self.asked = True
+
+
+def test_a_tour_of_too_many_sets_of_states_ends_and_says_so():
+    class Driver:
+        asked = False
+
+        @xval.refuses(False)
+        def miss(self, guess):
+            self.asked = self.asked or guess != 5
+            return guess != 5
+
+        def read_state(self):
+            return {"asked": self.asked}
+
+    coverage = xval.drive(Guess, Driver, random_steps=0)
+    assert coverage.calls_missed and "of the tour could not be made" in str(coverage)

@@ -1,12 +1,13 @@
 """A driver with a slip never passes, and is told where the slip is."""
 
 import re
+from functools import cached_property
 
 import pytest
 
 import xval
 from tests.xval.driving.stock import Pool, PoolDriver, Worker, WorkerDriver, failure
-from xval import Spec, action, initial
+from xval import Spec, action, initial, parameter, require
 
 
 async def nothing():
@@ -129,3 +130,39 @@ def test_internal_steps_without_end_are_named():
 
     error = failure(Clock, Driver, kind=xval.DriverError, max_transitions=0)
     assert "the internal steps (tick) lead to over" in str(error)
+
+
+class Coins(Spec):
+    most: int = parameter()
+
+    tosses: list[bool]
+
+    @initial
+    def start(self) -> None:
+        self.tosses = []
+
+    @action
+    def toss(self, heads: bool) -> None:
+        require(len(self.tosses) < self.most)
+        self.tosses.append(heads)
+
+    def count(self) -> int:
+        return len(self.tosses)
+
+
+def test_unseen_choices_without_end_are_named():
+    class Driver:
+        @cached_property
+        def tosses(self):
+            return []
+
+        def toss(self):
+            self.tosses.append(True)
+
+        def read_state(self):
+            return {"count": len(self.tosses)}
+
+    few = xval.drive(Coins, Driver, xval.instance(most=3))
+    assert few.covered == 0 and few.not_compared == ["tosses", "toss(heads)"]
+    many = failure(Coins, Driver, xval.instance(most=99), kind=xval.DriverError, max_transitions=0)
+    assert "states fit what the driver has shown" in str(many)
