@@ -16,7 +16,6 @@ from translator.ir.datatypes import (
     TableType,
     TupleType,
     Type,
-    Variant,
 )
 from translator.ir.traversal import is_finite
 from translator.ir.values import Value, show, variant_in_json
@@ -62,9 +61,12 @@ class Place:
         self._is_int = self.type == INT and not self._renamed
         self._children: dict[object, Place] = {}
         self._atoms: dict[object, Fact] = {}
-        self._fields = self._inner.fields if isinstance(self._inner, RecordType) else {}
-        variants = self.type.variants if isinstance(self.type, RecordType) else ()
-        self._only = variants[0] if len(variants) == 1 else None
+        self._fields: dict[str, tuple[str, Place]] = {}
+        """By label, for the usual dataclass: one that is in no union, and is not optional."""
+        if isinstance(self.type, RecordType) and not self.type.is_union:
+            self._make = self.type.variants[0].cls
+            for label, (name, kind) in self.type.variants[0].attributes.items():
+                self._fields[label] = name, self._field(label, name, kind)
 
     @cached_property
     def get(self) -> Callable[[Value], Value]:
@@ -80,8 +82,11 @@ class Place:
         if form is int and self._is_int:
             facts.append((self, data))
             return data
-        if form is dict and self._only and data.keys() == self._fields.keys():
-            return self._read_fields(data, self._only, facts)
+        if form is dict and self._fields and data.keys() == self._fields.keys():
+            values = {}
+            for label, (name, place) in self._fields.items():
+                values[name] = place.read(data[label], facts)
+            return PARTIAL if PARTIAL in values.values() else self._make(**values)
         is_atom = form is int or form is str
         if is_atom and (known := self._atoms.get(data)):
             facts.append(known)
@@ -120,23 +125,14 @@ class Place:
         if variant and (kind.is_union or kind is not self.type):
             tag = self._child(type, f"type({self.text})", STR, f"type({self.code}).__name__")
             facts.append((tag, variant.name))
-        given = data if isinstance(data, dict) else {}
-        return self._read_fields(self.spelling.fields(given, kind, f"{self.text}."), variant, facts)
+        given = self.spelling.fields(data, kind, f"{self.text}.") if isinstance(data, dict) else []
+        values = {it.name: self._field(*it[:3]).read(it.data, facts) for it in given}
+        is_whole = variant and len(values) == len(variant.fields) and PARTIAL not in values.values()
+        return variant.cls(**values) if variant and is_whole else PARTIAL
 
-    def _read_fields(
-        self, given: dict[str, Any], variant: Variant | None, facts: list[Fact]
-    ) -> Value:
-        values = {}
-        for name in self._fields:
-            if name in given:
-                value = (self._children.get(name) or self._field(name)).read(given[name], facts)
-                if value is not PARTIAL:
-                    values[name] = value
-        return variant.cls(**values) if variant and len(values) == len(variant.fields) else PARTIAL
-
-    def _field(self, name: str) -> "Place":
+    def _field(self, label: str, name: str, kind: Type) -> "Place":
         code = f"getattr({self.code}, {name!r}, ABSENT)"
-        return self._child(name, f"{self.text}.{name}", self._fields[name], code, True)
+        return self._child(name, f"{self.text}.{label}", kind, code, True)
 
     def _entry(self, key: str, table: TableType) -> "Place | None":
         try:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from translator import ir
 from translator.ir.datatypes import (
@@ -35,6 +35,15 @@ class Unreadable(Exception):
 def folded(name: str) -> str:
     """The same for `make_request`, `makeRequest` and `MAKE-REQUEST`."""
     return name.casefold().replace("_", "").replace("-", "")
+
+
+class Given(NamedTuple):
+    """A field, by its `label` in Python and its `name` in frozen values, and the data for it."""
+
+    label: str
+    name: str
+    type: Type
+    data: Any
 
 
 class Names:
@@ -110,7 +119,9 @@ class Spelling:
         return number - first
 
     def unwrapped(self, data: Any, kind: Type) -> Any:
-        """Without the outermost of ITF's wrappers. A table is always given as an object."""
+        """Without the outermost of ITF's wrappers. A named tuple becomes an object."""
+        if isinstance(data, list):
+            return _by_field(data, kind)
         if not isinstance(data, dict):
             return data
         if len(data) == 1 and (wrapper := next(iter(data))) in _ITF_WRAPPERS:
@@ -121,7 +132,7 @@ class Spelling:
                 if len(table) < len(pairs):
                     raise ValueError(f"{data!r} repeats a key")
                 return table
-            return data
+            return self.unwrapped(data, kind) if wrapper == "#tup" else data
         if len(data) != 2 or "tag" not in data or "value" not in data:
             return data
         tag, payload = data["tag"], data["value"]
@@ -138,19 +149,22 @@ class Spelling:
                     return {tag_key(kind, "type"): tag, **({} if is_bare else payload)}
         return data
 
-    def fields(self, data: dict[str, Any], kind: RecordType, within: str) -> dict[str, Any]:
-        """The object's keys as the dataclass spells them, and its tag."""
+    def fields(self, data: dict[str, Any], kind: RecordType, within: str) -> list[Given]:
+        """Each field that the object gives."""
         variant, tag = variant_in_json(data, kind), tag_key(kind, "type")
-        known = _names(tuple(dict(variant.fields) if variant else kind.fields))
-        found = {}
+        attributes = variant.attributes if variant else _attributes(data, kind)
+        known, found = _names(tuple(attributes)), {}
         for key, part in data.items():
             if key == tag and (kind.is_union or part == kind.name):
-                found[key] = part
-            elif (name := known.find(key)) and (name == key or name not in data):
-                found[name] = part
-            else:
+                continue
+            label = known.find(key)
+            if label is None:
                 self.pass_over(key, known.exact, within)
-        return found
+            elif label in found:
+                raise ValueError(f"{data!r} gives {label} twice")
+            else:
+                found[label] = Given(label, *attributes[label], part)
+        return [found[label] for label in attributes if label in found]
 
     def _respelled(self, data: Any, kind: Type) -> Any:
         """As `from_json` reads it. What is of the wrong shape is left for that to refuse."""
@@ -164,8 +178,8 @@ class Spelling:
                 by_value = (it.name for it in cls if it.value == data)
                 return _names(tuple(cls.__members__)).find(data) or next(by_value, data)
             case RecordType() as record, dict():
-                given, types = self.fields(data, record, f"{kind}."), record.fields
-                return {k: again(it, types[k]) if k in types else it for k, it in given.items()}
+                given, tag = self.fields(data, record, f"{kind}."), tag_key(record, "type")
+                return {tag: data.get(tag)} | {it.label: again(it.data, it.type) for it in given}
             case TupleType(items), list() if len(data) == len(items):
                 return list(map(again, data, items))
             case SetType(item) | ListType(item) | TableType(_, item), list():
@@ -179,6 +193,28 @@ class Spelling:
                 pairs = data.items() if isinstance(data, dict) else _pairs(data)
                 return [[again(k, entries.key), again(it, entries.value)] for k, it in pairs]
         return data
+
+
+def _by_field(items: list[Any], kind: Type) -> Any:
+    match kind:
+        case OptionalType(item):
+            return _by_field(items, item)
+        case RecordType(_, (only,)) if issubclass(only.written, tuple):
+            if len(items) == len(only.labels):
+                return dict(zip(only.labels, items, strict=True))
+    return items
+
+
+def _attributes(data: dict[str, Any], kind: RecordType) -> dict[str, tuple[str, Type]]:
+    """Of a member of a union that has no tag. Members may give one label different types."""
+    fits = [it for it in kind.variants if data.keys() == set(it.labels)] or kind.variants
+    found: dict[str, tuple[str, Type]] = {}
+    for variant in fits:
+        for label, field in variant.attributes.items():
+            if found.setdefault(label, field) != field and label in data:
+                tag = tag_key(kind, "type")
+                raise ValueError(f'{data!r} needs a "{tag}" to say which {kind} it is')
+    return found
 
 
 def _pairs(data: Any) -> list[list[Any]]:

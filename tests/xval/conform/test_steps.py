@@ -102,6 +102,7 @@ def test_random_specs(random_specs, long, interpreted):
         "examples/raft.py",
         "tests/translator/frontend/specs/constructs.py",
         "tests/xval/conform/ledger.py",
+        "tests/xval/conform/replicas.py",
     ],
 )
 def test_written_specs(path, long, interpreted):
@@ -132,15 +133,22 @@ def test_versions_keep_their_values_however_far_apart():
         assert (long == branches[0][0]) == (plain == branches[0][1])
 
 
-def test_work_for_each_line_does_not_grow_with_history():
-    spec = compile_spec(HERE / "ledger.py")
+@pytest.mark.parametrize(
+    ("name", "lines_for"),
+    [
+        (
+            "ledger.py",
+            lambda k: [{"action": "order", "i": k % 2, "number": k}, {"action": "confirm"}],
+        ),
+        ("replicas.py", lambda k: [{"action": "write", "entry": [0, k]}, {"copies": 2 * k + 2}]),
+    ],
+    ids=["ledger", "replicas"],
+)
+def test_work_for_each_line_does_not_grow_with_history(name, lines_for):
+    spec = compile_spec(HERE / name)
 
     def work(orders):
-        lines = [
-            line
-            for k in range(orders)
-            for line in ({"action": "order", "i": k % 2, "number": k}, {"action": "confirm"})
-        ]
+        lines = [line for k in range(orders) for line in lines_for(k)]
         log = LogFile("log", io.BytesIO("\n".join(map(json.dumps, lines)).encode()))
         calls = []
         sys.setprofile(lambda *_: calls.append(None))
@@ -165,3 +173,19 @@ def test_long_values_are_compared(conform):
     ]:
         results = [conform([*log, {name: it}], spec=HERE / "ledger.py") for it in (right, wrong)]
         assert [it.exit_code for it in results] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("state", "code"),
+    [
+        ({"replica": {"a": {"log": [["b", 0]]}}}, 0),
+        ({"replica": {"a": {"log": [{"writer": "a", "number": 0}]}}}, 1),
+        ({"status": {"type": "Count", "value": 0}}, 0),
+        ({"status": {"type": "Flag", "value": False}}, 1),
+        ({"status": {"value": 0}}, 2),
+    ],
+    ids=str,
+)
+def test_records_of_every_form_are_read(state, code, conform):
+    line = {"action": "write", "entry": ["b", 0], "state": state}
+    assert conform([line], "--nodes", "a,b", spec=HERE / "replicas.py").exit_code == code

@@ -211,9 +211,11 @@ class Writer:
             case "powerset":
                 return f"frozenset({self.items(node)})"
             case "tuple" | "list":
-                return tuple_of(map(plain, args))
+                return tuple_of(map(value, args))
             case "set":
                 return f"frozenset({tuple_of(map(plain, args))})"
+            case "to_set" if hides_long(kind):
+                return f"frozenset({plain(args[0])})"
             case "to_set":
                 return f"frozenset({self.items(args[0])})"
             case "item":
@@ -221,21 +223,23 @@ class Writer:
             case "record":
                 assert isinstance(node.type, RecordType)
                 fields = zip(node.type.variant(node.detail).fields, args, strict=True)
-                return call(node.detail, *(f"{field}={plain(it)}" for (field, _), it in fields))
+                return call(node.detail, *(f"{field}={value(it)}" for (field, _), it in fields))
             case "field":
                 return f"{value(args[0])}.{node.detail}"
             case "is_variant":
                 return f"(type({value(args[0])}) is {self.module.constant(node.detail)})"
             case "size":
                 return f"len({self._searched(args[0])})"
+            case "in" if isinstance(args[1].type, ListType) and hides_long(args[1].type):
+                return f"({plain(args[0])} in {plain(args[1])})"
             case "in":
                 return f"({plain(args[0])} in {self._searched(args[1])})"
             case "insert" | "discard" if not may_be_long(kind):
                 return f"({value(args[0])} {'|' if name == 'insert' else '-'} {{{value(args[1])}}})"
-            case "insert" | "discard" | "append" | "without":
+            case "insert" | "discard" | "without":
                 return call(getattr(history, name), value(args[0]), plain(args[1]))
-            case "concat":
-                return call(history.concat, *map(value, args))
+            case "append" | "concat":
+                return call(getattr(history, name), *map(value, args))
             case "reverse":
                 return f"{plain(args[0])}[::-1]"
             case "take":
@@ -253,7 +257,7 @@ class Writer:
             case "store" if isinstance(kind, DictType):
                 return call(history.store, value(args[0]), plain(args[1]), value(args[2]))
             case "store" if isinstance(kind, ListType):
-                return call(history.replace_item, *map(value, args[:2]), plain(args[2]))
+                return call(history.replace_item, *map(value, args))
             case "store":
                 table = self.hold(f"[*{value(args[0])}]")
                 self.write(f"{table}[{value(args[1])}] = {value(args[2])}")
@@ -291,11 +295,13 @@ class Writer:
                     self.write(f"{result} += {self.value(loop.body)}")
                 case "filter":
                     self.write(f"if {self.value(loop.body)}: {result}.append({item})")
-                case "map":
+                case "map" if isinstance(loop.type, SetType):
                     self.write(f"{result}.append({self._plain(loop.body)})")
-                case "tabulate" if isinstance(loop.type, TableType):
+                case "tabulate" if isinstance(loop.type, DictType):
+                    self.write(f"{result}.append(({item}, {self.value(loop.body)}))")
+                case "map" | "tabulate":
                     self.write(f"{result}.append({self.value(loop.body)})")
-                case "tabulate" | "sort":
+                case "sort":
                     self.write(f"{result}.append(({item}, {self._plain(loop.body)}))")
                 case _:
                     assert_never(name)

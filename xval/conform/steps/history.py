@@ -1,16 +1,18 @@
 """Operations on sets, lists and dicts that stay cheap however long those grow.
 
 A frozen value is copied whole by each change, so a spec that keeps history would take quadratic
-time. From `LONG` items on, the functions here return a `Long` in its place. Only a
-variable, or a value in a table or dict, is ever held in that form.
+time. From `LONG` items on, the functions here return a `Long` in its place. The
+items of a set and the keys of a dict are always plain.
 """
 
 from collections.abc import Callable, Iterable
+from operator import call
 
 from translator.ir.datatypes import (
     DictType,
     ListType,
     OptionalType,
+    RecordType,
     SetType,
     TableType,
     Type,
@@ -23,30 +25,37 @@ _MOST_INDEXED = 256
 
 
 def may_be_long(kind: Type) -> bool:
-    match kind:
-        case TableType(_, inner) | OptionalType(inner):
-            return may_be_long(inner)
-    return isinstance(kind, SetType | ListType | DictType) and not is_finite(kind)
+    """Whether a value of this type may be long, or have a long part."""
+    return any(
+        isinstance(it, SetType | ListType | DictType) and not is_finite(it) for it in kind.walk()
+    )
 
 
 def hides_long(kind: Type) -> bool:
-    """Whether `==` needs plain values: in a set of pairs, the two forms of one value differ."""
-    return any(isinstance(it, DictType) and may_be_long(it.value) for it in kind.walk())
+    """Whether `==` needs plain values, since it may go by hashes, which differ between forms."""
+    collections = (it for it in kind.walk() if isinstance(it, ListType | DictType))
+    return any(may_be_long(it.parts()[-1]) for it in collections)
 
 
 def flattener(kind: Type) -> Converter:
     """The function that gives the frozen value for one that may be long, or have long parts."""
+    if isinstance(kind, SetType) or not any(map(may_be_long, kind.parts())):
+        return plain
+    parts = list(map(flattener, kind.parts()))
+    inner = parts[-1]
     match kind:
-        case OptionalType(item):
-            inner = flattener(item)
+        case OptionalType():
             return lambda value: None if value is None else inner(value)
-        case TableType(_, item) if may_be_long(item):
-            inner = flattener(item)
-            return lambda table: tuple(map(inner, table))
-        case DictType(_, item) if may_be_long(item):
-            inner = flattener(item)
-            return lambda pairs: frozenset((key, inner(it)) for key, it in plain(pairs))
-    return plain
+        case TableType() | ListType():
+            return lambda items: tuple(map(inner, items))
+        case DictType():
+            return lambda pairs: frozenset([(key, inner(it)) for key, it in pairs])
+        case RecordType(_, variants):
+            fields = {it.cls: [(f, flattener(part)) for f, part in it.fields] for it in variants}
+            return lambda record: type(record)(
+                **{name: flatten(getattr(record, name)) for name, flatten in fields[type(record)]}
+            )
+    return lambda items: tuple(map(call, parts, items))
 
 
 def plain(value: Value) -> Value:

@@ -75,7 +75,7 @@ class Long:
     @classmethod
     def of(cls, pairs: Iterable[tuple[Value, Value]]) -> Self:
         new, entries = cls(), dict(pairs)
-        new.digest = sum(new.weigh(pair) for pair in entries.items())
+        new.digest = sum(map(new.weigh, entries.items()))
         new.size, new.start, new.root = len(entries), 0, _Root(entries)
         new.journal = new.root.at
         return new
