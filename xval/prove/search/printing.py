@@ -5,14 +5,13 @@ import json
 import keyword
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from itertools import chain, count
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from translator import ir
 from translator.ir import build
-from translator.ir.datatypes import EnumType, NodeType, RecordType, SetType, TableType
+from translator.ir.datatypes import EnumType, NodeType, RecordType, SetType, TableType, Type
 from translator.ir.traversal import declarations_of, reads, types_of
 from translator.ir.values import show
 from xval.prove.search.rewriting import fill, opened
@@ -59,6 +58,13 @@ def opposite(condition: ir.Expr) -> ir.Expr:
     return build.negate(condition)
 
 
+def _label(kind: Type, field: str) -> str:
+    """What Python calls the field."""
+    assert isinstance(kind, RecordType)
+    attributes = (it for variant in kind.variants for it in variant.attributes.items())
+    return next(label for label, (name, _) in attributes if name == field)
+
+
 class Printer:
     def __init__(self, spec: ir.Spec) -> None:
         self._cls = spec.cls
@@ -73,7 +79,7 @@ class Printer:
             if isinstance(kind, EnumType):
                 self.globals[kind.cls.__name__] = kind.cls
             elif isinstance(kind, RecordType):
-                self.globals |= {variant.name: variant.cls for variant in kind.variants}
+                self.globals |= {variant.name: variant.written for variant in kind.variants}
 
     @contextmanager
     def binding(self, variables: Sequence[ir.Var]) -> Iterator[list[str]]:
@@ -199,7 +205,7 @@ class Printer:
             case "record", args:
                 return Code(f"{expr.detail.__name__}({self._fields(expr)})")
             case "field", (record,):
-                return Code(f"{self.text(record, ATOM)}.{expr.detail}")
+                return Code(f"{self.text(record, ATOM)}.{_label(record.type, expr.detail)}")
             case "item", (whole,):
                 return Code(f"{self.text(whole, ATOM)}[{expr.detail}]")
             case "lookup", (container, key):
@@ -226,12 +232,12 @@ class Printer:
 
     def _fields(self, record: ir.Op) -> str:
         assert isinstance(record.type, RecordType)
-        if not any(field.kw_only for field in fields(record.detail)):
+        variant = record.type.variant(record.detail)
+        parameters = inspect.signature(variant.written).parameters.values()
+        if not any(it.kind is it.KEYWORD_ONLY for it in parameters):
             return self._listed(record.args)
-        names = dict(record.type.variant(record.detail).fields)
-        return ", ".join(
-            f"{it}={self.text(arg)}" for it, arg in zip(names, record.args, strict=True)
-        )
+        pairs = zip(variant.labels, record.args, strict=True)
+        return ", ".join(f"{label}={self.text(arg)}" for label, arg in pairs)
 
     def _comprehension(self, expr: ir.Binder) -> Code:
         if expr.op in ("sort", "tabulate", "flat_map"):

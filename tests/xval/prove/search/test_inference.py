@@ -80,6 +80,65 @@ class Vote(Spec):
         return len(self.decided) <= 1
 """
 
+RELAY = """\
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xval import Node, Nodes, Spec, action, initial, instance, invariant, parameter, require
+
+
+@dataclass
+class Peer:
+    inside: bool = False
+    waiting: set[Node] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Ask:
+    about: bool
+
+
+class Grant(NamedTuple):
+    about: Node
+
+
+class Relay(Spec):
+    nodes: Nodes[Node] = parameter()
+    peers: dict[Node, Peer]
+    sent: set[Ask | Grant]
+    owner: Node
+
+    instances = (instance(nodes=2),)
+
+    @initial
+    def start(self, first: Node) -> None:
+        self.peers = {n: Peer() for n in self.nodes}
+        self.sent = {Ask(True), Grant(first)}
+        self.owner = first
+
+    @action(m=lambda self: self.sent)
+    def enter(self, m: Grant) -> None:
+        self.sent.remove(m)
+        self.peers[m.about].inside = True
+
+    @action
+    def ask(self, n: Node, other: Node) -> None:
+        self.peers[other].waiting.add(n)
+
+    @action
+    def leave(self, n: Node, other: Node) -> None:
+        peer = self.peers[n]
+        require(peer.inside and other in peer.waiting)
+        peer.inside = False
+        peer.waiting.remove(other)
+        self.sent.add(Grant(other))
+        self.owner = other
+
+    @invariant
+    def owner_is_inside(self, n: Node) -> bool:
+        return n == self.owner or not self.peers[n].inside
+"""
+
 STEP_PROPERTY = """
     @step_property
     def enters_alone(self, after: Self) -> bool:
@@ -143,7 +202,7 @@ def test_lemmas_are_found_for_protocols(name):
     assert_lemmas_found(compile_spec(ROOT / name))
 
 
-@pytest.mark.parametrize("text", [BUFFER, VOTE], ids=["no exception", "majority"])
+@pytest.mark.parametrize("text", [BUFFER, VOTE, RELAY], ids=["no exception", "majority", "classes"])
 def test_lemmas_are_found_for_small_specs(text, tmp_path):
     assert_lemmas_found(compiled(tmp_path / "small.py", text))
 
