@@ -26,7 +26,10 @@ class VerticalPaxosGiven(VerticalPaxos):
     @invariant(ballot=lambda self: range(self.next_ballot))
     def ballots_are_configured(self, ballot: int) -> bool:
         return (
-            ballot in self.members and ballot in self.since and self.is_complete(self.since[ballot])
+            ballot in self.members
+            and ballot in self.since
+            and self.since[ballot] <= ballot
+            and self.is_complete(self.since[ballot])
         )
 
     @invariant

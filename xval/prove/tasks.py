@@ -75,11 +75,21 @@ def write(
 ) -> Proof:
     extended = extend(compile_spec(path, source), support.lemmas)
     spec = extended.spec
-    given = [it for it in spec.claims if _can_help(it, goals) and it.name in support.given]
-    return proof_files(
-        spec,
-        [*given, *extended.lemmas],
-        [spec.claim(name) for name in goals],
-        by_hand,
-        report=lambda obligation: tell(obligation.name),
-    )
+
+    def proof_from(invariants: Sequence[ir.Invariant]) -> Proof:
+        return proof_files(
+            spec,
+            [*invariants, *extended.lemmas],
+            [spec.claim(name) for name in goals],
+            by_hand,
+            report=lambda obligation: tell(obligation.name),
+        )
+
+    every = [it for it in spec.claims if _can_help(it, goals)]
+    given = [it for it in every if it.name in support.given]
+    proof = proof_from(given)
+    if not proof.open or given == every:
+        return proof
+    # An invariant that small instances can do without may be needed for all sizes.
+    fuller = proof_from(every)
+    return fuller if fuller.proved > proof.proved else proof

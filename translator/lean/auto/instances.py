@@ -28,10 +28,14 @@ _MOST_PER_ROUND = 150
 
 
 class Effort(NamedTuple):
-    """`work` counts steps and not time, so that no outcome depends on the machine."""
+    """`work` counts steps and not time, so that no outcome depends on the machine.
+
+    The costs are ages, added to a guess at a hypothesis and to one at a rare fact.
+    """
 
     work: int
     cost_of_guess: int = 7
+    cost_of_rarity: int = 7
     tries_smaller_sets: bool = False
 
 
@@ -113,7 +117,7 @@ class _Search:
         effort: Effort,
     ) -> None:
         self._example, self._work_left = example, effort.work
-        self._cost_of_guess = effort.cost_of_guess
+        self._effort = effort
         self._solver = Solver()
         self._ages: dict[Term, int] = {}
         self._added: dict[Term, _Added] = {}
@@ -172,7 +176,14 @@ class _Search:
             due = [it for it in found if it.is_false or it.age <= self._level or not weight]
             if self._take(due):
                 return True
-        found += offers(self._rules, guess=True)
+        found += offers((rule for rule in self._rules if rule.triggers), guess=True)
+        # There are many ways to guess at a hypothesis, so they are listed only when one may be due.
+        if self._take_oldest([it for it in found if it.age < self._effort.cost_of_guess]):
+            return True
+        found += offers((rule for rule in self._rules if not rule.triggers), guess=True)
+        return self._take_oldest(found)
+
+    def _take_oldest(self, found: Sequence[_Offer]) -> bool:
         for age in sorted({offer.age for offer in found}):
             self._level = max(self._level, age)
             due = [offer for offer in found if offer.age == age]
@@ -196,6 +207,7 @@ class _Search:
         if triggers and guess != rule.is_rare:
             return
         is_blind = guess and not triggers
+        surcharge = self._effort.cost_of_guess if is_blind else self._effort.cost_of_rarity * guess
         for trigger in triggers or [()]:
             bound = {variable for pattern in trigger for variable in pattern.free}
             guards = [it for it in rule.guards if not (is_blind or bound.issuperset(it.free))]
@@ -209,7 +221,7 @@ class _Search:
                 ):
                     if not self._is_witnessed(rule, candidate, whole):
                         cost, is_new = self._cost(rule, candidate, whole)
-                        age = whole.age + cost + (self._cost_of_guess if guess else 0)
+                        age = whole.age + cost + surcharge
                         yield _Offer(age, value is not None, rule, whole.terms, is_new)
 
     def _cost(self, rule: _Rule, candidate: Candidate, match: Match) -> tuple[int, bool]:

@@ -1,6 +1,7 @@
 """The search for lemmas: attempts in ever richer languages, a few of them in turns."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count, islice
@@ -38,6 +39,8 @@ LANGUAGES = (
 )
 FOR_QUORUMS = Language(loops=2, collections=2, tests=3, inner="quorums")
 """Comes second, if the spec tests whether a group of nodes is enough."""
+FIRST_TEST_WORK = 3_000
+"""A missing lemma shows early. To confirm that none is missing can take longer than the proof."""
 FIRST_STEPS = 1_500
 AT_A_TIME = 2
 MOST_SECONDS = 600
@@ -66,6 +69,10 @@ def find_lemmas(
         return replace(search.stuck, reason=f"the spec is too large for the solver: {error}")
 
 
+class _Unrefuted(Exception):
+    """The claims and hints are inductive on the instances that there was time for."""
+
+
 class _Search:
     def __init__(
         self,
@@ -88,6 +95,7 @@ class _Search:
         ]
         self._sorts = Sorts(spec, [it.formula for it in (*self._goals, *self._hints)])
         self._work = 0
+        self._most_work = math.inf
         self.stuck = Stuck(tuple(goal.name for goal in goals), "")
         """What to report if the search ends now."""
 
@@ -95,6 +103,8 @@ class _Search:
         """Called after each small piece of work. Turns go by these, so that they repeat."""
         self._work += 1
         self._allowance.check(0)
+        if self._work > self._most_work:
+            raise _Unrefuted
 
     def run(self) -> Found | Stuck:
         self._on_progress("testing the claims as they are")
@@ -103,9 +113,13 @@ class _Search:
             return replace(self.stuck, reason="no small instance meets the assumptions")
         induction = Induction(systems)
         pool = [it for it in (*self._goals, *self._hints) if it.is_hypothesis]
-        failure = induction.failure(self._goals, pool)
-        if failure is None:
-            return self._found(induction, pool)
+        self._most_work = self._work + FIRST_TEST_WORK
+        try:
+            if induction.failure(self._goals, pool) is None:
+                return self._found(induction, pool)
+        except _Unrefuted:
+            return Found(*self._written(pool))
+        self._most_work = math.inf
         self._note(self._goals, induction, pool)
         self._on_progress("sampling reachable states")
         instances = sizes.instances(self._spec, self._sorts, systems)
@@ -174,11 +188,7 @@ class _Search:
     def _found(self, induction: Induction, pool: Sequence[Statement]) -> Found:
         self._on_progress("dropping the lemmas that are not needed")
         plainest_first = sorted(pool, key=lambda it: len(it.text) if isinstance(it, Clause) else 0)
-        kept = induction.minimise(self._goals, plainest_first)
-        tried = dict.fromkeys(
-            str(it.scope) for it in sorted(induction.systems, key=lambda it: it.size)
-        )
-        return Found(*self._written(kept), tuple(tried))
+        return Found(*self._written(induction.minimise(self._goals, plainest_first)))
 
     def _names(self, statements: Sequence[Statement]) -> dict[Statement, str]:
         spec = self._spec

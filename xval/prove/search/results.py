@@ -26,14 +26,13 @@ class Escape:
 
 @dataclass(frozen=True)
 class Found:
-    """The goals, the hints that are `kept` and the new `lemmas` are inductive at these sizes.
+    """The goals, the hints that are `kept` and the new `lemmas` are inductive on small instances.
 
     Each lemma is the source of one method, by its name.
     """
 
     kept: tuple[str, ...]
     lemmas: Mapping[str, str]
-    sizes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
