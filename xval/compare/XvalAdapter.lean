@@ -20,7 +20,10 @@ private def quote (text : String) : String :=
     if c = '"' ∨ c = '\\' then s!"\\{c}"
     else if c.toNat < 32 then s!"\\u00{c.toNat / 16}{(c.toNat % 16).digitChar}"
     else c.toString
-  "\"" ++ String.join (text.toList.map escape) ++ "\""
+  -- Lean's own `quote` is compiled and far faster, but its escapes are not JSON's.
+  let plain := text.quote
+  if plain.length = text.length + 2 then plain
+  else "\"" ++ String.join (text.toList.map escape) ++ "\""
 
 instance : ToData Data := ⟨id⟩
 instance : ToData Nat := ⟨fun n => ⟨toString n⟩⟩

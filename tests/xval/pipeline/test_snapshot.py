@@ -108,7 +108,6 @@ def test_the_snapshot_is_the_same_elsewhere_and_keeps_the_upstream_record(record
     out = recorded.xval("snapshot", "--no-cache", PYTHONHASHSEED="7", expect=0).out
     assert json.loads(recorded.read(SNAPSHOT)) == expected
     assert "5241798d73c0: not checked" in out
-    assert "no upstream checkout" in recorded.xval("run", "--upstream", "absent", expect=2).err
     assert "no upstream checkout" in recorded.xval("audit", "--upstream", "absent", expect=2).err
     assert "cannot read" in recorded.xval("audit", "--upstream", "specs", expect=1).out
 

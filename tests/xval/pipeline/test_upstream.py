@@ -150,6 +150,10 @@ def test_upstreams_own_snapshot_must_agree(format_1, text, complaint):
     assert complaint in audit(format_1)[1]
 
 
+def test_a_checkout_that_is_not_there_is_a_mistake(recorded):
+    assert "no upstream checkout" in recorded.xval("run", "--upstream", "absent", expect=2).err
+
+
 def test_no_path_leads_outside_the_checkout(recorded, tmp_path):
     (recorded.root / "up/Verification").rename(tmp_path / "elsewhere")
     (recorded.root / "up/Verification").symlink_to(tmp_path / "elsewhere")
