@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from random import Random
+from zlib import crc32
 
 from translator import ir
-from translator.ir.values import Value
+from translator.ir.values import Value, show
 from xval.driving.interface import Call, Method
 from xval.engines.cpython import Machine
 from xval.engines.traces import Arguments, State, Step
@@ -45,6 +47,7 @@ class SpecGraph:
         self.root = Node((None,) * len(spec.variables), is_within_bound=True)
         self.machine = Machine(spec, self.instance)
         self.nodes: dict[State, Node] = {}
+        self._marks: dict[tuple[ir.Action, int, Value], int] = {}
         self._widths: dict[ir.Action, int] = {}
 
     def edges(self, node: Node, action: ir.Action) -> list[Edge]:
@@ -80,10 +83,7 @@ class SpecGraph:
         wanted, width = FEW_ARGUMENTS, self._widths.get(action, 0)
         while 4 * wanted < width:
             share = (wanted / width) ** (1 / len(action.args))
-
-            def is_kept(position: int, value: Value, share: float = share) -> bool:
-                return random.random() < share
-
+            is_kept = partial(self._is_drawn, action, share, random.getrandbits(32))
             some = self.machine.choices(action, node.state, is_kept)
             yield random.sample(some, len(some))
             wanted *= 2
@@ -99,8 +99,19 @@ class SpecGraph:
         is_large = len(self.nodes) > MOST_NODES_KEPT
         if is_large:
             self.nodes.clear()
+            self._marks.clear()
             self.root.edges.clear()
         return is_large
+
+    def _is_drawn(
+        self, action: ir.Action, share: float, salt: int, position: int, value: Value
+    ) -> bool:
+        """Goes by the value's text, as the order in which values come differs between processes."""
+        key = action, position, value
+        if (mark := self._marks.get(key)) is None:
+            text = show(value, action.args[position].type)
+            mark = self._marks[key] = crc32(ascii(text).encode())
+        return hash((salt, mark, position, salt)) % 65_537 < share * 65_537
 
     def _edges(self, node: Node, action: ir.Action, choices: list[Arguments]) -> Iterator[Edge]:
         for args in choices:

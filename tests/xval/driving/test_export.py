@@ -1,6 +1,9 @@
 """`xval paths` writes the runs that a driver is led along, and `xval conform` reads them back."""
 
 import json
+import os
+import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -73,7 +76,7 @@ def test_itf_has_the_step_where_quint_puts_it(pool, tmp_path):
     assert ("close", {"user": {"tag": "None", "value": {"#tup": []}}}) in steps
 
 
-@pytest.mark.parametrize("form", ["jsonl"])
+@pytest.mark.parametrize("form", ["jsonl", "itf"])
 def test_conform_reads_them_back(form, tmp_path):
     instance = ("--set", "toward=[0,0,1]")
     effort = ("--max-transitions", 0, "--random-steps", 120, "--depth", 60)
@@ -87,3 +90,33 @@ def test_conform_reads_them_back(form, tmp_path):
 def test_paths_without_a_step_are_incomplete(pool, tmp_path):
     effort = ("--max-transitions", 0, "--random-steps", 0)
     assert "has a step" in run("paths", pool, tmp_path / "out", *effort, code=3)
+
+
+WIDE = """
+from xval import Spec, action, initial
+
+WORDS = {"ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"}
+
+
+class Wide(Spec):
+    said: list[tuple[str, str]]
+
+    @initial
+    def start(self) -> None:
+        self.said = []
+
+    @action(one=lambda self: WORDS, two=lambda self: WORDS)
+    def say(self, one: str, two: str) -> None:
+        self.said.append((one, two))
+"""
+
+
+def test_a_seed_gives_the_same_paths_however_python_orders_sets(tmp_path):
+    (tmp_path / "wide.py").write_text(WIDE)
+    for order in "12":
+        effort = ["--max-transitions", "0", "--random-steps", "20"]
+        command = [sys.executable, "-m", "xval", "paths", "wide.py", order, *effort]
+        subprocess.run(
+            command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": order}, check=True
+        )
+    assert lines(tmp_path / "1") == lines(tmp_path / "2")
