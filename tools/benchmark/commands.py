@@ -63,10 +63,11 @@ def examples(scratch: Path, repeat: int) -> Iterator[str]:
     yield "conform, on logs of the asyncio Raymond"
     cluster = [sys.executable, str(EXAMPLES / "raymond_tcp" / "cluster.py"), "--toward", LOG_TREE]
     conform = [*XVAL, "conform", "specs/raymond.py", "--set", f"toward=[{LOG_TREE}]"]
-    for rounds, flags in ((200, []), (2000, []), (2000, ["--reduce"]), (20_000, ["--reduce"])):
+    for rounds in (200, 2000, 20_000):
         log = _saved(scratch / "log.jsonl", [*cluster, "--rounds", str(rounds)])
-        name = " ".join([f"{len(log.read_bytes().splitlines()):,} lines", *flags])
-        yield f"  {name:<42}{measure([[*conform, log, *flags]], ROOT, 'pass')}"
+        for flags in ([], ["--reduce"]):
+            name = " ".join([f"{len(log.read_bytes().splitlines()):,} lines", *flags])
+            yield f"  {name:<42}{measure([[*conform, log, *flags]], ROOT, 'pass')}"
 
 
 def _saved(path: Path, command: list[str]) -> Path:

@@ -37,6 +37,7 @@ def _repeatable(flag: str, name: str, metavar: str, text: str) -> Callable[[Comm
 @_switch("skip-other-lines", "Skip, and count, the lines that report no step or state.")
 @_repeatable("--skip-action", "skip_actions", "NAME", "An action that is no step of the spec.")
 @_switch("prefixed", "Allow text around the object on each line.")
+@_switch("action-in-prefix", "The last word before the keys names the action.")
 @_repeatable("--within", "within", "KEY", "Read the keys inside this one as the line's own.")
 @_repeatable(
     "--key", "keys", "NAME=KEY", "The log's key for action, args, state, an argument or a variable."

@@ -38,14 +38,15 @@ class LogFile:
         self.skipped = 0
         self.has_content = False
         self.early_end: EarlyEnd | None = None
-        buffered = io.BufferedReader(cast(Any, stream))
-        if buffered.peek(2).startswith(_GZIP):
+        buffered = io.BufferedReader(cast(Any, stream), 2**16)
+        self._is_gzip = buffered.peek(2).startswith(_GZIP)
+        if self._is_gzip:
             buffered = io.BufferedReader(gzip.GzipFile(fileobj=buffered))
         self._stream = buffered
         self.first_lines: list[bytes] = []
         """Up to the first that is not blank."""
         self._is_cut = False
-        for line in self._guarded(self._raw_lines()):
+        for line in self._raw_lines():
             self.first_lines.append(line)
             if text_of(line) or len(self.first_lines) > _CHECK_EVERY:
                 break
@@ -63,7 +64,7 @@ class LogFile:
 
     def entries(self, reader: EventReader, watch: Callable[[], None]) -> Iterator[Entry]:
         """Raises `UsageError` at a line that cannot be read."""
-        lines = chain(self.first_lines, () if self._is_cut else self._guarded(self._raw_lines()))
+        lines = chain(self.first_lines, () if self._is_cut else self._raw_lines())
         known, number = Memo(), 0
         for number, line in enumerate(lines, start=1):
             if not number % _CHECK_EVERY:
@@ -92,7 +93,8 @@ class LogFile:
             self.early_end = EarlyEnd("the compressed file is cut short", number + 1, b"")
 
     def _raw_lines(self) -> Iterator[bytes]:
-        return iter(partial(self._stream.readline, LONGEST_LINE + 1), b"")
+        lines = iter(partial(self._stream.readline, LONGEST_LINE + 1), b"")
+        return self._guarded(lines) if self._is_gzip else lines
 
     def _guarded(self, parts: Iterator[bytes]) -> Iterator[bytes]:
         try:
@@ -124,14 +126,19 @@ class LogFile:
                 del data[key]
             if isinstance(inner, dict):
                 data = joined(data, inner)
+        if settings.action_in_prefix and (action := reader.vocabulary.action_ending(text)):
+            data = joined(data, {settings.keys.get("action", "action"): action})
         event, time = reader.read(data, len(line))
         if text and not (event and event.action) and reader.vocabulary.seems_to_report(text, data):
-            raise Unreadable("this seems to report a step or state, but not as JSON or key=value")
+            raise Unreadable(
+                "this seems to report a step or state, but not as JSON or key=value. "
+                "If the action is the last word before the keys, give --action-in-prefix"
+            )
         if event is None:
             if not settings.skip_other_lines:
                 raise Unreadable(f"{_complaint(text)}. {_SKIP}")
             self.skipped += 1
-        elif text and not settings.prefixed:
+        elif text and not (settings.prefixed or settings.action_in_prefix):
             raise Unreadable(
                 f"there is text around the object: {text[:60]!r}. "
                 "To read lines that have a prefix, give --prefixed"

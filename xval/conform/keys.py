@@ -17,6 +17,7 @@ from xval.system.errors import UsageError
 TIME_KEYS = ("ts", "time", "timestamp", "@timestamp", "@t", "asctime", "created", "timemillis")
 _PARTS = ("action", "args", "state")
 _LIKE_ARGS = ("arguments", "params", "parameters")
+_LEVELS = ("trace", "debug", "info", "warn", "warning", "error")
 _MOST_LAYOUTS = 2000
 
 
@@ -93,6 +94,12 @@ class Vocabulary:
         arguments = (self._arguments[self._actions[name]] for name in named if name)
         has_step = any(it.find(key) for it in arguments for key in data)
         return has_step or bool(self._report.search(text))
+
+    def action_ending(self, text: str) -> str | None:
+        """The action that a message consists of, after its time, level and the like."""
+        before, word = ["", "", *text.split()][-2:]
+        is_sentence = before.isalpha() and not before.isupper() and before not in _LEVELS
+        return None if is_sentence else self._action_names.find(word)
 
     def action(self, name: Any) -> ir.Action:
         found = self._action_names.find(name) if isinstance(name, str) else None

@@ -128,14 +128,11 @@ class Tracker:
             return states
         order, newest = [*states], states
         while found := internal(newest, (), None):
-            if len(order) + len(found) > _FEW:
+            # Internal steps mostly form one short chain, and comparing is quicker than hashing.
+            if len(found) > 1 or len(order) > _FEW or found[0] in order:
                 return self._wide_closure(order, found)
-            # Comparing a few states is quicker than hashing them.
-            newest = []
-            for state in found:
-                if state not in order:
-                    order.append(state)
-                    newest.append(state)
+            order += found
+            newest = found
         self._settled = newest
         if len(order) > self._watch.most_states:
             self._watch.count(len(order), 0)

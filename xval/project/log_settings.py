@@ -20,6 +20,7 @@ class LogSettings(msgspec.Struct, frozen=True, rename="kebab"):
     skip_other_lines: bool = False
     skip_actions: tuple[str, ...] = ()
     prefixed: bool = False
+    action_in_prefix: bool = False
     within: tuple[str, ...] = ()
     keys: dict[str, str] = {}
     ignore: tuple[str, ...] = ()

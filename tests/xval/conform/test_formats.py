@@ -21,6 +21,8 @@ FORMATS = [
     ('10:00:01.120 [pool-{1}] INFO  c.e.Lock - {"action": "ACT", "i": I} []', ["--prefixed"]),
     ('2026/01/05 10:00:01 lock.go:17: [i=I] {"action": "ACT"}', ["--prefixed"]),
     ("2026-01-05 10:00:01 [info ] step  action=ACT args={'i': I}", ["--prefixed"]),
+    ("2026/01/05 10:00:01 INFO ACT i=I", ["--action-in-prefix"]),
+    ('1767607201.5\tinfo\tlock.go:17\tACT\t{"i": I}', ["--action-in-prefix"]),
     ('{"event": "ACT", "i": I}', ["--key", "action=event"]),
     ('{"action": "ACT", "params": [I]}', ["--key", "args=params"]),
     ('{"action": "ACT", "fields": {"i": I}}', ["--within", "fields"]),
@@ -120,6 +122,12 @@ def test_other_lines_are_skipped_and_counted_if_asked(other, lock):
     assert SKIP in lock(log).stderr
     result = lock(log, SKIP)
     assert (result.exit_code, "2 lines skipped" in result.stdout) == (0, True)
+
+
+def test_a_sentence_that_ends_in_an_action_is_no_step(lock):
+    log = "INFO acquire i=0\nINFO about to release\nINFO release\n"
+    data = lock(log, "--action-in-prefix", SKIP, "--json").data
+    assert (data["verdict"], data["events"], data["skipped"]) == ("pass", 2, 1)
 
 
 def test_other_events_under_the_action_key(lock):

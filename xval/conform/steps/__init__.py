@@ -61,7 +61,8 @@ class Steps:
         try:
             writer.write("found = []")
             with writer.block("try"):
-                writer.write(f"{tuple_of(f'given{k}' for k in given)} = values")
+                if given:
+                    writer.write(f"{tuple_of(f'given{k}' for k in given)} = values")
                 for declaration in declared:
                     with writer.block("for state in states"):
                         if not given:

@@ -107,8 +107,8 @@ class Writer:
         self._names[var.name] = code if code.isidentifier() else self.hold(code)
 
     def check(self, condition: ir.Expr, otherwise: str) -> None:
-        if condition != build.TRUE:
-            self.write(f"if not {self.value(condition)}: {otherwise}")
+        for term in build.operands("and", condition):
+            self.write(f"if not {self.value(term)}: {otherwise}")
 
     def value(self, expr: ir.Expr) -> str:
         """A Python expression for the value. Statements that it needs are written first."""

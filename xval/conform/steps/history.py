@@ -67,7 +67,7 @@ def insert(items: Value, item: Value) -> Value:
         if len(items) < LONG:
             return items | {item}
         items = LongSet.of(dict.fromkeys(items).items())
-    return items if item in items.entries() else items.put(item, None)
+    return items.add(item)
 
 
 def discard(items: Value, item: Value) -> Value:

@@ -98,19 +98,24 @@ class Long:
 
     def put(self, key: Value, value: Value = MISSING) -> Self:
         """The version with this value at the key, or without the key."""
-        entries = self.entries()
-        # The journal of a collection that does not grow must not grow either.
-        if self.journal[0] > 8 * self.size:
-            entries = self._take_root()
+        entries = self._entries_to_change()
         digest, old = self.digest, entries.pop(key, MISSING)
         if old is not MISSING:
             digest -= self.weigh((key, old))
         if value is not MISSING:
             entries[key] = value
             digest += self.weigh((key, value))
-        new = type(self)()
-        new.digest, new.root, new.size, new.start = digest, self.root, len(entries), self.start
-        new.journal = new.root.at = (self.journal[0] + 1, key, old, value, self.journal)
+        return self._changed(key, old, value, digest)
+
+    def _entries_to_change(self) -> dict[Value, Value]:
+        entries = self.entries()
+        # The journal of a collection that does not grow must not grow either.
+        return self._take_root() if self.journal[0] > 8 * self.size else entries
+
+    def _changed(self, key: Value, old: Value, value: Value, digest: int) -> Self:
+        new, root = type(self)(), self.root
+        new.digest, new.root, new.size, new.start = digest, root, len(root.entries), self.start
+        new.journal = root.at = (self.journal[0] + 1, key, old, value, self.journal)
         return new
 
     def _take_root(self) -> dict[Value, Value]:
@@ -148,7 +153,16 @@ class LongSet(Long):
         return frozenset(self.entries())
 
     def __contains__(self, item: Value) -> bool:
-        return item in self.entries()
+        root = self.root
+        return item in (root.entries if root.at is self.journal else self.entries())
+
+    def add(self, item: Value) -> Self:
+        """As `put`, with half the hashing, which is slow for a dataclass."""
+        entries = self._entries_to_change()
+        entries[item] = None
+        if len(entries) == self.size:
+            return self
+        return self._changed(item, MISSING, None, self.digest + hash((item, None)))
 
 
 class LongDict(Long):
