@@ -29,8 +29,10 @@ def assert_no_failures(campaign):
 
 @pytest.fixture(scope="module")
 def drawn():
-    traps = Path(__file__).with_name("traps.py").read_text("utf-8")
-    return [RandomSpec(traps, fenced=()), *draw(SPECS, seed=0)]
+    written = (
+        Path(__file__).with_name(it).read_text("utf-8") for it in ("traps.py", "everyday.py")
+    )
+    return [*(RandomSpec(source, fenced=()) for source in written), *draw(SPECS, seed=0)]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +46,7 @@ def test_the_explorer_agrees_and_raises_where_cpython_does(explored):
     assert_no_failures(campaign)
     assert campaign.counts["explorer"] == len(specs) > SPECS * 3 // 4
     assert campaign.counts["exceptions"] > 0
-    assert specs[0][0].spec.name == "Sequences"
+    assert [machines[0].spec.name for machines in specs[:2]] == ["Sequences", "Everyday"]
 
 
 def test_the_specs_use_every_operator(explored):
@@ -63,11 +65,11 @@ def test_tlc_agrees(explored):
 
 def test_lean_agrees(explored):
     campaign = Campaign()
-    traps, *others = explored[1]
+    traps, everyday, *others = explored[1]
     shortest = min(others, key=lambda machines: len(list(all_expressions(machines[0].spec))))
-    campaign.with_lean([traps, shortest], 2)
+    campaign.with_lean([traps, everyday, shortest], 3)
     assert_no_failures(campaign)
-    assert campaign.counts["Lean"] == 2
+    assert campaign.counts["Lean"] == 3
 
 
 @hypothesis.settings(
@@ -88,7 +90,7 @@ def test_planted_faults_are_found(drawn, monkeypatch):
     monkeypatch.setitem(operators.RELATIONS, "lt", "sge")
     monkeypatch.setitem(expressions._ARITHMETIC, "mul", expressions._ARITHMETIC["add"])
     campaign = Campaign()
-    specs = [machines for it in drawn[:4] if (machines := campaign.prepare(it))]
+    specs = [machines for it in drawn[:5] if (machines := campaign.prepare(it))]
     campaign.with_tlc(specs, choose_runner("local"))
     assert {"explorer", "TLC"} <= {it.evaluator for it in campaign.failures}
 

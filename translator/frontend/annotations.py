@@ -3,7 +3,7 @@
 import dataclasses
 import sys
 import typing
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from enum import Enum, Flag
 from itertools import combinations
@@ -137,7 +137,7 @@ def _instead(annotation: Any) -> str:
         example = "dict[Node, int]" if annotation is dict else f"{annotation.__name__}[int]"
         return f"Say what it holds, as in {example.replace('tuple[int', 'tuple[int, int')}."
     if isinstance(origin, type) and origin.__module__.startswith("collections"):
-        return "Use a plain list, deque, set or dict."
+        return "Use a plain list, deque, set, dict or Counter."
     if type(annotation) is type and annotation.__module__ != "builtins":
         return "Mark it @dataclass, or make it an Enum. A spec is not a value."
     return SUPPORTED
@@ -184,6 +184,8 @@ class Types:
             return ListType(self.immutable(self.resolve(args[0], at), at), frozen=True)
         if origin is tuple and len(args) >= 2:
             return TupleType(tuple(self.immutable(self.resolve(arg, at), at) for arg in args))
+        if origin is Counter and len(args) == 1:
+            return DictType(self.hashable(self.resolve(args[0], at), at), INT, is_counter=True)
         if origin is dict and len(args) == 2:
             key = self.hashable(self.resolve(args[0], at), at)
             return self.dict_of(key, self.resolve(args[1], at), at)

@@ -60,7 +60,7 @@ def declared_type(target: ast.expr, scope: Scope) -> Type | None:
         case ast.Subscript(value=base, slice=ast.Slice()):
             return expressions.lower(base, scope).type
         case ast.Subscript(value=base):
-            kind = expressions.lower(base, scope).type
+            kind = expressions.lower_items(base, scope).type
             return kind.parts()[-1] if isinstance(kind, ListType | MapType) else None
     return None
 
@@ -92,7 +92,17 @@ def assign(target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow) -> ir.Exp
     name = _owner_of(value, scope)
     if name and (place := _place_for(target, scope)):
         flow = flow.followed_by(partial(_name_stored, name, value, place, flow.then))
+    is_optional = isinstance(declared_type(target, scope), OptionalType)
+    if is_optional and _is_never_none(value) and (place := _place_for(target, scope)):
+        then = flow.then
+        flow = replace(flow, then=lambda end: then(places.knowing_present(place, end)))
     return write(target, value, give_away(value, target, scope), flow)
+
+
+def _is_never_none(value: ir.Expr) -> bool:
+    if isinstance(value, ir.If):
+        return _is_never_none(value.then) and _is_never_none(value.otherwise)
+    return not isinstance(value.type, OptionalType) or getattr(value, "op", "") == "some"
 
 
 def _require_current(value: ir.Expr, node: ast.AST, scope: Scope) -> None:
@@ -105,8 +115,13 @@ def _place_for(target: ast.expr, scope: Scope) -> Place | None:
     match target:
         case ast.Attribute(value=owner, attr=name) if scope.view(owner):
             return Place(name)
+        case ast.Attribute(value=owner):
+            record = expressions.lower(owner, scope)
+            return places.inside(
+                places.place_of(record, scope), _changeable_field(record, target, scope)
+            )
         case ast.Subscript(value=base):
-            container = changeable(base, scope)
+            container = changeable(base, scope, entry=True)
             key = expressions.key_for(container, target, scope)
             return places.inside(places.place_of(container, scope), key)
     return None
@@ -245,7 +260,7 @@ def write(
     """`value` differs from the old one only `below` this path. With none, it is another object."""
     match target:
         case ast.Subscript(value=base, slice=index) if not isinstance(index, ast.Slice):
-            container = changeable(base, scope)
+            container = changeable(base, scope, entry=True)
             key = expressions.key_for(container, target, scope)
             item = coerce(value, container.type.parts()[-1], target, scope)
             stored = build.op(container.type, "store", container, key, item)
@@ -317,14 +332,18 @@ def _write_state(
     value = coerce(value, scope.program.variables[name].type, target, scope)
     var = scope.variables.owning(f"new_{name}", value.type, f"self.{name}")
     untouched = places.untouched(name, below, scope)
+    scope = places.keeping_facts(name, below, var, scope)
     scope = places.after_replacing(name, below, scope)
     scope = after_change(scope, f"self.{name}", but=untouched) if below else scope
     scope = _carry_presence(value, var, replace(scope, state={**scope.state, name: var}))
     return build.let(var, value, flow.then(scope), temporary=True)
 
 
-def changeable(node: ast.expr, scope: Scope) -> ir.Expr:
-    value = expressions.lower(node, scope)
+def changeable(node: ast.expr, scope: Scope, *, entry: bool = False) -> ir.Expr:
+    """Of a Counter, only one `entry` can be changed."""
+    value = expressions.lower_items(node, scope)
+    if not (entry and expressions.form_of(value) == "counter"):
+        value = expressions.only_plain(value, node, scope)
     if isinstance(value.type, OptionalType):
         coerce(value, value.type.item, node, scope)
     if not is_mutable(value.type):
@@ -372,7 +391,10 @@ def delete(target: ast.expr, scope: Scope, flow: Flow) -> ir.Expr:
         )
     if isinstance(target.slice, ast.Slice):
         return _splice(target.value, target.slice, None, scope, flow)
-    return _take(target.value, [target.slice], scope, flow, lambda _, after: flow.then(after))
+    # A Counter does not mind if the key is missing.
+    is_counter = expressions.form_of(changeable(target.value, scope, entry=True)) == "counter"
+    args = [target.slice, *[ast.copy_location(ast.Constant(0), target)] * is_counter]
+    return _take(target.value, args, scope, flow, lambda _, after: flow.then(after))
 
 
 def pop(call: ast.Call, scope: Scope, flow: Flow, then: WithValue) -> ir.Expr:
@@ -416,7 +438,7 @@ def set_default(call: ast.Call, scope: Scope, flow: Flow, then: WithValue) -> ir
 def _take(
     place: ast.expr, args: list[ast.expr], scope: Scope, flow: Flow, then: WithValue
 ) -> ir.Expr:
-    container = changeable(place, scope)
+    container = changeable(place, scope, entry=True)
     match container.type, args:
         case ListType(), [] | [_]:
             index = expressions.lower_number(args[0], scope) if args else build.integer(-1)

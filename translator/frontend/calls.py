@@ -223,7 +223,7 @@ def _call_on_value(node: ast.Call, method: ast.Attribute, scope: Scope) -> ir.Ex
         if scope.calls(empty, set) or scope.calls(empty, frozenset):
             found = iteration.set_of(_all_items(node.args, node), scope, None)
             return retyped(found, scope.calls(empty, frozenset))
-    lower = expressions.lower_items if method.attr == "count" else expressions.lower
+    lower = expressions.lower_items if method.attr in ("count", "get") else expressions.lower
     value = lower(method.value, scope)
     kind, name = value.type, method.attr
     if isinstance(kind, OptionalType):
@@ -238,7 +238,7 @@ def _call_on_value(node: ast.Call, method: ast.Attribute, scope: Scope) -> ir.Ex
     if not node.keywords and (result := _query(value, name, node, scope)):
         return result
     if name in CHANGING_METHODS and hasattr(python_class(kind), name):
-        problem = f"{name}() changes a collection, so it cannot be part of an expression"
+        problem = f"{name}() changes a collection, so it cannot be part of this expression"
         raise scope.error(node, problem, "Put it on a line of its own, or in `x = ....pop()`.")
     if name in ("keys", "values", "items"):
         raise scope.error(node, f"{name}() can only be looped over", "Wrap it in set(...).")

@@ -115,8 +115,7 @@ def _differ_in_nodes(a: Type, b: Type) -> bool:
 def fits(value: ir.Expr, kind: Type) -> ir.Expr:
     """Whether each int in the value is a node where the type has one."""
     if value.type == INT and isinstance(kind, NodeType):
-        is_below = build.test("lt", value, build.size(build.nodes(kind)))
-        return build.all_of([build.test("ge", value, build.integer(0)), is_below])
+        return build.is_node_number(value, kind)
     if isinstance(kind, TupleType) and len(kind.items) == len(_items(value.type)):
         return build.all_of(map(fits, build.unpack(value, len(kind.items)), kind.items))
     if isinstance(kind, OptionalType) and not isinstance(value.type, OptionalType):
@@ -202,6 +201,8 @@ def truthiness(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
             return build.test("ne", value, build.integer(0))
         case _ if kind == STR:
             return build.test("ne", value, ir.Const(STR, ""))
+        case _ if enums.is_numeric(kind):
+            return build.test("ne", enums.number_of(value), build.integer(0))
         case SetType() | ListType():
             return build.negate(build.is_empty(value))
         case TableType() | DictType():

@@ -67,6 +67,7 @@ class Declarer:
             self._made[name], mark = None, self.mark(name)
             with self.program.mistakes.noting():
                 self._made[name] = getattr(self, f"_{mark.role}")(name, mark)
+            assert self._made[name] or self.program.mistakes, f"{name} was left out in silence"
         return self._made[name]
 
     def every(self, *roles: str) -> tuple[Any, ...]:

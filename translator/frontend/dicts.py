@@ -116,17 +116,32 @@ def comprehension(node: ast.DictComp, scope: Scope, hint: Type | None) -> ir.Exp
 
 def of_pairs(node: ast.expr, scope: Scope, hint: Type | None) -> ir.Expr:
     """`dict(x)`."""
-    if not (
-        isinstance(node, ast.GeneratorExp)
-        or iteration.is_iterator(node, scope)
-        or iteration.is_view(node, scope)
-    ):
+    if not (iteration.is_lazy(node, scope) or iteration.is_view(node, scope)):
         mapping = expressions.lower_items(node, scope, hint)
+        if isinstance(mapping.type, DictType):
+            return build.op(DictType(mapping.type.key, mapping.type.value), "copy", mapping)
         if isinstance(mapping.type, MapType):
             return build.op(mapping.type, "copy", mapping)
     clauses, pair = iteration.elements(node, scope, expressions.lower)
     key, value = iteration.split(pair, 2, node, scope)
     return _of_entries(clauses, key, require_new(value, node, scope), node, scope, hint)
+
+
+def counter(node: ast.Call, scope: Scope, hint: Type | None) -> ir.Expr:
+    if not node.args:
+        nothing = empty(hint, node, scope)
+        return build.op(DictType(nothing.type.parts()[0], INT, is_counter=True), "copy", nothing)
+    given = node.args[0]
+    is_plain = not (iteration.is_lazy(given, scope) or iteration.is_view(given, scope))
+    if is_plain and iteration.source_of(given, scope).hashed_in is MapType:
+        raise scope.error(given, "Counter() of a dict is not supported", "Count its values().")
+    counted = iteration.list_of(given, scope, None)
+    item = scope.program.types.hashable(build.element_type(counted), scope.at(node))
+    items = scope.variables.fresh("items", counted.type)
+    key, other = (scope.variables.fresh(label, item) for label in ("k", "x"))
+    count = build.size(ir.Binder(items.type, "filter", other, items, build.test("eq", other, key)))
+    kind = DictType(item, INT, is_counter=True)
+    return build.let(items, counted, ir.Binder(kind, "tabulate", key, build.to_set(items), count))
 
 
 def from_keys(keys: ast.expr, node: ast.expr, scope: Scope, hint: Type | None) -> ir.Expr:

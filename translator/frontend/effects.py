@@ -84,10 +84,13 @@ def hoisted(node: ast.stmt, scope: Scope, flow: Flow, lower: Lower) -> ir.Expr |
         return assignments.hold(name.id, value, now, then)
 
     def from_position(k: int, now: Scope) -> ir.Expr:
-        if k < len(earlier):
-            value = expressions.lower(earlier[k], now)
-            return hold(earlier[k], value, now, partial(from_position, k + 1))
-        return evaluate(effect, now, flow, resume)
+        if k == len(earlier):
+            return evaluate(effect, now, flow, resume)
+        part = earlier[k]
+        part = part.value if isinstance(part, ast.Starred) else part
+        value = expressions.lower_items(part, now)
+        value = value if part is earlier[k] else build.op(value.type, "copy", value)
+        return hold(part, value, now, partial(from_position, k + 1))
 
     def resume(value: ir.Expr, now: Scope) -> ir.Expr:
         if isinstance(node, ast.AugAssign) and expressions.lower(node.target, now) != old:

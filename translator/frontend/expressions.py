@@ -33,11 +33,12 @@ from translator.frontend.coercion import (
 )
 from translator.frontend.constants import constant
 from translator.frontend.mistakes import Consequence
-from translator.frontend.scope import MISTAKEN, NOT_STATIC, Local, Scope, Unavailable, View
+from translator.frontend.scope import NOT_STATIC, Local, Scope, Unavailable, View
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
     INT,
+    DictType,
     EnumType,
     ListType,
     MapType,
@@ -79,9 +80,17 @@ def lower_sought(node: ast.expr, kind: Type, scope: Scope) -> tuple[ir.Expr, ir.
 
 
 def lower(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr:
-    value = lower_items(node, scope, expected)
+    return only_plain(lower_items(node, scope, expected), node, scope)
+
+
+def only_plain(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
     if form_of(value) == "bag":
         raise needs_order(node, scope)
+    if form_of(value) == "counter":
+        problem = (
+            f"{ast.unparse(node)} is a Counter, which can only be indexed, searched or looped over"
+        )
+        raise scope.error(node, problem, "Wrap it in dict(...).")
     if form_of(value) == "range":
         problem = (
             f"{ast.unparse(node)} is a range, which can only be looped over, indexed or searched"
@@ -91,7 +100,7 @@ def lower(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr
 
 
 def lower_items(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr:
-    """As `lower`, where only the items matter: it may be a range, or a list in no known order."""
+    """As `lower`, where only the items matter: it may be a range, a Counter or a bag."""
     value = _lower(node, scope, expected)
     if isinstance(value.type, OptionalType) and value in scope.present:
         value = build.unwrap(value)
@@ -99,6 +108,8 @@ def lower_items(node: ast.expr, scope: Scope, expected: Type | None = None) -> i
 
 
 def form_of(value: ir.Expr) -> str:
+    if isinstance(value.type, DictType) and value.type.is_counter:
+        return "counter"
     return value.type.form if isinstance(value.type, ListType) else ""
 
 
@@ -232,7 +243,7 @@ def item_hint(hint: Type | None) -> Type | None:
 
 def _name(node: ast.Name, scope: Scope) -> ir.Expr:
     match binding := scope.locals[node.id]:
-        case Unavailable() if binding is MISTAKEN:
+        case Unavailable(advice=""):
             raise Consequence(scope.at(node), binding.reason)
         case Unavailable(reason, advice):
             raise scope.error(node, f"{node.id} {reason}", advice)
@@ -305,6 +316,8 @@ def _subscript(node: ast.Subscript, scope: Scope) -> ir.Expr:
             f"index {one(container.type)} with a literal from 0 to {count - 1}",
             "Or unpack it into names.",
         )
+    if form_of(container) == "counter":
+        return calls.get(container, node.slice, ast.copy_location(ast.Constant(0), node), scope)
     return lookup(container, key_for(container, node, scope))
 
 

@@ -142,12 +142,13 @@ def changes_between(before: Scope, ends: list[Scope]) -> Changes:
     lost: dict[str, Binding] = {}
     for name in dict.fromkeys(name for end in ends for name in end.locals):
         found = [end.locals.get(name) for end in ends]
-        if all(it is before.locals.get(name) for it in found):
+        # A name that ends in a space was made up for one statement.
+        if name.endswith(" ") or all(it is before.locals.get(name) for it in found):
             continue
         set_locals = [it for it in found if isinstance(it, Local)]
         pairs = zip(found, ends, strict=True)
         stale = any(isinstance(local, Local) and is_stale(local.value, end) for local, end in pairs)
-        if len(set_locals) < len(found) or stale or name.endswith(" "):
+        if len(set_locals) < len(found) or stale:
             unset = Unavailable("may have no usable value here", "Set it on every path.")
             lost[name] = next((it for it in found if isinstance(it, Unavailable)), unset)
             continue

@@ -148,6 +148,13 @@ def is_iterator(node: ast.expr, scope: Scope) -> bool:
     return any(scope.calls(node, lazy) for lazy in iterators.LAZY)
 
 
+def is_lazy(node: ast.expr, scope: Scope) -> bool:
+    """Whether Python works out each item only when it is asked for."""
+    return is_iterator(node, scope) or isinstance(
+        iterators.as_generator(node, scope), ast.GeneratorExp
+    )
+
+
 def is_view(node: ast.expr, scope: Scope) -> bool:
     match node:
         case ast.Call(func=ast.Attribute(value=owner, attr="keys" | "values" | "items"), args=[]):
@@ -201,6 +208,7 @@ def elements(
     node: ast.expr, scope: Scope, lower: Callable[[ast.expr, Scope], ir.Expr], *, own: bool = False
 ) -> tuple[list[LoopClause], ir.Expr]:
     """The loops behind any iterable, and its element. `own` opens a set comprehension too."""
+    node = iterators.as_generator(node, scope)
     if isinstance(node, ast.GeneratorExp | ast.ListComp) or (own and isinstance(node, ast.SetComp)):
         assert isinstance(node, Comprehension)
         clauses, inner = clauses_of(node.generators, scope)
@@ -258,9 +266,8 @@ def ordered_list_of(node: ast.expr, scope: Scope, item: Type | None) -> ir.Expr:
     return items
 
 
-def first_of(node: ast.expr, scope: Scope) -> ir.Expr:
+def first_of(clauses: list[LoopClause], element: ir.Expr, scope: Scope) -> ir.Expr:
     """A list of the first element, if there is one. No later element is worked out."""
-    clauses, element = elements(node, scope, expressions.lower)
     kind = ListType(element.type)
     found: ir.Expr = build.op(kind, "list", element)
     for clause in reversed(clauses):
@@ -268,7 +275,7 @@ def first_of(node: ast.expr, scope: Scope) -> ir.Expr:
         if clause.condition != build.TRUE:
             found = build.choose(clause.condition, found, so_far)
         step = build.choose(build.is_empty(so_far), found, so_far)
-        items = clause.source.in_order(node, scope)
+        items = clause.source.collection
         found = ir.Fold(kind, clause.var, items, so_far, build.op(kind, "list"), step)
     return owned_by(shared(element, scope), found, scope)
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _CHOOSING = (itertools.combinations, itertools.permutations, itertools.product)
 LAZY = (reversed, enumerate, zip, iter, itertools.pairwise, *_CHOOSING)
+AS_GENERATORS = (map, filter, itertools.chain.from_iterable)
 
 _ZERO, _ONE = build.integer(0), build.integer(1)
 LONGEST_TUPLE = 8
@@ -62,6 +63,41 @@ def special_source(node: ast.Call, scope: Scope) -> "Source | None":
                 return _selections(callee, items, given[0] if given else None, node, scope)
     problem = f"{ast.unparse(node.func)}() is not supported with these arguments"
     raise scope.error(node, problem, "Give it plain collections and numbers, with no *.")
+
+
+def as_generator(node: ast.expr, scope: Scope) -> ast.expr:
+    """The generator that `map`, `filter` or `chain.from_iterable` stands for, or else the node."""
+    callee = scope.static(node.func) if isinstance(node, ast.Call) and not node.keywords else None
+    if callee not in AS_GENERATORS or not isinstance(node, ast.Call):
+        return node
+    names: list[ast.expr] = [ast.Name(f"item {k} ") for k in range(max(len(node.args), 2))]
+    match node.args:
+        case [ast.Constant(None), items] if callee is filter:
+            made = ast.GeneratorExp(names[0], [ast.comprehension(names[0], items, names[:1], 0)])
+        case [function, items] if callee is filter:
+            (name,), test = _applied(function, names[:1])
+            made = ast.GeneratorExp(name, [ast.comprehension(name, items, [test], 0)])
+        case [function, *given] if callee is map and given:
+            names, element = _applied(function, names[: len(given)])
+            target, items = names[0], given[0]
+            if len(given) > 1:
+                target, items = ast.Tuple(names), ast.Call(ast.Name("zip"), given, [])
+            made = ast.GeneratorExp(element, [ast.comprehension(target, items, [], 0)])
+        case [groups] if callee not in (map, filter):
+            loops = zip(names, (groups, names[0]), strict=True)
+            made = ast.GeneratorExp(names[1], [ast.comprehension(*it, [], 0) for it in loops])
+        case _:
+            return node
+    return ast.fix_missing_locations(ast.copy_location(made, node))
+
+
+def _applied(function: ast.expr, names: list[ast.expr]) -> tuple[list[ast.expr], ast.expr]:
+    """The names that the function takes, and its result."""
+    if isinstance(function, ast.Lambda):
+        own = [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
+        if len(own) == len(function.args.args) == len(names):
+            return [ast.Name(name) for name in own], function.body
+    return names, ast.Call(function, names, [])
 
 
 def checked_source(node: ast.expr, scope: Scope) -> tuple["Source", Check]:
@@ -159,7 +195,7 @@ def _neighbours(source: "Source", node: ast.Call, scope: Scope) -> "Source":
 
 def _view(node: ast.Call, scope: Scope) -> "Source | None":
     assert isinstance(node.func, ast.Attribute)
-    view, mapping = node.func.attr, expressions.lower(node.func.value, scope)
+    view, mapping = node.func.attr, expressions.lower_items(node.func.value, scope)
     if not isinstance(mapping.type, MapType):
         return None
     keys = iteration.source_from(mapping, node, scope)

@@ -4,8 +4,8 @@ import ast
 
 from translator import ir
 from translator.frontend import (
-    builtin_calls,
     calls,
+    choosing,
     dicts,
     eager,
     expressions,
@@ -37,7 +37,7 @@ def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> i
         raise scope.error(call, problem, calls.method_advice(kind, name))
     if name == "sort" and isinstance(kind, ListType) and not call.args:
         options = {word.arg: word.value for word in call.keywords}
-        new: ir.Expr | None = builtin_calls.sort(place, options, call, scope)
+        new: ir.Expr | None = choosing.sort(place, options, call, scope)
         assert isinstance(new, ir.Binder)
         require_apart(new.body, old, call, scope)
     elif (
@@ -51,9 +51,7 @@ def change(call: ast.Call, method: ast.Attribute, scope: Scope, flow: Flow) -> i
         scope = give_away(item, call, scope)
     else:
         new = None if call.keywords else _changed(old, name, call, scope)
-        is_lazy = any(
-            isinstance(it, ast.GeneratorExp) or iteration.is_iterator(it, scope) for it in call.args
-        )
+        is_lazy = any(iteration.is_lazy(it, scope) for it in call.args)
         if is_lazy and isinstance(kind, MapType):
             problem = "Python would update the dict while this is still being read"
             raise scope.error(call, problem, "Give update() a dict comprehension.")

@@ -75,6 +75,8 @@ def _operands(
 ) -> tuple[ir.Expr, ir.Expr]:
     """Two operands, either of which may need the other to give its type."""
 
+    left, right = (_keys_as_set(it, scope) for it in (left, right))
+
     def beside(node: ast.expr, other: ir.Expr) -> ir.Expr:
         try:
             return expressions.lower(node, scope)
@@ -91,6 +93,13 @@ def _operands(
     if isinstance(right, ast.Tuple | ast.List | ast.Set):
         return first, expressions.lower(right, scope, first.type)
     return first, beside(right, first)
+
+
+def _keys_as_set(node: ast.expr, scope: Scope) -> ast.expr:
+    """Beside an operator, `d.keys()` acts as a set."""
+    if iteration.is_view(node, scope) and ast.unparse(node).endswith(".keys()"):
+        return ast.copy_location(ast.Set([ast.copy_location(ast.Starred(node), node)]), node)
+    return node
 
 
 def alike(a: ir.Expr, b: ir.Expr, node: ast.AST, scope: Scope) -> tuple[ir.Expr, ir.Expr]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from translator import ir
 from translator.frontend import records
+from translator.frontend.aliasing import is_stale
 from translator.frontend.scope import Keys, Local, Place, Scope, Step, View
 from translator.ir import build
 from translator.ir.datatypes import INT, OptionalType, is_mutable
@@ -14,21 +15,28 @@ from translator.ir.datatypes import INT, OptionalType, is_mutable
 
 def place_of(value: ir.Expr, scope: Scope) -> Place | None:
     """Where in the state a mutable value is now, if that is certain."""
-    if not is_mutable(value.type):
-        return None
+    return _path_to(value, scope) if is_mutable(value.type) else None
+
+
+def _path_to(value: ir.Expr, scope: Scope) -> Place | None:
     for name in scope.program.variables:
         if value == scope.read(name, View()):
             return Place(name)
     for local in scope.locals.values():
-        if isinstance(local, Local) and local.value == value and (place := held_by(local, scope)):
+        if (
+            isinstance(local, Local)
+            and local.value == value
+            and not is_stale(value, scope)
+            and (place := held_by(local, scope))
+        ):
             return place
     match value:
         case ir.Op(op="unwrap" | "some", args=(inner,)):
-            return place_of(inner, scope)
+            return _path_to(inner, scope)
         case ir.Op(op="lookup", args=(container, key)):
-            return inside(place_of(container, scope), key)
+            return inside(_path_to(container, scope), key)
         case ir.Op(op="field", args=(record,), detail=name):
-            return inside(place_of(record, scope), name)
+            return inside(_path_to(record, scope), name)
     return None
 
 
@@ -88,10 +96,33 @@ def may_meet(a: Step, b: Step) -> bool:
     return True
 
 
+def knowing_present(place: Place, scope: Scope) -> Scope:
+    value = _at(scope.read(place.variable, View()), place.path)
+    return replace(scope, present=scope.present | {value})
+
+
+def keeping_facts(variable: str, path: tuple[Step, ...], new: ir.Var, scope: Scope) -> Scope:
+    """What is known of parts of the variable holds of its new value, away from the path."""
+
+    def moved(value: ir.Expr) -> list[ir.Expr]:
+        place = _path_to(value, scope)
+        if place is None or place.variable != variable:
+            return []
+        is_replaced = len(path) <= len(place.path) and all(map(may_meet, path, place.path))
+        return [] if is_replaced else [_at(new, place.path)]
+
+    present = {it for value in scope.present for it in moved(value)}
+    ruled_out = {(it, cls) for value, cls in scope.ruled_out for it in map(_present, moved(value))}
+    return replace(scope, present=scope.present | present, ruled_out=scope.ruled_out | ruled_out)
+
+
 def read(place: Place, scope: Scope) -> ir.Expr:
-    value = _present(scope.read(place.variable, View()))
-    for step in place.path:
-        value = _present(_part(value, step))
+    return _present(_at(scope.read(place.variable, View()), place.path))
+
+
+def _at(value: ir.Expr, path: tuple[Step, ...]) -> ir.Expr:
+    for step in path:
+        value = _part(_present(value), step)
     return value
 
 

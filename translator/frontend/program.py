@@ -58,6 +58,7 @@ class Program:
         self.comparisons: dict[Type, ir.Function] = {}
         self.mistakes = Mistakes()
         self.mistaken_members: set[str] = set()
+        self.inferred_locals: dict[ast.Name, Type] = {}
         self.printing: set[FunctionType] = set()
         self.effects: dict[FunctionType, bool] = {}
         self._inferred: dict[tuple[FunctionType, View | Type | None], Type] = {}
@@ -364,6 +365,7 @@ class Program:
                 body = statements.lower_block(lines, scope, flow)
         finally:
             self.leave()
+        assert self.mistakes or not scope.variables.has_mistake, "a line was passed over in silence"
         if unordered:
             return self.lower_function(
                 original, at, receiver, ListType(kind.parts()[0], form="bag"), role

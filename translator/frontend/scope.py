@@ -65,6 +65,8 @@ class View:
 
 @dataclass(frozen=True)
 class Unavailable:
+    """With no advice, a use of the name is no mistake of its own."""
+
     reason: str
     advice: str
 

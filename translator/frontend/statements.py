@@ -12,6 +12,7 @@ from translator.frontend import (
     calls,
     effects,
     expressions,
+    inference,
     language,
     messages,
     methods,
@@ -22,11 +23,11 @@ from translator.frontend import (
 from translator.frontend.aliasing import CONSTANT, shared
 from translator.frontend.annotations import Revised
 from translator.frontend.assignments import WithValue
-from translator.frontend.coercion import required
+from translator.frontend.coercion import Untyped, required
 from translator.frontend.flow import Flow, LeavesEarly, branches, guard
 from translator.frontend.loops import loop
 from translator.frontend.mistakes import Abandoned
-from translator.frontend.scope import MISTAKEN, Local, Scope, Unavailable
+from translator.frontend.scope import MISTAKEN, Local, Scope, Unavailable, View
 from translator.frontend.signatures import annotations_of
 from translator.ir import build
 from translator.ir.datatypes import BOOL, OptionalType, Type, is_mutable
@@ -69,11 +70,15 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
 
     after = flow.followed_by(go_on) if rest else replace(flow, then=go_on)
     try:
-        return scope.located(_with_effects(first, scope, after), first)
-    except (LeavesEarly, Revised, Abandoned, RecursionError):
+        inference.notice(first, scope, flow)
+        return scope.located(
+            _with_effects(first, _inferring(first, rest, scope, flow), after), first
+        )
+    except (LeavesEarly, Revised, Abandoned, inference.Found, RecursionError):
         raise
     except SpecError as error:
-        scope.program.mistakes.note(error)
+        if not (isinstance(error, Untyped) and inference.PENDING in scope.locals.values()):
+            scope.program.mistakes.note(error)
     except Exception as error:
         # What stands in for a mistaken line need not fit what follows.
         if not scope.program.mistakes:
@@ -87,6 +92,38 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
     raise Abandoned
 
 
+def _inferring(node: ast.stmt, rest: list[ast.stmt], scope: Scope, flow: Flow) -> Scope:
+    """The scope with a type for each local that the statement starts as None or empty."""
+    if not isinstance(node, ast.Assign) or inference.PENDING in scope.locals.values():
+        return scope
+    pairs = [(target, node.value) for target in node.targets]
+    if isinstance(node.targets[0], ast.Tuple) and isinstance(node.value, ast.Tuple):
+        pairs = list(zip(node.targets[0].elts, node.value.elts, strict=False))
+    for target, start in pairs:
+        if (
+            isinstance(target, ast.Name)
+            and inference.is_empty(start)
+            and not assignments.declared_type(target, scope)
+        ):
+            others = [
+                ast.copy_location(ast.Assign([k], v), node) for k, v in pairs if k is not target
+            ]
+            kind = inference.infer(
+                target, start, scope, partial(_read_aside, [*others, *rest], flow)
+            )
+            scope = scope.bind({target.id: Local(ir.Const(kind, None), kind)}) if kind else scope
+    return scope
+
+
+def _read_aside(block: list[ast.stmt], flow: Flow, scope: Scope) -> None:
+    """Lowers a block only for what that brings to light."""
+    aside = Flow(
+        _nothing, _nothing, flow.result, _nothing, _nothing, writes_state=flow.writes_state
+    )
+    with scope.program.mistakes.noting():
+        lower_block(block, scope, aside)
+
+
 def _passed_over(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
     """Goes on after a mistake, to find the others. The result is never used."""
     cases = [case.body for case in node.cases] if isinstance(node, ast.Match) else []
@@ -97,15 +134,17 @@ def _passed_over(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
         if not isinstance(it, ast.Name) or isinstance(it.ctx, ast.Store)
     )
     scope = scope.bind(
-        {name: MISTAKEN for name in bound if name and not scope.view(ast.Name(name))}
+        {
+            name: MISTAKEN
+            for name in bound
+            if name
+            and not isinstance(scope.locals.get(name), View)
+            and scope.locals.get(name) is not inference.PENDING
+        }
     )
     if isinstance(node, ast.If | ast.For | ast.While | ast.Match | ast.With | ast.Try):
-        aside = Flow(
-            _nothing, _nothing, flow.result, _nothing, _nothing, writes_state=flow.writes_state
-        )
         for block in blocks:
-            with scope.program.mistakes.noting():
-                lower_block(block, scope, aside)
+            _read_aside(block, flow, scope)
     if isinstance(node, ast.Return):
         return flow.on_return(
             node, ir.Const(flow.result.type, None) if flow.result else None, scope
@@ -166,7 +205,9 @@ def _statement(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
             if effects.is_effect(value, scope, flow):
                 return effects.evaluate(value, scope, flow, store)
             kind = assignments.declared_type(target, scope)
-            is_local = isinstance(target, ast.Name | ast.Tuple | ast.List)
+            is_local = isinstance(target, ast.Name | ast.Tuple | ast.List) or str(kind).startswith(
+                "Counter["
+            )
             return store(
                 (expressions.lower_items if is_local else expressions.lower)(value, scope, kind),
                 scope,

@@ -129,15 +129,21 @@ def nodes(kind: NodeType) -> ir.Expr:
 def checked_node(number: ir.Expr, kind: NodeType) -> ir.Expr:
     """The node with this number. It faults if there is none, also if the number is negative."""
     node = op(kind, "lookup", nodes(kind), number)
+    complaint = f"an int stands for a {kind} here, but no {kind} has that number"
+    return ir.Assert(kind, is_node_number(number, kind), node, complaint)
+
+
+def is_node_number(number: ir.Expr, kind: NodeType) -> ir.Expr:
+    is_below = test("lt", number, size(nodes(kind)))
     if isinstance(number, ir.Const) and number.value >= 0:
-        return node
-    return ir.Assert(kind, test("ge", number, integer(0)), node)
+        return is_below
+    return all_of([test("ge", number, integer(0)), is_below])
 
 
 def is_checked_node(expr: ir.Expr) -> bool:
     match expr:
-        case ir.Assert(condition=condition, body=ir.Op(op="lookup", args=(items, number))):
-            return is_nodes(items) and condition == test("ge", number, integer(0))
+        case ir.Assert(body=ir.Op(op="lookup", args=(items, number), type=NodeType() as kind)):
+            return is_nodes(items) and expr.condition == is_node_number(number, kind)
     return False
 
 

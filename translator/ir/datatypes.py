@@ -171,7 +171,12 @@ class MapType(Type):
 
 @dataclass(frozen=True)
 class DictType(MapType):
-    """A dict whose keys come and go."""
+    """A dict whose keys come and go. Whether it `is_counter` matters only to Python."""
+
+    is_counter: bool = field(default=False, compare=False)
+
+    def __str__(self) -> str:
+        return f"Counter[{self.key}]" if self.is_counter else super().__str__()
 
 
 @dataclass(frozen=True)

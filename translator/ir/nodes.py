@@ -144,10 +144,14 @@ class If(Expr):
 
 @dataclass(frozen=True)
 class Assert(Expr):
-    """`body`, but a fault if the condition is false."""
+    """`body`, but a fault if the condition is false.
+
+    With a `complaint` it is a check of xval's own, at which Python would not raise.
+    """
 
     condition: Expr
     body: Expr
+    complaint: str = ""
 
 
 @dataclass(frozen=True)

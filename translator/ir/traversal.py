@@ -5,7 +5,6 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from translator import ir
-from translator.ir.build import is_nodes
 from translator.ir.datatypes import (
     INT,
     STR,
@@ -171,17 +170,6 @@ def can_fault(expr: ir.Expr) -> bool:
     return any(
         is_partial(part) or isinstance(part, ir.StepsTo) for body in bodies for part in walk(body)
     )
-
-
-def takes_nodes_by_number(declaration: ir.Declaration) -> bool:
-    """Whether it may put an int where a node belongs."""
-    roots = expressions_of(declaration)
-    parts = (
-        part
-        for root in (*roots, *(it.body for it in functions_called(roots)))
-        for part in walk(root)
-    )
-    return any(isinstance(it, ir.Op) and it.op == "lookup" and is_nodes(it.args[0]) for it in parts)
 
 
 def is_finite(kind: Type) -> bool:

@@ -5,7 +5,7 @@ is a frozenset, a list a tuple, a table the tuple of its values in node order, a
 a frozenset of (key, value) pairs. A dataclass that can change has a frozen stand-in.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any, TypeAlias
@@ -85,8 +85,9 @@ def thawer(kind: Type) -> Converter:
         case TableType(_, value):
             thaw = thawer(value)
             return lambda table: dict(enumerate(map(thaw, table)))
-        case DictType():
-            return _collecting(dict, TupleType(kind.parts()), thawer)
+        case DictType(is_counter=is_counter):
+            thaw = _collecting(dict, TupleType(kind.parts()), thawer)
+            return (lambda entries: Counter(thaw(entries))) if is_counter else thaw
         case RecordType(_, variants):
             makers = {
                 it.cls: _copier(it, dict(it.fields), it.written, it.labels, thawer)
@@ -121,27 +122,6 @@ def _through(kind: Type, converter: Callable[[Type], Converter]) -> Converter:
         return lambda items: tuple([convert(it) for convert, it in zip(parts, items, strict=True)])
     (convert,) = parts
     return lambda value: None if value is None else convert(value)
-
-
-def check_nodes(live: Any, kind: Type, counts: Mapping[str, int]) -> None:
-    """Raises ValueError if a live value has an int where a node belongs, and that is no node."""
-    parts: Iterable[tuple[Any, Type]] = ()
-    match kind:
-        case NodeType():
-            admit(live, kind, counts)
-        case OptionalType(item) if live is not None:
-            parts = [(live, item)]
-        case RecordType():
-            fields = kind.variant(type(live)).attributes.items()
-            parts = ((getattr(live, label), part) for label, (_, part) in fields)
-        case TupleType(items):
-            parts = zip(live, items, strict=True)
-        case MapType():
-            parts = ((entry, TupleType(kind.parts())) for entry in live.items())
-        case SetType(item) | ListType(item):
-            parts = ((element, item) for element in live)
-    for value, part in parts:
-        check_nodes(value, part, counts)
 
 
 def admit(given: Any, kind: Type, counts: Mapping[str, int] | None = None) -> Value:

@@ -19,7 +19,6 @@ from translator.frontend.language import Disabled
 from translator.ir.datatypes import (
     BOOL,
     EnumType,
-    ListType,
     NodeType,
     OptionalType,
     RecordType,
@@ -29,17 +28,16 @@ from translator.ir.datatypes import (
     Type,
 )
 from translator.ir.instances import live_parameters
-from translator.ir.traversal import declarations_of, takes_nodes_by_number
 from translator.ir.values import (
     Converter,
     Value,
     admit,
-    check_nodes,
     freezer,
     is_frozen_already,
     sort_key,
     thawer,
 )
+from xval.engines.added_checks import AddedChecks
 from xval.engines.trace_view import state_line
 from xval.engines.traces import Arguments, State, Step, Trace, looked_up
 from xval.system.processes import raise_if_stopping
@@ -77,7 +75,7 @@ class Machine:
         self._annotated: dict[ir.Declaration, dict[int, tuple[type, ...]]] = {}
         self._thawers: dict[ir.Declaration, list[Converter]] = {}
         self._freezer = cache(freezer)
-        self._using_numbers = set(filter(takes_nodes_by_number, declarations_of(spec)))
+        self._added_checks = AddedChecks(spec, instance)
         self._abstract: dict[ir.Claim, Machine] = {}
         self._view = self._make_view_class()
 
@@ -135,6 +133,8 @@ class Machine:
         """What a claim or condition returns: a bool, or a `LeadsTo` for a progress claim."""
         if isinstance(declaration, ir.RefinesStart):
             return state not in self._initial_set or self._starts_alike(declaration, state)
+        parts = (getattr(declaration, it, None) for it in ("body", "premise", "goal"))
+        self._check(declaration, filter(None, parts), args, state)
         return self._judge(declaration, self._view(state), *self._live(declaration, args))
 
     def holds(self, declaration: ir.Declaration, state: State) -> bool:
@@ -146,6 +146,7 @@ class Machine:
         return self.spec.constraint is None or self.holds(self.spec.constraint, state)
 
     def holds_across(self, claim: ir.StepProperty, state: State, after: State) -> bool:
+        self._check(claim, [claim.body], (), state, after)
         if isinstance(claim, ir.RefinesStep):
             (abstract, old), (_, new) = self._mapped(claim, state), self._mapped(claim, after)
             return old == new or any(it == new for _, it in abstract.each_successor(old))
@@ -255,8 +256,11 @@ class Machine:
 
         def domain(name: str, kind: Type, earlier: Arguments) -> list[Value]:
             function = declaration.domains[name]
+            self._check(declaration, [declaration.choices[len(earlier)].source], earlier, state)
             given = self._live(declaration, earlier[: function.__code__.co_argcount - 1])
-            found = self._call(declaration, lambda: self._frozen_set(function(view, *given), kind))
+            found = self._call(
+                declaration, lambda: set(map(self._freezer(kind), function(view, *given)))
+            )
             if (keep or members) and name == "among":
                 found = [it for it in found if all(starmap(wanted, enumerate(it)))]
             elif keep or members:
@@ -329,15 +333,16 @@ class Machine:
     def _settle(self, state: State) -> State:
         return self.reduce(state) if self.instance.reduce else state
 
-    def _run(self, declaration: ir.Declaration, state: State, args: Arguments) -> State | None:
+    def _run(
+        self, declaration: ir.Action | ir.Reduction, state: State, args: Arguments
+    ) -> State | None:
+        self._check(declaration, [declaration.body], args, state)
         view = self._view(state)
         after = list(state)
         try:
             declaration.method(view, *self._live(declaration, args))
             for name, value in vars(view).items():
                 position = self._positions[name]
-                if declaration in self._using_numbers:
-                    check_nodes(value, self.spec.variables[position].type, self._values)
                 after[position] = self._freezers[position](value)
         except Disabled:
             return None
@@ -354,11 +359,19 @@ class Machine:
         thawers = self._thawers[declaration]
         return tuple(map(call, thawers, args)) if thawers else args
 
-    def _frozen_set(self, values: Iterable[Any], kind: Type) -> set[Value]:
-        if self._using_numbers:
-            values = list(values)
-            check_nodes(values, ListType(kind), self._values)
-        return set(map(self._freezer(kind), values))
+    def _check(
+        self,
+        owner: ir.Declaration,
+        exprs: Iterable[ir.Expr],
+        args: Arguments,
+        state: State,
+        after: State | None = None,
+    ) -> None:
+        if found := self._added_checks.complaint(exprs, owner.args, args, state, after):
+            message = f"{owner.name} fails a check: {found}"
+            raise Fault(
+                found.location or owner.location, message, in_step=isinstance(owner, ir.Action)
+            )
 
     def _judge(self, declaration: ir.Declaration, *args: Any) -> Any:
         if not (isinstance(declaration, ir.Claim) and declaration.by_asserts):

@@ -9,8 +9,11 @@ from random import Random
 
 _HEAD = """\
 import collections
+from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
+from itertools import combinations, permutations, product
+from typing import NamedTuple
 from xval import Node, Nodes, Spec, action, initial, parameter, require
 
 class Mode(Enum):
@@ -26,6 +29,10 @@ class Level(IntEnum):
 class Msg:
     n: int
     mode: Mode = Mode.idle
+
+class Row(NamedTuple):
+    n: int
+    m: int
 """
 _VARIABLES = {
     "n": ("int", "1"),
@@ -43,11 +50,16 @@ _VARIABLES = {
     "ranks": ("dict[frozenset[int], int]", "{frozenset({1}): 0}"),
     "table": ("dict[Node, int]", "{i: 1 for i in self.nodes}"),
     "msg": ("Msg", "Msg(1)"),
+    "row": ("Row", "Row(1, 0)"),
+    "level": ("Level", "Level.high"),
+    "queue": ("deque[int]", "deque([1, 0])"),
+    "tally": ("Counter[int]", "Counter([1, 1])"),
+    "node": ("Node", "1"),
 }
 _LOOKALIKES = [
     ["1", "True", "Level.high", "0", "None"],
     ["Mode.busy", "'busy'", "Mode.working", "Mode.idle", "2"],
-    ["(1, 0)", "[1, 0]", "(1,)", "(True, 0)", "range(2)"],
+    ["(1, 0)", "[1, 0]", "(1,)", "(True, 0)", "range(2)", "Row(1, 0)", "deque([1, 0])"],
     ["{1}", "frozenset({1})", "[1]", "set()"],
     ["Msg(1)", "Msg(True)", "Msg(1, 'busy')", "Msg(1, Mode.busy)", "(1, Mode.idle)"],
 ]
@@ -65,15 +77,17 @@ _RECORD_BODIES = [
 ]
 _FUNCTIONS = """
     len reversed enumerate zip list tuple set frozenset dict sorted sum min max any all abs int bool
-    range reversed list len Msg Odd dict.fromkeys
+    range reversed list len Msg Odd dict.fromkeys deque Counter Row Level Mode next iter
+    combinations permutations product map filter
 """
 _METHODS = """
     copy count index get keys values items union intersection difference issubset isdisjoint
 """
 _CHANGES = """
     add discard remove clear update append extend insert pop sort reverse difference_update
+    popleft appendleft extendleft setdefault
 """
-_OPERATORS = "+ - * // % | & ^ == != < <= in in == is and or"
+_OPERATORS = "+ - * // % | & ^ == != < <= in in == is and or / ** << >>"
 _KEYWORDS = ("reverse=True", "key=lambda x: x", "key=len", "default=0", "start=1")
 
 

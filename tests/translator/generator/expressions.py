@@ -55,6 +55,9 @@ class Expressions(Vocabulary):
         if kind.form == "optional":
             if kind.is_mutable or self.chance(0.5):
                 return "None" if self.chance(0.3) else self.stored(kind.item, scope)
+        elif kind.form == "node" and self.chance(0.3):
+            wrap = "" if scope.risky and self.chance(0.3) else f" % len({self.all_nodes(kind)})"
+            return f"({self.value(INT, scope)}){wrap}"
         elif kind.form in (*SETS, *LISTS, "dict") and self.chance(0.08):
             return {"list": "[]", "sequence": "()", "dict": "{}"}.get(kind.form, f"{kind.form}()")
         return self.value(kind, scope) if self.chance(0.01) else self.new(kind, scope)
@@ -70,6 +73,8 @@ class Expressions(Vocabulary):
     def copied(self, text: str, kind: Kind, scope: Scope) -> str:
         if not kind.is_mutable:
             return text
+        if kind.has("object", "deque"):
+            return f"deepcopy({text})"
         if not kind.item.is_mutable:
             return f"{text}.copy()"
         key, item = self.local(scope.names), self.local(scope.names)
@@ -88,7 +93,7 @@ class Expressions(Vocabulary):
         """A place, and the parts of it that are always there."""
         yield text, kind
         match kind.form:
-            case "record":
+            case "record" | "object":
                 for name, part in zip(kind.labels, kind.parts, strict=True):
                     yield from self.paths(f"{text}.{name}", part, scope)
             case "tuple":
@@ -134,7 +139,7 @@ class Expressions(Vocabulary):
     def taken_out(self, kind: Kind, scope: Scope) -> str | None:
         """The forms that can give any type."""
         value, flat = self.value, not kind.is_mutable
-        match self.random.randrange(8):
+        match self.random.randrange(10):
             case 0:
                 return f"({value(kind, scope)} if {self.test(scope)} else {value(kind, scope)})"
             case 1:
@@ -156,19 +161,32 @@ class Expressions(Vocabulary):
                 variant = self.pick(found[1].parts)
                 if kind in variant.parts:
                     text = f"{found[0]}.{variant.labels[variant.parts.index(kind)]}"
-                    return self.guarded(text, f"isinstance({found[0]}, {variant})", kind, scope)
+                    test = f"isinstance({found[0]}, {variant})"
+                    return (
+                        f"({text} if {test} else {self.atom(kind, scope)})"
+                        if self.chance(0.8)
+                        else self.guarded(text, test, kind, scope)
+                    )
             case 5 if kind.is_ordered:
                 extreme = self.pick(["min", "max"])
                 if self.chance(0.3):
                     return f"{extreme}({value(kind, scope)}, {value(kind, scope)})"
                 container = of(self.pick([*SETS, *LISTS]), kind)
-                key = self.key(kind, scope) if container.form in LISTS else ""
+                key = self.key(kind, scope) if container.form in LISTS or scope.risky else ""
                 raises = scope.risky and self.chance(0.3)
                 default = "" if raises else f", default={self.atom(kind, scope)}"
                 return f"{extreme}({value(container, scope)}{key}{default})"
             case 6 if flat:
                 node = self.pick(self.nodes)
                 return f"{value(of('table', node, kind), scope)}[{value(node, scope)}]"
+            case 7 if flat:
+                loops, inner = self.clauses(scope, ordered=not scope.risky or self.chance(0.7))
+                raises = scope.risky and self.chance(0.3)
+                default = "" if raises else f", {self.atom(kind, scope)}"
+                return f"next(({value(kind, inner)}{loops}){default})"
+            case 8 if kind.form in ("int", "str", "frozenset", "sequence"):
+                first = self.place(scope, holding=self.pick([kind, of("optional", kind)]))
+                return first and f"({first[0]} or {self._built(kind, scope)})"
         return self.call(kind, scope)
 
     def key(self, kind: Kind, scope: Scope) -> str:
@@ -195,7 +213,7 @@ class Expressions(Vocabulary):
             first = self.pick([first, *filter(str.isidentifier, scope.places)])
         item, low = self.handy(scope), scope.deeper
         node = self.pick(self.nodes)
-        match self.random.randrange(9):
+        match self.random.randrange(11):
             case 0:
                 bounds = self.pick(["", "", "[1:]", "[:-1]"])
                 source, item = self.all_nodes(node) + bounds, node
@@ -207,8 +225,25 @@ class Expressions(Vocabulary):
                 other = self.handy(scope)
                 source = f"zip({items}, tuple({self.value(of('list', other), low)}))"
                 if self.chance(0.5):
-                    source, item, other = f"enumerate({items})", INT, item
+                    start = self.pick(["", ", start=1", ", -2"])
+                    source, item, other = f"enumerate({items}{start})", INT, item
                 return f"{first}, {second} in {source}", scope.plus({first: item, second: other})
+            case 9:
+                step = self.pick([2, -1, -2, 3])
+                source, item = (
+                    f"range({self.atom(INT, low)} % 5, {self.atom(INT, low)} % 5, {step})",
+                    INT,
+                )
+            case 10:
+                items = f"{self.value(of('list', item), low)}[:3]"
+                form = [
+                    "combinations({}, 2)",
+                    "permutations({}, 2)",
+                    "product({}, repeat=2)",
+                    "pairwise({})",
+                ]
+                source = self.pick(form).format(f"list({items})")
+                return f"{first}, {second} in {source}", scope.plus({first: item, second: item})
             case 3 if item.form == "enum":
                 source = item.name
             case 4 | 5 if not ordered and (found := self.place(scope, *MAPS)):
@@ -251,7 +286,7 @@ class Expressions(Vocabulary):
                 return f"{self.all_nodes(kind)}[{self.random.randrange(-count, count)}]"
             case "union":
                 return self._built(self.pick(kind.parts), scope)
-            case "record" | "variant" | "tuple":
+            case "record" | "variant" | "tuple" | "object":
                 return f"{kind.name}({', '.join(new(it, inner) for it in kind.parts)})"
             case "optional":
                 return f"({new(kind.item, inner)} if {self.atom(BOOL, inner)} else None)"
@@ -262,7 +297,7 @@ class Expressions(Vocabulary):
             case "dict":
                 entries = (": ".join(new(it, inner) for it in kind.parts) for _ in self.some(1, 2))
                 return f"{{{', '.join(entries)}}}"
-            case "set" | "frozenset" | "list" | "sequence":
+            case "set" | "frozenset" | "list" | "sequence" | "deque":
                 items = ", ".join(new(kind.item, inner) for _ in self.some(1, 3))
                 literal = f"{{{items}}}" if kind.form in SETS else f"[{items}]"
                 return (

@@ -21,7 +21,7 @@ class Operations(Expressions):
     """`Expressions.value` finds each method by the type's form."""
 
     def _int(self, kind: Kind, scope: Scope) -> str:
-        a, choice = self.value(INT, scope), self.random.randrange(12)
+        a, choice = self.value(INT, scope), self.random.randrange(17)
         match choice:
             case 0 | 1:
                 b = self.value(self.pick([INT, INT, *self.nodes]), scope)
@@ -49,14 +49,34 @@ class Operations(Expressions):
                 if self.chance(0.5):
                     return f"{items}.count({wanted})"
                 return self.guarded(f"{items}.index({wanted})", f"{wanted} in {items}", INT, scope)
-            case 10 if found := self.place(scope, *MAPS, *SETS, *LISTS):
+            case 12:
+                small = f"({self.atom(INT, scope)} % 4)"
+                forms = [
+                    "{} & {}",
+                    "{} | -{}",
+                    "{} ^ {}",
+                    "{} % 9 << {}",
+                    "{} >> {}",
+                    "({} % 5) ** 2 + ~{}",
+                ]
+                return f"({self.pick(forms).format(a, small)})"
+            case 13:
+                return f"{self.pick(['int', 'ceil', 'floor'])}({a} / {self.pick([2, 3, 4])})"
+            case 14 if self.int_enums:
+                member = self.value(self.pick(self.int_enums), scope)
+                return self.pick([f"{member}.value", f"({member} + {a})"])
+            case 15:
+                item = self.handy(scope)
+                items, wanted = self.iterable(item, scope), self.atom(item, scope)
+                return self.pick([f"Counter({items})[{wanted}]", f"list({items}).count({wanted})"])
+            case 10 if found := self.place(scope, *MAPS, *SETS, *LISTS, "deque"):
                 return f"len({found[0]})"
         return f"len({self.value(of(self.pick([*SETS, *LISTS]), self.handy(scope)), scope)})"
 
     def _bool(self, kind: Kind, scope: Scope) -> str:
         value, item = self.value, self.handy(scope)
         order = self.pick(["<", "<=", ">", ">="])
-        match self.random.randrange(12) if scope.depth >= 0 else self.pick([2, 3, 5]):
+        match self.random.randrange(15) if scope.depth >= 0 else self.pick([2, 3, 5]):
             case 0 | 1:
                 terms = (value(BOOL, scope) for _ in self.some(2, 3))
                 return f"({self.pick([' and ', ' or ']).join(terms)})"
@@ -84,6 +104,13 @@ class Operations(Expressions):
                 calm = replace(scope, risky=scope.risky and ordered)
                 loops, inner = self.clauses(calm, ordered=ordered)
                 return f"{self.pick(['all', 'any'])}({self.test(inner)}{loops})"
+            case 12:
+                return f"({value(BOOL, scope)} {self.pick('&|^')} {value(BOOL, scope)})"
+            case 13:
+                return f"({value(INT, scope)} {order} {value(INT, scope)} / {self.pick([2, 3])})"
+            case 14 if self.int_enums:
+                kind = self.pick(self.int_enums)
+                return f"({value(kind, scope)} {order} {value(self.pick([kind, INT]), scope)})"
             case 10 if found := self.place(scope, *MAPS):
                 return f"({value(found[1].parts[0], scope)} in {found[0]})"
         return f"({value(item, scope)} {self.pick(['==', '!='])} {value(item, scope)})"
@@ -97,11 +124,13 @@ class Operations(Expressions):
         if not kind.parts or self.chance(0.5):
             return self._built(kind, scope)
         name, part = self.pick(list(zip(kind.labels, kind.parts, strict=True)))
+        if kind in self.named_tuples:
+            return f"{self.value(kind, scope)}._replace({name}={self.value(part, scope)})"
         return f"replace({self.value(kind, scope)}, {name}={self.value(part, scope)})"
 
     def _set(self, kind: Kind, scope: Scope) -> str:
         value = self.value
-        match self.random.randrange(6):
+        match self.random.randrange(7):
             case 0 | 1:
                 other = value(of(self.pick(SETS), kind.item), scope)
                 return f"({value(kind, scope)} {self.pick('|&-^')} {other})"
@@ -115,6 +144,9 @@ class Operations(Expressions):
                 )
             case 3:
                 return f"{kind.form}({self.iterable(kind.item, scope)})"
+            case 5:
+                groups = value(of("list", of("frozenset", kind.item)), scope)
+                return f"{kind.form}().union(*{groups})"
             case 4:
                 method = self.pick(["union", "intersection", "difference"])
                 return f"{value(kind, scope)}.{method}({value(of('list', kind.item), scope)})"
@@ -123,7 +155,13 @@ class Operations(Expressions):
     def _list(self, kind: Kind, scope: Scope) -> str:
         """What grows is cut short, or a loop could double it again and again."""
         value, item = self.value, kind.item
-        match self.random.randrange(7):
+        match self.random.randrange(9):
+            case 7 if not item.is_mutable:
+                return f"{constructor(kind)}([*{value(kind, scope)}, {value(item, scope)}])[:6]"
+            case 8 if not item.is_mutable:
+                name, other = self.local(scope.names), self.handy(scope)
+                function = f"lambda {name}: {value(item, scope.plus({name: other}))}"
+                return f"{constructor(kind)}(map({function}, {value(of('list', other), scope)}))"
             case 0:
                 return f"({value(kind, scope)} + {value(kind, scope)})[:6]"
             case 1 | 2:
@@ -148,6 +186,9 @@ class Operations(Expressions):
             return f"dict.fromkeys({keys}, {self.value(item, scope)})"
         if kind.form == "table" or self.chance(0.4):
             return self._built(kind, scope)
+        if self.chance(0.4):
+            loops, inner = self.clauses(scope, ordered=True)
+            return f"{{{self.value(key, inner)}: {self.new(item, inner)}{loops}}}"
         name = self.local(scope.names)
         inner = scope.plus({name: key})
         only = f" if {self.test(inner)}" if self.chance(0.3) else ""

@@ -19,9 +19,13 @@ LONGEST = 6000
 """In characters. Longer specs are slow, and their failures hard to read."""
 
 _IMPORTS = """\
+from collections import Counter, deque
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import NewType, Self
+from enum import Enum, IntEnum, auto
+from itertools import combinations, pairwise, permutations, product
+from math import ceil, floor
+from typing import Literal, NamedTuple, NewType, Self
 
 from xval import (
     LeadsTo, Node, Nodes, Spec, action, assumption, contract, initial, invariant, law, parameter,
@@ -112,7 +116,12 @@ class _Writer(Statements):
         for _ in self.some(0, most):
             name, kind = self.local(scope.names), self.handy(scope)
             finite = not kind.has("int", "str", "sequence")
-            if not finite or len(list(kind.walk())) > 3 or self.chance(0.3):
+            if self.chance(0.1):
+                node = self.pick(self.nodes)
+                kind = self.pick([of("set", node), of("table", node, BOOL)])
+            elif kind.form in ("int", "str", "enum") and self.chance(0.3):
+                options.append(f"{name}=[{self.constant(kind)}, {self.constant(kind)}]")
+            elif not finite or len(list(kind.walk())) > 3 or self.chance(0.3):
                 values = self.value(of(self.pick([*SETS, "list"]), kind), calm.plus(arguments))
                 options.append(f"{name}=lambda {', '.join(['self', *arguments])}: {values}")
             arguments[name] = kind
@@ -160,9 +169,12 @@ class _Writer(Statements):
     def _predicate(self, role: str, most: int, scope: Scope) -> str:
         arguments, options = self._arguments(scope, most)
         name, body = "", self.body(scope.plus(arguments), Block(1, returns=BOOL))
+        by_asserts = role in ("invariant", "law") and self.chance(0.3)
+        if by_asserts:
+            body = [f"assert {self.value(BOOL, scope.plus(arguments))}" for _ in self.some(1, 2)]
         if scope.risky:
             name, code = self._fence()
-            body = [f"if {code} in self.fence:", "    return True", *body]
+            body = [f"if {code} in self.fence:", "    return" + " True" * (not by_asserts), *body]
         return self._declare(role, options, arguments, BOOL, body, name)
 
     def _invariant(self) -> None:

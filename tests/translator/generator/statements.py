@@ -104,7 +104,7 @@ class Statements(Operations):
 
     def statement(self, scope: Scope, block: Block) -> tuple[list[str], Scope]:
         low = scope.deeper
-        match self.random.randrange(16):
+        match self.random.randrange(21):
             case 0 | 1 if block.depth:
                 lines = self.suite(f"if {self.test(low)}:", scope, block)
                 for head in self.pick([[], [], ["else:"], [f"elif {self.test(low)}:", "else:"]]):
@@ -112,20 +112,32 @@ class Statements(Operations):
                 return lines, scope
             case 2 | 3 if block.depth:
                 head, inner = self.loop(scope, ordered=True)
-                return self.suite(f"for {head}:", inner, replace(block, in_loop=True)), scope
+                lines = self.suite(f"for {head}:", inner, replace(block, in_loop=True))
+                return lines + (
+                    self.suite("else:", scope, block) if self.chance(0.1) else []
+                ), scope
             case 4 if block.depth:
                 return self._match(scope, block), scope
             case 5 if block.requires:
                 if self.chance(0.5) and (found := self.place(scope, "optional")):
                     name = self._assigned(scope)
                     return [f"{name} = present({found[0]})"], scope.plus({name: found[1].item})
-                return [f"require({self.test(scope)} or {self.test(low)})"], scope
+                reason = self.pick(["", f", {self.pick(TEXTS)!r}"])
+                return [f"require({self.test(scope)} or {self.test(low)}{reason})"], scope
             case 6 if scope.risky and self.chance(0.3):
                 return [f"assert {self.test(low)} or {self.test(low)}"], scope
             case 7 if block.requires and (text := self.call(None, scope)):
                 return [text], scope
             case 8:
                 pass
+            case 16:
+                return [f"print({self.value(self.handy(scope), low)})"], scope
+            case 17 if block.depth:
+                return self._in_no_order(scope)
+            case 18 | 19 if lines := self._through_alias(scope):
+                return lines, scope
+            case 20:
+                return self._unpacking(scope)
             case _ if scope.owned:
                 return self._change(scope)
         name = self._assigned(scope)
@@ -135,6 +147,39 @@ class Statements(Operations):
         return [f"{name}: {kind} = {self.stored(kind, scope)}"], scope.plus(
             {name: kind}, owned=True
         )
+
+    def _in_no_order(self, scope: Scope) -> tuple[list[str], Scope]:
+        """A loop over a set, which counts and collects in locals that have no annotation."""
+        item, name = self.handy(scope), self.local(scope.names)
+        inner = replace(scope.deeper, risky=False).plus({name: item})
+        total, seen = self._assigned(scope), self._assigned(scope)
+        body = [f"{total} += {self.value(INT, inner)}", f"{seen}.add({name})"]
+        body = [f"if {self.test(inner)}:", *indented(body)] if self.chance(0.5) else body
+        items = self.value(of("set", item), scope.deeper)
+        lines = [f"{total}, {seen} = 0, set()", f"for {name} in {items}:", *indented(body)]
+        return lines, scope.plus({total: INT, seen: of("set", item)}, owned=True)
+
+    def _through_alias(self, scope: Scope) -> list[str]:
+        state = frozenset(it for it in scope.owned if it.startswith("self."))
+        if not state:
+            return []
+        target, kind, tests = self._target(replace(scope, owned=state))
+        if not kind.is_mutable or kind.form == "optional":
+            return []
+        name = self._assigned(scope)
+        inner = replace(scope.plus({name: kind}), owned=frozenset([name]))
+        lines = [f"{name} = {target}", *self._change(inner)[0]]
+        return [f"if {' and '.join(tests)}:", *indented(lines)] if tests else lines
+
+    def _unpacking(self, scope: Scope) -> tuple[list[str], Scope]:
+        item, first, rest = self.handy(scope), self._assigned(scope), self._assigned(scope)
+        if self.chance(0.3):
+            line = f"{first} = {rest} = {self.value(item, scope.deeper)}"
+            return [line], scope.plus({first: item, rest: item})
+        items = self.value(of("list", item), scope.deeper)
+        items = items if scope.risky else f"[*{items}, {self.atom(item, scope)}]"
+        targets = self.pick([f"{first}, *{rest}", f"*{rest}, {first}"])
+        return [f"{targets} = {items}"], scope.plus({first: item, rest: of("list", item)})
 
     def _assigned(self, scope: Scope) -> str:
         """An unread local with a state variable's name is refused as a slip."""
@@ -150,10 +195,15 @@ class Statements(Operations):
                 kind = kind.item
                 if kind.form == "set" or self.chance(0.5):
                     break
-            key = self.atom(INT if kind.form == "list" else kind.parts[0], scope)
+            if kind.form == "object":
+                label, kind = self.pick(list(zip(kind.labels, kind.parts, strict=True)))
+                text = f"{text}.{label}"
+                continue
+            is_series = kind.form in ("list", "deque")
+            key = self.atom(INT if is_series else kind.parts[0], scope)
             if kind.form != "table" and not (scope.risky and self.chance(0.3)):
                 present = f"-len({text}) <= {key} < len({text})"
-                tests.append(present if kind.form == "list" else f"{key} in {text}")
+                tests.append(present if is_series else f"{key} in {text}")
             text, kind = f"{text}[{key}]", kind.item
         return text, kind, tests
 
@@ -183,6 +233,18 @@ class Statements(Operations):
             case "set" | "list", 6 if not kind.item.is_mutable:
                 item = self.atom(kind.item, scope)
                 return [f"{target}.remove({item})"], f"{item} in {target}"
+            case "deque", 0 | 1 | 2:
+                method = self.pick(["append", "appendleft"])
+                return [f"{target}.{method}({self.stored(kind.item, low)})"], ""
+            case "deque", 3 | 4 | 5:
+                taken = f"{target}.{self.pick(['pop', 'popleft'])}()"
+                return [self.pick([taken, f"{target}.append({taken})"])], target
+            case "list", 9:
+                start, stop = (self.pick(["", self.atom(INT, scope)]) for _ in range(2))
+                return [f"del {target}[{start}:{stop}]"], ""
+            case "dict", 9:
+                key = self.value(kind.parts[0], low)
+                return [f"{target}.setdefault({key}, {self.new(kind.item, low)})"], ""
             case "list", 0 | 1:
                 where = self.pick(["append(", f"insert({self.value(INT, low)}, "])
                 return [f"{target}.{where}{self.stored(kind.item, low)})"], ""

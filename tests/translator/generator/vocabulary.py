@@ -34,16 +34,21 @@ _FORMS = {
     "frozenset": "frozenset[{}]",
     "list": "list[{}]",
     "sequence": "tuple[{}, ...]",
+    "deque": "deque[{}]",
     "dict": "dict[{}, {}]",
     "table": "dict[{}, {}]",
 }
-MUTABLE = ("set", "list", "dict", "table")
+_FROZEN = "@dataclass(frozen=True, order=True)"
+MUTABLE = ("set", "list", "dict", "table", "deque", "object")
 SETS, LISTS, MAPS = ("set", "frozenset"), ("list", "sequence"), ("dict", "table")
 
 
 @dataclass(frozen=True)
 class Kind:
-    """`labels` are an enum's members, a record's fields, or the parameter that counts a node."""
+    """`labels` are an enum's members, a record's fields, or the parameter that counts a node.
+
+    An "object" is a dataclass that is not frozen.
+    """
 
     form: str
     parts: tuple["Kind", ...] = ()
@@ -98,6 +103,8 @@ class Vocabulary:
             self.declarations.append(f"{self.nodes[1]} = NewType({self.nodes[1].name!r}, int)")
         self.counts = {it: self.pick([2, 2, 3, 1]) for it in self.nodes}
         self.scalars = [INT, INT, BOOL, STR, *self.nodes]
+        self.int_enums: list[Kind] = []
+        self.named_tuples: list[Kind] = []
         for declare in (self._declare_enum, self._declare_record, self._declare_union):
             if self.chance(0.4):
                 self.scalars += [declare()] * 2
@@ -137,6 +144,8 @@ class Vocabulary:
         match form:
             case "tuple":
                 return of(form, inner, *(self.kind(0) for _ in self.some(1, 2)))
+            case "object":
+                return self._declare_object(self.kind(depth - 1, mutable=True))
             case "optional" if inner.form == form:
                 return inner
             case "table":
@@ -160,7 +169,7 @@ class Vocabulary:
                 return f"{kind}.{self.pick(kind.labels)}"
             case "union":
                 return self.constant(self.pick(kind.parts))
-            case "record" | "variant" | "tuple":
+            case "record" | "variant" | "tuple" | "object":
                 return f"{kind.name}({', '.join(map(self.constant, kind.parts))})"
             case "optional":
                 return "None" if self.chance(0.3) else self.constant(kind.item)
@@ -177,34 +186,51 @@ class Vocabulary:
         taken: set[str] = set()
         members = tuple(self.name(taken) for _ in self.some(1, 3))
         kind = Kind("enum", name=self.module_name(), labels=members)
-        body = "".join(f"\n    {it} = auto()" for it in members)
-        self.declarations.append(f"class {kind}(Enum):{body}")
+        base, values = "Enum", ["auto()"] * len(members)
+        if self.chance(0.5):
+            base, values = "IntEnum", list(map(str, self.random.sample(range(-1, 4), len(members))))
+            self.int_enums.append(kind)
+        body = "".join(f"\n    {it} = {value}" for it, value in zip(members, values, strict=True))
+        self.declarations.append(f"class {kind}({base}):{body}")
         return kind
 
-    def _dataclass(self, form: str, fields: dict[str, Kind]) -> Kind:
+    def _class(self, form: str, fields: dict[str, Kind], head: str) -> Kind:
         kind = Kind(form, tuple(fields.values()), self.module_name(), tuple(fields))
         body = "".join(f"\n    {name}: {it}" for name, it in fields.items()) or "\n    pass"
-        self.declarations.append(f"@dataclass(frozen=True, order=True)\nclass {kind}:{body}")
+        self.declarations.append(f"{head.format(kind)}:{body}")
         return kind
+
+    def _declare_object(self, part: Kind) -> Kind:
+        fields = self._fields(1)
+        return self._class(
+            "object", fields | {self.name(set(fields)): part}, "@dataclass\nclass {}"
+        )
 
     def _fields(self, least: int) -> dict[str, Kind]:
         taken: set[str] = set()
         return {self.name(taken): self.kind(self.pick([0, 0, 1])) for _ in self.some(least, 3)}
 
     def _declare_record(self) -> Kind:
-        return self._dataclass("record", self._fields(0 if self.chance(0.2) else 1))
+        fields = self._fields(0 if self.chance(0.2) else 1)
+        if fields and not any(name.startswith("_") for name in fields) and self.chance(0.5):
+            self.named_tuples.append(self._class("record", fields, "class {}(NamedTuple)"))
+            return self.named_tuples[-1]
+        return self._class("record", fields, f"{_FROZEN}\nclass {{}}")
 
     def _declare_union(self) -> Kind:
-        fields = list(self._fields(1).items())
-        variants = tuple(
-            self._dataclass(
-                "variant", dict(self.random.sample(fields, len(self.some(0, len(fields)))))
-            )
-            for _ in self.some(2, 3)
-        )
-        kind = Kind("union", variants, self.module_name())
-        self.declarations.append(f"{kind} = {' | '.join(map(str, variants))}")
-        return kind
+        """Now and then by a base class, and with a field that has two types."""
+        fields, name = list(self._fields(1).items()), self.module_name()
+        base = f"({name})" if self.chance(0.4) else ""
+        if base:
+            self.declarations.append(f"{_FROZEN}\nclass {name}:\n    pass")
+        variants = []
+        for _ in self.some(2, 3):
+            own = dict(self.random.sample(fields, len(self.some(0, len(fields)))))
+            own = {label: self.kind(0) if self.chance(0.15) else it for label, it in own.items()}
+            variants.append(self._class("variant", own, f"{_FROZEN}\nclass {{}}{base}"))
+        if not base:
+            self.declarations.append(f"{name} = {' | '.join(map(str, variants))}")
+        return Kind("union", tuple(variants), name)
 
 
 def constructor(kind: Kind) -> str:

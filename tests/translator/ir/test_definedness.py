@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from tests.translator.campaign import draw
-from tests.translator.ir.evaluation import Evaluator
 from translator import ir
 from translator.errors import SpecError
 from translator.frontend.compiler import compile_spec
 from translator.ir import definedness
 from translator.ir.build import TRUE
+from translator.ir.evaluation import Evaluator
 from translator.ir.instances import bind
 from xval.engines.cpython import Fault, Machine
 

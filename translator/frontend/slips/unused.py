@@ -131,8 +131,8 @@ def _is_used(
             case ast.Call(func=called, args=args, keywords=keywords):
                 parts = [called, *args, *(keyword.value for keyword in keywords)]
                 yield from (part.id for part in parts if isinstance(part, ast.Name))
-            case ast.Assign(value=value):
-                yield from (part.id for part in ast.walk(value) if isinstance(part, ast.Name))
+            case ast.IfExp(body=then, orelse=otherwise):
+                yield from (part.id for part in (then, otherwise) if isinstance(part, ast.Name))
             case ast.FunctionDef(decorator_list=decorators):
                 inside = (part for decorator in decorators for part in ast.walk(decorator))
                 yield from (part.id for part in inside if isinstance(part, ast.Name))

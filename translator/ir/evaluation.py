@@ -1,24 +1,38 @@
 """The IR's meaning, written out plainly, on frozen values. It raises where an expression faults."""
 
+import builtins
 import operator
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, combinations
 
 from translator import ir
-from translator.ir.datatypes import DictType, ListType, SetType, TableType
+from translator.ir import build
+from translator.ir.datatypes import DictType, ListType, RecordType, SetType, TableType
+from translator.ir.values import Value
+
+Bound = Mapping[str, Value]
 
 
-def _stored(items, index, value):
+class Complaint(Exception):
+    """A check that Python does not make has failed."""
+
+    def __init__(self, check: ir.Assert) -> None:
+        super().__init__(check.complaint)
+        self.location = check.location
+
+
+def _stored(items: Value, index: int, value: Value) -> Value:
     changed = list(items)
     changed[index] = value
     return tuple(changed)
 
 
-def _subsets(items):
+def _subsets(items: Value) -> Value:
     sizes = range(len(items) + 1)
     return frozenset(map(frozenset, chain.from_iterable(combinations(items, k) for k in sizes)))
 
 
-OPERATORS = {
+OPERATORS: dict[str, Callable[..., Value]] = {
     **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "mod", "concat")},
     **dict.fromkeys(("number", "some", "unwrap"), lambda value: value),
@@ -47,23 +61,29 @@ OPERATORS = {
     "keys": lambda entries: frozenset(dict(entries)),
     "without": lambda entries, key: frozenset(it for it in entries if it[0] != key),
 }
-ON_DICTS = {
+ON_DICTS: dict[str, Callable[..., Value]] = {
     "lookup": lambda entries, key: dict(entries)[key],
     "store": lambda entries, key, value: frozenset((dict(entries) | {key: value}).items()),
 }
 
 
 class Evaluator:
-    def __init__(self, spec, instance, state, after=None):
+    def __init__(
+        self,
+        spec: ir.Spec,
+        instance: ir.Instance,
+        state: Sequence[Value],
+        after: Sequence[Value] | None = None,
+    ) -> None:
         names = [variable.name for variable in spec.variables]
         self.parameters = dict(instance.values)
         self.state = dict(zip(names, state, strict=False))
         self.after = dict(zip(names, after or (), strict=False))
 
-    def __call__(self, expr, **bound):
+    def __call__(self, expr: ir.Expr, **bound: Value) -> Value:
         return self.value(expr, bound)
 
-    def value(self, expr, bound):
+    def value(self, expr: ir.Expr, bound: Bound) -> Value:
         match expr:
             case ir.Const():
                 return expr.value
@@ -81,7 +101,8 @@ class Evaluator:
                 taken = expr.then if self.value(expr.condition, bound) else expr.otherwise
                 return self.value(taken, bound)
             case ir.Assert():
-                assert self.value(expr.condition, bound)
+                if not self.value(expr.condition, bound):
+                    raise Complaint(expr) if expr.complaint else AssertionError
                 return self.value(expr.body, bound)
             case ir.Require():
                 return self.value(expr.body, bound) if self.value(expr.condition, bound) else None
@@ -105,13 +126,14 @@ class Evaluator:
                 return carried
             case ir.Binder():
                 return self._binder(expr, bound)
+        assert isinstance(expr, ir.Op)
         return self._operation(expr, bound)
 
-    def _given(self, variables, args, bound):
+    def _given(self, variables: Sequence[ir.Var], args: Sequence[ir.Expr], bound: Bound) -> Bound:
         return {var.name: self.value(arg, bound) for var, arg in zip(variables, args, strict=True)}
 
-    def _binder(self, expr, bound):
-        def body(item):
+    def _binder(self, expr: ir.Binder, bound: Bound) -> Value:
+        def body(item: Value) -> Value:
             return self.value(expr.body, {**bound, expr.var.name: item})
 
         source = self.value(expr.source, bound)
@@ -119,8 +141,8 @@ class Evaluator:
         match expr.op:
             case "all" | "any" | "sum":
                 values = map(body, source)
-                values = values if isinstance(expr.source.type, ListType) else list(values)
-                return {"all": all, "any": any, "sum": sum}[expr.op](values)
+                is_ordered = isinstance(expr.source.type, ListType)
+                return getattr(builtins, expr.op)(values if is_ordered else list(values))
             case "filter":
                 return collect(filter(body, source))
             case "flat_map":
@@ -131,7 +153,7 @@ class Evaluator:
                 return frozenset((key, body(key)) for key in source)
         return collect(map(body, source))
 
-    def _operation(self, expr, bound):
+    def _operation(self, expr: ir.Op, bound: Bound) -> Value:
         values = (self.value(arg, bound) for arg in expr.args)
         match expr.op:
             case "and":
@@ -141,7 +163,7 @@ class Evaluator:
             case "implies":
                 return not next(values) or next(values)
             case "nodes":
-                return tuple(range(self.parameters[expr.type.item.count]))
+                return tuple(range(self.value(build.size(expr), bound)))
             case "item":
                 return next(values)[expr.detail]
             case "field":
@@ -149,6 +171,7 @@ class Evaluator:
             case "is_variant":
                 return isinstance(next(values), expr.detail)
             case "record":
+                assert isinstance(expr.type, RecordType)
                 names = dict(expr.type.variant(expr.detail).fields)
                 return expr.detail(**dict(zip(names, values, strict=True)))
             case "lookup" | "store" if isinstance(expr.args[0].type, DictType):
