@@ -171,7 +171,9 @@ def _differences(
 def lost_evidence(old: Results, new: Results) -> Iterator[str]:
     columns: tuple[Literal["tlc", "lean"], ...] = ("tlc", "lean")
     for spec, before in old.items():
-        after = new.get(spec, _no_results())
+        if (after := new.get(spec)) is None:
+            yield f"{spec}: the spec is gone, and with it all that was checked or proved"
+            continue
         for claim, facts in before["claims"].items():
             now = after["claims"].get(claim)
             for column in columns:

@@ -134,7 +134,7 @@ def _compared(spec: SpecReport) -> Iterator[Entry]:
         if parts := [counted(sampled[key], noun) for key, noun in nouns.items() if sampled[key]]:
             extents.setdefault(" and ".join(parts), []).append(name)
     if extents:
-        each = (f"with {' and '.join(names)} on {extent}" for extent, names in extents.items())
+        each = (f"with {_joined(names)} on {extent}" for extent, names in extents.items())
         yield Entry("compared", f"CPython {'; '.join(each)}")
 
 
@@ -193,6 +193,10 @@ def _listed(names: Sequence[str], most: int) -> str:
     if len(names) <= most:
         return ", ".join(names)
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+
+
+def _joined(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _reason(row: ClaimRow, column: Column) -> str:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.projects import SPECS
+from xval.project.snapshot import lost_evidence
 
 SNAPSHOT = "validation_snapshot.json"
 SPEC = "specs/lock.py"
@@ -83,6 +84,11 @@ def test_a_report_names_its_commit_and_says_if_a_source_is_not_in_it(recorded):
     assert report()["commit"] == {"hash": commit, "modified": True}
     origin = rf"commit {commit[:12]} with uncommitted changes, \d{{4}}-\d\d-\d\d \d\d:\d\d UTC"
     assert re.search(origin, recorded.xval("run", "--only", "hashes").out)
+
+
+def test_a_spec_that_is_gone_is_one_loss(recorded):
+    (loss,) = lost_evidence(json.loads(recorded.read(SNAPSHOT))["results"], {})
+    assert loss.startswith("lock: the spec is gone")
 
 
 def test_a_failing_run_is_not_recorded(recorded):

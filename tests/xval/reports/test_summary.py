@@ -91,6 +91,14 @@ def test_each_kind_of_evidence_has_its_own_entry(upstream_report):
     ]
 
 
+def test_evaluators_that_were_compared_alike_are_named_together(full_report):
+    cross = full_report["specs"][1]["cross"]
+    whole = cross["comparisons"][0]
+    cross["comparisons"] = [whole | {"evaluator": it} for it in ("tlc", "lean", "explorer")]
+    entry = ("compared", "CPython with TLC, Lean and the explorer on 1 whole graph")
+    assert entry in entries_of(full_report)
+
+
 def test_a_claim_that_fewer_instances_judged_does_not_borrow_the_others_bound(full_report):
     for row in full_report["specs"][1]["claims"]:
         if row["kind"] == "built in":
