@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import MISSING, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -89,7 +89,10 @@ def chosen_instance(
         return choose_instance(spec, values, reduce=reduce, simulate=simulate)
     except ValueError as error:
         flag = "--reduce" if reduce and spec.reduction is None else "--set"
-        raise UsageError(f"{flag}: {error}") from None
+        missing = [it for it in spec.parameters if it.default is MISSING]
+        example = " ".join(f"--set {it.name}={2 if it.counts else 'VALUE'}" for it in missing)
+        advice = "" if assignments or spec.instances else f"\n  Add {example}, or list instances."
+        raise UsageError(f"{flag}: {error}{advice}") from None
 
 
 def chosen_claims(spec: "ir.Spec", wanted: Sequence[str], safety: bool) -> list[str]:
