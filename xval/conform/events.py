@@ -135,7 +135,8 @@ class EventReader:
         try:
             return self.event(layout.action, args, state or {}, size)
         except Unreadable as error:
-            for key, name in (*layout.arguments.items(), *layout.variables.items()):
+            fields = {key: f"{name}.{key}" for key, name in layout.fields.items()}
+            for key, name in (layout.arguments | layout.variables | fields).items():
                 if str(error).startswith(f"{name}:"):
                     advice = f"If the key {key!r} means something else, give --ignore {key}"
                     raise Unreadable(f"{error}. {advice}") from None

@@ -161,6 +161,8 @@ def _split(text: str, reader: EventReader) -> tuple[dict[str, Any], str]:
 
 
 def _complaint(text: str) -> str:
+    if text == "[":
+        return "this starts an array, but a log has one JSON object on each line"
     if text:
         return 'this is not one JSON object: a line must be an object, as in {"action": "NAME"}'
     return 'a line needs an "action", or only a "state"'

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from translator import ir
+from translator.ir.datatypes import RecordType
 from translator.ir.instances import suggestion
 from xval.conform.spelling import Names, Spelling, Unreadable, folded
 from xval.system.errors import UsageError
@@ -25,8 +26,9 @@ _MOST_LAYOUTS = 2000
 class Layout:
     """What the keys mean in the lines that have this action and these keys.
 
-    `arguments` and `variables` map keys at the top level to the spec's names. Of `others`, the
-    `searched` are those that the user has not said to ignore.
+    `arguments` and `variables` map keys at the top level to the spec's names, and `fields` to the
+    argument of which they are a field. Of `others`, the `searched` are those that the user has not
+    said to ignore.
     """
 
     action: ir.Action | None
@@ -35,6 +37,7 @@ class Layout:
     time: str = ""
     arguments: dict[str, str] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
     used: list[str] = field(default_factory=list)
     others: list[str] = field(default_factory=list)
     searched: list[str] = field(default_factory=list)
@@ -140,7 +143,11 @@ class Vocabulary:
         elif not isinstance(given, dict):
             signature = f"{layout.action.name}({', '.join(names.exact)})"
             raise Unreadable(f"{layout.args} must name or list the arguments of {signature}")
-        return self._joined(given, names, "args.", layout.arguments, data)
+        found = self._joined(given, names, "args.", layout.arguments, data)
+        records: dict[str, dict[str, Any]] = {}
+        for key, name in layout.fields.items():
+            records.setdefault(name, {})[key] = data[key]
+        return {**records, **found} if records else found
 
     def state(self, layout: Layout, data: dict[str, Any]) -> Mapping[str, Any] | None:
         given = data[layout.state] if layout.state else None
@@ -227,6 +234,7 @@ class Vocabulary:
             else:
                 layout.others.append(key)
                 layout.searched.append(key)
+        self._find_fields(layout)
         layout.used = [key for key in keys if key not in layout.others and key != action_key]
         for key in layout.searched:
             self._refuse_slip(key, layout)
@@ -235,9 +243,20 @@ class Vocabulary:
         layout.time = self._settings.time_key or next(times, "")
         return layout
 
+    def _find_fields(self, layout: Layout) -> None:
+        """A message that is not logged as one value may have its fields at the top level."""
+        args = layout.action.args if layout.action and not layout.args else ()
+        for arg in args:
+            if isinstance(arg.type, RecordType) and arg.name not in layout.arguments.values():
+                for key in filter(Names(arg.type.labels).find, list(layout.searched)):
+                    layout.fields[key] = arg.name
+                    layout.others.remove(key)
+                    layout.searched.remove(key)
+
     def _refuse_slip(self, key: str, layout: Layout) -> None:
         arguments = self._arguments[layout.action]
-        missing = [] if layout.args else [*arguments.exact.keys() - layout.arguments.values()]
+        given = {*layout.arguments.values(), *layout.fields.values()}
+        missing = [] if layout.args else [*arguments.exact.keys() - given]
         absent = [*missing, *(self._variables.exact.keys() - layout.variables.values())]
         absent += ["args"] * bool(missing) + ["state"] * (not layout.state)
         absent += ["action"] * (layout.action is None)
@@ -288,8 +307,9 @@ class Vocabulary:
                 self._spelling.pass_over(key, names.exact, within)
         found: dict[str, Any] = {}
         for name, value in pairs:
-            if found.setdefault(name, value) != value:
+            if name in found and found[name] != value:
                 raise Unreadable(f"{name} is given twice, as {found[name]!r} and as {value!r}")
+            found[name] = value
         return found
 
 

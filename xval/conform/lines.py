@@ -45,7 +45,8 @@ def split(line: str) -> tuple[dict[str, Any], str]:
             data = joined(data, {part["key"]: value})
             continue
         if has_object:
-            raise Unreadable("this is not one JSON object on a line (there are several)")
+            advice = ". Lines must end in LF or CRLF" * ("\r" in line)
+            raise Unreadable(f"this is not one JSON object on a line (there are several){advice}")
         has_object, start = True, line.index("{", part.start())
         at = _end_of_brackets(line, start)
         value = _literal(line[start:at])

@@ -159,6 +159,8 @@ def test_empty_log_is_no_pass(log, conform):
         (b'{"action" "collect"}', "not one JSON object"),
         (b"[" * 100_000, "not one JSON object"),
         ("{}".encode("utf-16"), "not UTF-8"),
+        (b"[", "starts an array"),
+        (b'{"action": "count"}\r{"action": "count"}', "must end in LF or CRLF"),
         (b"[1]", "must be an object"),
         (b'{"event": "tock"}', 'needs an "action"'),
         (b'{"action": "colect"}', "no action 'colect'. Did you mean collect?"),

@@ -56,6 +56,16 @@ def test_privilege_from_nowhere_names_the_guard(check):
     assert reason["source"] == "d = present(self.flight).destination"
 
 
+def test_fields_of_a_message_at_the_top_level(check):
+    def log(sender):
+        return [
+            {"action": "request", "i": 1},
+            {"action": "receive", "sender": sender, "destination": 0},
+        ]
+
+    assert [check(log(it)).exit_code for it in (1, 2)] == [0, 1]
+
+
 def test_reduction_says_what_it_did_not_compare(check):
     log = [
         {"action": "request", "args": [1], "state": {"request_sends": 0}},
