@@ -45,6 +45,8 @@ class ClaimOutcome(TypedDict):
     detail: str
     by_hand: NotRequired[bool]
     hypotheses: NotRequired[list[str]]
+    assumes: NotRequired[list[str]]
+    """The same, in Python's names where it has them."""
     axioms: NotRequired[list[str]]
     trace: NotRequired[TraceData]
     escape: NotRequired[EscapeData]

@@ -58,5 +58,5 @@ def _after_saving(project: Project) -> list[str]:
     notes = ["Next: `xval snapshot`. From then on `xval run` checks the saved proofs."]
     if not project.settings.lean:
         turn_lean_on(project)
-        notes.insert(0, "Set lean = true in pyproject.toml.")
+        notes.insert(0, "wrote pyproject.toml (lean = true)")
     return notes

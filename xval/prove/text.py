@@ -48,8 +48,8 @@ def _spec_lines(spec: SpecOutcome) -> Iterator[str]:
 
 def _note(claim: ClaimOutcome) -> str:
     note = claim["detail"].partition("\n")[0]
-    if hypotheses := claim.get("hypotheses"):
-        note += f", assuming {', '.join(' '.join(it.split()) for it in hypotheses)}"
+    if assumed := claim.get("assumes"):
+        note += f", assuming {', '.join(assumed)}"
     if claim["status"] == "proved" and claim["by_hand"]:
         note += " (by hand)"
     return plain(note)

@@ -11,6 +11,7 @@ from xval.proofs.found import check_with, is_about_found
 from xval.proofs.judge import own_files
 from xval.prove.results import ClaimOutcome
 from xval.reports.results import Finding, LeanResult
+from xval.reports.wording import hypotheses
 from xval.system.errors import Incomplete
 
 
@@ -40,6 +41,7 @@ class Verified:
             detail=evidence["detail"],
             by_hand=by_hand,
             hypotheses=evidence["hypotheses"],
+            assumes=hypotheses(evidence),
             axioms=evidence["axioms"],
         )
 

@@ -169,7 +169,9 @@ class Planner:
         else:
             # Once a lemma is lost, its other steps are tried only so that they can be listed.
             is_lost = any(it.lemma is task.lemma and it.step for it in self._hopeless)
-            yield from ((usable, effort) for effort in (_FULL[:1] if is_lost else _FULL))
+            # The long searches are for chains of lemmas, and at the start there are none.
+            efforts = _FULL[:2] if task.step and task.step.is_initial else _FULL
+            yield from ((usable, effort) for effort in (_FULL[:1] if is_lost else efforts))
 
     def _goal(self, task: Task) -> Goal:
         lemma, step = task

@@ -239,6 +239,14 @@ def test_useful_hints_are_kept_and_others_dropped(tmp_path):
     assert (found.kept, found.lemmas) == (("key_is_taken",), {})
 
 
+def test_hints_that_take_too_long_to_test_are_all_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr("xval.prove.search.inference.FIRST_TEST_WORK", 0)
+    idle = "@invariant\ndef idle(self) -> bool:\n    return len(self.inside) >= 0"
+    sources = {"idle": idle, "key_is_taken": KEY_LEMMA}
+    extended = extend(compiled(tmp_path / "door.py", DOOR), sources)
+    assert search(extended.spec, extended.lemmas) == Found(("idle", "key_is_taken"), {})
+
+
 def test_the_result_does_not_depend_on_hashing():
     script = (
         "from tests.xval.prove.search.test_inference import *\n"
