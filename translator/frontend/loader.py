@@ -1,5 +1,6 @@
 """Running a spec's file, and the helper modules beside it, to get their classes and source."""
 
+from translator.frontend.mistakes import with_excerpt
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -84,10 +85,12 @@ def loaded(
             try:
                 assert found.loader is not None
                 found.loader.exec_module(module)
-            except SpecError:
+            except SpecError as error:
+                with_excerpt(error, hook.sources.contents)
                 raise
             except (Exception, SystemExit) as error:
-                raise hook.sources.explain(error, Location(path, 1)) from None
+                mistake = hook.sources.explain(error, Location(path, 1))
+                raise with_excerpt(mistake, hook.sources.contents) from None
             yield vars(module), hook.sources
         finally:
             sys.meta_path.remove(hook)

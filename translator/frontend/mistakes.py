@@ -56,9 +56,14 @@ class Mistakes:
         errors = sorted(self._found.values(), key=lambda it: (it.location.path, it.location.line))
         for error in errors:
             error.others = ()
-            if source := contents.get(error.location.path):
-                error.excerpt = _excerpt(source, error.location)
+            with_excerpt(error, contents)
         raise_together(errors)
+
+
+def with_excerpt(error: SpecError, contents: Mapping[Path, bytes]) -> SpecError:
+    if source := contents.get(error.location.path):
+        error.excerpt = _excerpt(source, error.location)
+    return error
 
 
 def _excerpt(source: bytes, at: Location) -> tuple[str, ...]:
