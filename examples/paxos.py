@@ -54,6 +54,10 @@ class Accepted:
 Message = Prepare | Promise | Accept | Accepted
 
 
+def reaches(proposal: Proposal | None, ballot: int) -> bool:
+    return proposal is not None and proposal.ballot >= ballot
+
+
 class Paxos(Spec):
     """A value is chosen once a majority of acceptors have accepted it in one ballot.
 
@@ -146,3 +150,73 @@ class Paxos(Spec):
     @witness
     def chosen_in_two_ballots(self) -> bool:
         return len(self.chosen()) > 1
+
+    # Lemmas, from which `xval prove` proves the two invariants above
+
+    @invariant
+    def proposals_are_in_range(self) -> bool:
+        return all(0 <= p.ballot < self.ballots for p in self.proposals())
+
+    @invariant
+    def one_proposal_per_ballot(self) -> bool:
+        return all(
+            p.value == q.value
+            for p in self.proposals()
+            for q in self.proposals()
+            if p.ballot == q.ballot
+        )
+
+    @invariant
+    def accepted_was_proposed(self) -> bool:
+        return all(Accept(m.proposal) in self.sent for m in self.sent if isinstance(m, Accepted))
+
+    @invariant
+    def last_was_accepted(self, a: Acceptor) -> bool:
+        last = self.last[a]
+        return last is None or (Accepted(a, last) in self.sent and last.ballot <= self.promised[a])
+
+    @invariant
+    def last_is_the_latest(self) -> bool:
+        return all(
+            reaches(self.last[m.sender], m.proposal.ballot)
+            for m in self.sent
+            if isinstance(m, Accepted)
+        )
+
+    @invariant
+    def promises_are_remembered(self) -> bool:
+        return all(m.ballot <= self.promised[m.sender] for m in self.sent if isinstance(m, Promise))
+
+    @invariant
+    def reported_was_accepted(self) -> bool:
+        return all(
+            Accepted(m.sender, m.last) in self.sent
+            for m in self.sent
+            if isinstance(m, Promise) and m.last is not None
+        )
+
+    @invariant
+    def reported_is_the_latest(self) -> bool:
+        return all(
+            reaches(m.last, vote.proposal.ballot)
+            for m in self.sent
+            if isinstance(m, Promise)
+            for vote in self.sent
+            if isinstance(vote, Accepted)
+            and vote.sender == m.sender
+            and vote.proposal.ballot < m.ballot
+        )
+
+    @invariant(ballot=lambda self: range(self.ballots))
+    def other_values_are_ruled_out(
+        self, ballot: int, value: Value, quorum: frozenset[Acceptor]
+    ) -> bool:
+        """Below a proposal of another value, each majority has a member who will never accept."""
+        return not self.is_majority(quorum) or all(
+            any(
+                self.promised[a] > ballot and Accepted(a, Proposal(ballot, value)) not in self.sent
+                for a in quorum
+            )
+            for p in self.proposals()
+            if p.ballot > ballot and p.value != value
+        )
