@@ -182,6 +182,14 @@ class _Search:
         for kind, name in empty.items():
             zero = equal(self._words.count(kind), numeral(0))
             facts.append(Fact(zero, True, given(zero, f"Auto.count_zero {name}")))
+        # A node that nothing is said of still shows that there is one.
+        named = set(subterms(fact.formula for fact in facts))
+        for kind, node in nodes.items():
+            if node in self._values and node not in named:
+                inside = operation("∈", node, self._words.nodes(kind))
+                facts.append(
+                    Fact(inside, True, given(inside, apply("List.mem_finRange", node.lean).text))
+                )
         facts += self._smaller_sets(facts) if self._effort.tries_smaller_sets else ()
         nonempty = {*self._theory.nonempty, *self._goal.needs, *proofs}
         clausifier = Clausifier(self._words, self._numbers, nodes, empty)

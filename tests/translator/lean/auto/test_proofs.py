@@ -82,3 +82,11 @@ def test_a_claim_that_needs_a_node_is_open_if_there_may_be_none():
     proof = proof_files(spec, [], [spec.claim("a_chair_needs_members")])
     assert not proof.proved
     assert [obligation.action for obligation in proof.open] == [None]
+
+
+def test_a_node_that_the_claim_says_nothing_of_still_counts():
+    claim = "return self.chair is None or len(self.members) > 0"
+    spec, _ = compiled(
+        COUNCIL.replace(claim, "return all(len(set(self.nodes)) > 0 for n in self.nodes)")
+    )
+    assert proof_files(spec, [], [spec.claim("a_chair_needs_members")]).proved
