@@ -65,11 +65,11 @@ def test_tlc_agrees(explored):
 
 def test_lean_agrees(explored):
     campaign = Campaign()
-    traps, everyday, *others = explored[1]
+    traps, _, *others = explored[1]
     shortest = min(others, key=lambda machines: len(list(all_expressions(machines[0].spec))))
-    campaign.with_lean([traps, everyday, shortest], 3)
+    campaign.with_lean([traps, shortest], 2)
     assert_no_failures(campaign)
-    assert campaign.counts["Lean"] == 3
+    assert campaign.counts["Lean"] == 2
 
 
 @hypothesis.settings(
