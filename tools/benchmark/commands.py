@@ -11,7 +11,7 @@ from tools.benchmark.timing import ROOT, XVAL, Cost, measure, plain_tlc, side_by
 EXAMPLES = ROOT / "examples"
 LARGE_INSTANCES = {
     "two_phase_commit.py --set managers=7": 296_448,
-    "paxos.py --set acceptors=3 --set values=2 --set ballots=3": 185_369,
+    "paxos.py --set acceptors=3 --set values=2 --set ballots=3 --claim agreement": 185_369,
     "chang_roberts.py --set rank=[8,7,6,5,4,3,2,1]": 50_152,
 }
 LOG_TREE = "0,0,0,1,1"
@@ -37,7 +37,9 @@ def commands(scratch: Path, repeat: int) -> Iterator[str]:
         "xval audit": timed(ROOT, "pass", [*XVAL, "audit"]),
         "xval generate": timed(ROOT, "up to date", [*XVAL, "generate"]),
         "xval run, all cached": timed(ROOT, "pass in", [*XVAL, "run"]),
-        "xval prove": timed(ROOT, "Claim", [*XVAL, "prove", "permission_order"]),
+        "xval prove --by-hand": timed(
+            ROOT, "Claim", [*XVAL, "prove", "permission_order", "--by-hand"]
+        ),
         "xval merge, 2 shards": timed(ROOT, "pass", [*XVAL, "merge", *shards]),
         "xval init, its checks cached": init,
         "xval mutate": timed(ROOT, "pass", [*XVAL, "mutate"]),

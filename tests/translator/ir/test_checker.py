@@ -14,9 +14,9 @@ from translator.ir.datatypes import BOOL, INT, STEP, ListType, SetType
 from translator.ir.traversal import functions_called
 
 
-def _defines_a_spec(path):
+def _defines_one_spec(path):
     classes = [it for it in ast.parse(path.read_bytes()).body if isinstance(it, ast.ClassDef)]
-    return any(ast.unparse(base) == "Spec" for cls in classes for base in cls.bases)
+    return sum(ast.unparse(base) == "Spec" for cls in classes for base in cls.bases) == 1
 
 
 ROOT = Path(__file__).parents[3]
@@ -24,7 +24,7 @@ FILES = [
     path
     for folder in ("specs", "examples", "tests", "tools")
     for path in sorted((ROOT / folder).rglob("*.py"))
-    if not path.name.startswith("test_") and _defines_a_spec(path)
+    if not path.name.startswith("test_") and _defines_one_spec(path)
 ]
 ONE, X, COUNT = build.integer(1), ir.Var(INT, "x"), ir.Field(INT, "count")
 NUMBERS = build.op(SetType(INT), "set", ONE)

@@ -1,5 +1,7 @@
 """Dijkstra's self-stabilizing ring: from any counters, one token is left in the end."""
 
+from itertools import product
+
 from xval import (
     LeadsTo,
     Spec,
@@ -23,18 +25,9 @@ class TokenRing(Spec):
 
     instances = (instance(size=6, values=6),)
 
-    def arrangements(self) -> int:
-        count = 1
-        for _ in range(self.size):
-            count *= self.values
-        return count
-
-    @initial(code=lambda self: range(self.arrangements()))
-    def start(self, code: int) -> None:
-        self.counter = []
-        for _ in range(self.size):
-            self.counter.append(code % self.values)
-            code //= self.values
+    @initial(counters=lambda self: product(range(self.values), repeat=self.size))
+    def start(self, counters: tuple[int, ...]) -> None:
+        self.counter = list(counters)
 
     @action
     def create(self) -> None:
