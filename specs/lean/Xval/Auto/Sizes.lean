@@ -17,13 +17,13 @@ theorem size_empty : (∅ : FinSet α).size = 0 := rfl
 theorem size_pos (s : FinSet α) (x : α) : x ∈ s → 0 < s.size :=
   fun h => Int.natCast_pos.2 (List.length_pos_of_mem h)
 
-/-- when: s.size -/
+/-- rarely when: s.size -/
 theorem size_zero (s : FinSet α) : s.size ≤ 0 ∨ ∃ x : α, x ∈ s :=
   match s with
   | ⟨[], _⟩ => .inl (Int.le_refl 0)
   | ⟨x :: _, _⟩ => .inr ⟨x, .head _⟩
 
-/-- when: s.size, x ∈ s, y ∈ s -/
+/-- rarely when: s.size, x ∈ s, y ∈ s -/
 theorem size_two (s : FinSet α) (x y : α) : s.size ≤ 1 → x ∈ s → y ∈ s → x = y :=
   fun small left => (at_most_one .rfl).1 small x left y
 
@@ -34,14 +34,14 @@ theorem size_one (s : FinSet α) : (∀ x : α, x ∈ s → ∀ y : α, y ∈ s 
 theorem size_le_size {s t : FinSet α} (h : ∀ x ∈ s, x ∈ t) : s.size ≤ t.size :=
   Int.ofNat_le.2 (s.nodup.length_le_of_subset h)
 
-/-- when: s.size, t.size -/
+/-- quietly when: s.size, t.size -/
 theorem size_mono (s t : FinSet α) : (∀ x : α, x ∈ s → x ∈ t) → s.size ≤ t.size := size_le_size
 
 /-- when: s.size -/
 theorem size_le (s : FinSet (Fin n)) : s.size ≤ (n : Int) :=
   Int.ofNat_le.2 (List.length_finRange (n := n) ▸ s.nodup.length_le_of_subset fun i _ => mem_nodes i :)
 
-/-- when: s.size -/
+/-- rarely when: s.size -/
 theorem size_all (s : FinSet (Fin n)) : (∀ i : Fin n, i ∈ s) → (n : Int) ≤ s.size := fun h =>
   Int.ofNat_le.2 (List.length_finRange (n := n) ▸ (List.nodup_finRange n).length_le_of_subset fun i _ => h i :)
 

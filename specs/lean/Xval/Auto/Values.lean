@@ -7,7 +7,8 @@ import Xval.Auto.Members
 
 The prover reads each theorem whose comment begins with `when`, here and in the files beside this
 one, and tries it wherever all the terms of one alternative occur. A lone variable stands for any
-term of its type. `rarely when` marks a fact that is tried only after the others have failed.
+term of its type. `rarely when` marks a fact that is tried late, and `quietly when` one whose
+witness is not soon given to the hypotheses.
 -/
 
 namespace Xval.Auto
@@ -64,9 +65,12 @@ theorem mod_below (a b : Int) : a < 0 → 0 ≤ a + b → Int.fmod a b = a + b :
 /-- when: (n : Int) -/
 theorem count_nonneg : 0 ≤ (n : Int) := Int.natCast_nonneg n
 
-/-- when: number i | i, (n : Int) -/
+/-- when: number i -/
 theorem number_range (i : Fin n) : 0 ≤ number i ∧ number i < (n : Int) :=
   ⟨Int.natCast_nonneg _, Int.ofNat_lt.2 i.isLt⟩
+
+/-- when: i, (n : Int) -/
+theorem count_of_node (i : Fin n) : 0 < (n : Int) := Int.natCast_pos.2 i.pos
 
 /-- when: number i, number j -/
 theorem number_inj (i j : Fin n) : number i = number j → i = j := fun h => Fin.ext (Int.ofNat_inj.1 h)
@@ -92,6 +96,10 @@ theorem mem_nodes (i : Fin n) : i ∈ List.finRange n := List.mem_finRange i
 
 /-- when: x ∈ Py.range a b -/
 theorem mem_range (a b x : Int) : x ∈ Py.range a b ↔ a ≤ x ∧ x < b := in_range
+
+/-- rarely when: Py.range a b, x -/
+theorem range_has (a b x : Int) : a ≤ x → x < b → x ∈ Py.range a b :=
+  fun low high => in_range.2 ⟨low, high⟩
 
 /-! ## Tables -/
 
@@ -165,6 +173,17 @@ theorem least_int (s : FinSet Int) (x : Int) : x ∈ s → s.least ∈ s ∧ s.l
 theorem greatest_int (s : FinSet Int) (x : Int) : x ∈ s → s.greatest ∈ s ∧ x ≤ s.greatest :=
   greatest_by (fun a : Int => a) (by omega) s x
 
+theorem exists_greatest (s : FinSet α) (P : α → Prop) (key : α → Int) (x : α) :
+    x ∈ s → P x → ∃ y, y ∈ s ∧ P y ∧ ∀ z, z ∈ s → P z → key z ≤ key y := by
+  classical
+  intro member holds
+  have best (z : α) (inside : z ∈ s) (also : P z) :=
+    greatest_int ((s.filter (P ·)).map key) (key z)
+      (FinSet.mem_map.2 ⟨z, FinSet.mem_filter.2 ⟨inside, decide_eq_true also⟩, rfl⟩)
+  obtain ⟨y, kept, same⟩ := FinSet.mem_map.1 (best x member holds).1
+  have ⟨inside, also⟩ := FinSet.mem_filter.1 kept
+  exact ⟨y, inside, of_decide_eq_true also, fun z h k => same ▸ (best z h k).2⟩
+
 /-- when: s.least, i ∈ s -/
 theorem least_node [NeZero n] (s : FinSet (Fin n)) (i : Fin n) :
     i ∈ s → s.least ∈ s ∧ number s.least ≤ number i := by
@@ -186,6 +205,9 @@ variable [DecidableEq α]
 /-- when: x ∈ s.discard y | s.discard y, x ∈ s -/
 theorem mem_discard (s : FinSet α) (y x : α) : x ∈ s.discard y ↔ x ∈ s ∧ x ≠ y := FinSet.mem_discard
 
+/-- Stating it gives a hypothesis about all sets one more set to be about. -/
+theorem not_mem_discard (s : FinSet α) (x : α) : x ∉ s.discard x := by simp
+
 /-- when: x ∈ s ∩ t | s ∩ t, x ∈ s | s ∩ t, x ∈ t -/
 theorem mem_inter (s t : FinSet α) (x : α) : x ∈ s ∩ t ↔ x ∈ s ∧ x ∈ t := FinSet.mem_inter
 
@@ -206,7 +228,7 @@ theorem mem_union (s t : FinSet α) (x : α) : x ∈ s ∪ t ↔ x ∈ s ∨ x �
 /-- when: x ∈ FinSet.of xs | FinSet.of xs, x ∈ xs -/
 theorem mem_of (xs : List α) (x : α) : x ∈ FinSet.of xs ↔ x ∈ xs := FinSet.mem_of
 
-/-- when: t ∈ s.powerset, x ∈ t -/
+/-- rarely when: t ∈ s.powerset, x ∈ t -/
 theorem mem_powerset (s t : FinSet α) (x : α) : t ∈ s.powerset → x ∈ t → x ∈ s := by
   rw [FinSet.powerset, FinSet.mem_of, ← FinSet.mem_toList (s := s)]
   induction s.toList generalizing t with
