@@ -52,7 +52,8 @@ def test_an_existing_repository_is_added_to_once(xval, write, tmp_path):
 
 def test_a_persons_own_spec_is_checked_and_gets_no_starter(xval, write, tmp_path):
     write({"specs/mine.py": STARTER.replace(" and len(self.holding) == 0", "")})
-    assert "failed specs/mine.py" in xval("init", code=1)
+    printed = xval("init", code=1)
+    assert "failed one_holder" in printed and "mine (specs/mine.py)" in printed
     assert not (tmp_path / "specs/lock.py").exists()
     assert not (tmp_path / "validation_snapshot.json").exists()
 

@@ -1,7 +1,8 @@
 unsafe axiom unused : Nat
 
-unsafe def helper (n : Nat) : Int := unsafeCast (n + unused)
+noncomputable unsafe def helper (n : Nat) : Int := unsafeCast (n + unused)
 
+set_option linter.defProp false in
 unsafe def forged : False := lcProof
 
 set_option debug.skipKernelTC true in
