@@ -27,7 +27,7 @@ Wake(i) ==
     /\ i \notin awake
     /\ awake' = awake \cup {i}
     /\ inbox' =
-           [inbox EXCEPT ![At(Interval(0, nodes), FloorMod(i + 1, nodes))] =
+           [inbox EXCEPT ![AtOnce(Interval(0, nodes), FloorMod(i + 1, nodes))] =
                Append(@, [kind |-> "Candidate", rank |-> rank[i]])]
     /\ UNCHANGED leader
 
@@ -38,20 +38,20 @@ Receive(i) ==
        IN IF taken.kind = "Candidate" /\ taken.rank = rank[i]
           THEN /\ leader' = [leader EXCEPT ![i] = i]
                /\ inbox' =
-                      [new_inbox EXCEPT ![At(Interval(0, nodes), FloorMod(i + 1, nodes))] =
+                      [new_inbox EXCEPT ![AtOnce(Interval(0, nodes), FloorMod(i + 1, nodes))] =
                           Append(@, [kind |-> "Elected", leader |-> i])]
                /\ UNCHANGED awake
           ELSE IF /\ taken.kind = "Candidate"
                   /\ taken.rank > rank[i] \/ i \notin awake
                THEN /\ awake' = awake \cup {i}
                     /\ inbox' =
-                           [new_inbox EXCEPT ![At(Interval(0, nodes), FloorMod(i + 1, nodes))] =
+                           [new_inbox EXCEPT ![AtOnce(Interval(0, nodes), FloorMod(i + 1, nodes))] =
                                Append(@, [kind |-> "Candidate", rank |-> Max(taken.rank, rank[i])])]
                     /\ UNCHANGED leader
                ELSE /\ IF taken.kind = "Elected" /\ taken.leader # i
                        THEN /\ leader' = [leader EXCEPT ![i] = taken.leader]
                             /\ inbox' =
-                                   [new_inbox EXCEPT ![At(Interval(0, nodes), FloorMod(i + 1, nodes))] =
+                                   [new_inbox EXCEPT ![AtOnce(Interval(0, nodes), FloorMod(i + 1, nodes))] =
                                        Append(@, [kind |-> "Elected", leader |-> taken.leader])]
                        ELSE /\ inbox' = new_inbox
                             /\ UNCHANGED leader
@@ -60,6 +60,14 @@ Receive(i) ==
 Next ==
     \/ \E i \in Node : Wake(i)
     \/ \E i \in Node : Receive(i)
+
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ awake \in SUBSET Node
+    /\ leader \in [Node -> Node \cup {None}]
+    /\ inbox \in [Node -> Seq([kind : {"Candidate"}, rank : Int]
+           \cup [kind : {"Elected"}, leader : Node])]
 
 ------------------------------------------------------------------------------
 \* A node that names a leader names the one of greatest rank.

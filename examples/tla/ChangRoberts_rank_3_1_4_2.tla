@@ -8,7 +8,7 @@ RankValue == (0 :> 3 @@ 1 :> 1 @@ 2 :> 4 @@ 3 :> 2)
 \* A message that waits is received.
 Delivery == \A i \in Node : WF_vars(Receive(i))
 
-Spec == Init /\ [][Next]_vars /\ Delivery
+FairSpec == Spec /\ Delivery
 
 \* Once any node wakes, every node learns the leader.
 ElectionEnds == ElectionEndsPremise ~> ElectionEndsGoal

@@ -80,6 +80,16 @@ Next ==
            \E quorum \in (SUBSET Acceptor) : Propose(ballot, value, quorum)
     \/ \E m \in {x \in sent : x.kind = "Accept"}, a \in Acceptor : Accept(m, a)
 
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ promised \in [Acceptor -> Int]
+    /\ last \in [Acceptor -> [ballot : Int, value : Value] \cup {None}]
+    /\ sent \in SUBSET ([kind : {"Prepare"}, ballot : Int]
+           \cup [kind : {"Promise"}, sender : Acceptor, ballot : Int, last : ([ballot : Int, value : Value] \cup {None})]
+           \cup [kind : {"Accept"}, proposal : [ballot : Int, value : Value]]
+           \cup [kind : {"Accepted"}, sender : Acceptor, proposal : [ballot : Int, value : Value]])
+
 ------------------------------------------------------------------------------
 Chosen ==
     {p \in Proposals :
@@ -95,9 +105,67 @@ LaterProposalsKeepTheChoice ==
 
 ChosenInTwoBallots == Cardinality(Chosen) > 1
 
+ProposalsAreInRange ==
+    \A p \in Proposals : 0 <= p.ballot /\ p.ballot < ballots
+
+OneProposalPerBallot ==
+    \A p \in Proposals :
+        \A q \in Proposals : p.ballot = q.ballot => p.value = q.value
+
+AcceptedWasProposed ==
+    \A m \in sent :
+        m.kind = "Accepted" => [kind |-> "Accept", proposal |-> m.proposal] \in sent
+
+LastWasAcceptedFor(a) ==
+    \/ last[a] = None
+    \/ /\ [kind |-> "Accepted", sender |-> a, proposal |-> last[a]] \in sent
+       /\ last[a].ballot <= promised[a]
+
+Reaches(proposal, ballot) == proposal # None /\ proposal.ballot >= ballot
+
+LastIsTheLatest ==
+    \A m \in sent :
+        m.kind = "Accepted" => Reaches(last[m.sender], m.proposal.ballot)
+
+PromisesAreRemembered ==
+    \A m \in sent : m.kind = "Promise" => m.ballot <= promised[m.sender]
+
+ReportedWasAccepted ==
+    \A m \in sent :
+        m.kind = "Promise" /\ m.last # None =>
+            [kind |-> "Accepted", sender |-> m.sender, proposal |-> m.last] \in sent
+
+ReportedIsTheLatest ==
+    \A m \in sent :
+        m.kind = "Promise" =>
+            \A vote \in sent :
+                (/\ vote.kind = "Accepted"
+                 /\ vote.sender = m.sender
+                 /\ vote.proposal.ballot < m.ballot) =>
+                    Reaches(m.last, vote.proposal.ballot)
+
+\* Below a proposal of another value, each majority has a member who will never accept.
+OtherValuesAreRuledOutFor(ballot, value, quorum) ==
+    \/ ~IsMajority(quorum)
+    \/ \A p \in Proposals :
+           p.ballot > ballot /\ p.value # value =>
+               \E a \in quorum :
+                   /\ promised[a] > ballot
+                   /\ [kind |-> "Accepted",
+                       sender |-> a,
+                       proposal |-> [ballot |-> ballot, value |-> value]] \notin
+                          sent
+
 OutOfBallots == \A a \in Acceptor : promised[a] = ballots - 1
 
 ChosenInTwoBallotsNever == ~ChosenInTwoBallots
+
+LastWasAccepted == \A a \in Acceptor : LastWasAcceptedFor(a)
+
+OtherValuesAreRuledOut ==
+    \A ballot \in 0..(ballots - 1), value \in Value :
+        \A quorum \in (SUBSET Acceptor) :
+            OtherValuesAreRuledOutFor(ballot, value, quorum)
 
 NoStuckState == (ENABLED Next) \/ OutOfBallots
 

@@ -175,6 +175,21 @@ Next ==
     \/ \E m \in network : Lose(m)
     \/ \E m \in network : Deliver(m)
 
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ term \in [Node -> Int]
+    /\ voted_for \in [Node -> Node \cup {None}]
+    /\ role \in [Node -> {"follower", "candidate", "leader"}]
+    /\ log \in [Node -> Seq(Int)]
+    /\ committed \in [Node -> Int]
+    /\ votes \in [Node -> SUBSET Node]
+    /\ matched \in [Node -> [Node -> Int]]
+    /\ network \in SUBSET ([kind : {"Canvass"}, source : Node, target : Node, term : Int, last_term : Int, length : Int]
+           \cup [kind : {"Vote"}, source : Node, target : Node, term : Int]
+           \cup [kind : {"Append"}, source : Node, target : Node, term : Int, last_term : Int, length : Int, entries : Seq(Int), committed : Int]
+           \cup [kind : {"Appended"}, source : Node, target : Node, term : Int, length : Int])
+
 ------------------------------------------------------------------------------
 \* No term has two leaders.
 ElectionSafetyFor(a, b) ==
@@ -213,5 +228,7 @@ CommittedEntriesStayAlways == [][CommittedEntriesStay]_vars
 SomethingIsCommittedNever == ~SomethingIsCommitted
 
 NoStuckState == ~IsSmall \/ (ENABLED Next)
+
+IsSmallConstraint == IsSmall
 
 ==============================================================================

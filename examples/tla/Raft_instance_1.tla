@@ -3,6 +3,4 @@
 \* servers=2 max_term=2 max_log=1 max_in_flight=1 commits_old_terms=False
 EXTENDS Raft
 
-IsSmallConstraint == IsSmall
-
 ==============================================================================

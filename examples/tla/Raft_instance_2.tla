@@ -3,6 +3,4 @@
 \* servers=3 max_term=1 max_log=1 max_in_flight=1 commits_old_terms=False
 EXTENDS Raft
 
-IsSmallConstraint == IsSmall
-
 ==============================================================================

@@ -102,4 +102,8 @@ Next ==
     /\ line' = line + 1 /\ UNCHANGED scenario
     /\ scenario = "figure_8" /\ Figure8Script
 
+Spec == Init /\ [][Next]_<<scenario, line, vars>>
+
+TypeOK == scenario = "figure_8" /\ Figure8!TypeOK
+
 ==============================================================================

@@ -71,6 +71,16 @@ Next ==
     \/ \E r \in Manager : HearCommit(r)
     \/ \E r \in Manager : HearAbort(r)
 
+Spec == Init /\ [][Next]_vars
+
+TypeOK ==
+    /\ work \in [Manager -> {"working", "prepared", "committed", "aborted"}]
+    /\ decision \in {"undecided", "commit", "abort"}
+    /\ heard \in SUBSET Manager
+    /\ sent \in SUBSET ([kind : {"Prepared"}, sender : Manager]
+           \cup [kind : {"Commit"}]
+           \cup [kind : {"Abort"}])
+
 ------------------------------------------------------------------------------
 \* No manager commits while another aborts.
 ConsistentFor(r, s) == ~(work[r] = "committed" /\ work[s] = "aborted")

@@ -25,10 +25,13 @@ Interval(start, stop) == With(start, LAMBDA a : AsSeq([k \in 1..Max(stop - a, 0)
 Range(list) == With(list, LAMBDA xs : {xs[k] : k \in 1..Len(xs)})
 Offset(xs, index) == With(index, LAMBDA i : IF i < 0 THEN Len(xs) + i ELSE i)
 Last(list) == With(list, LAMBDA xs : xs[Len(xs)])
-At(list, i) == With(list, LAMBDA xs : xs[Offset(xs, i) + 1])
-Put(list, i, x) ==
-    With(list, LAMBDA xs :
-        With(Offset(xs, i) + 1, LAMBDA k : CASE k \in 1..Len(xs) -> [xs EXCEPT ![k] = x]))
+\* At and Put are for arguments that are cheap to compute again.
+At(xs, i) == xs[IF i < 0 THEN Len(xs) + i + 1 ELSE i + 1]
+AtOnce(list, index) == With(list, LAMBDA xs : With(index, LAMBDA i : At(xs, i)))
+Put(xs, i, x) ==
+    CASE i \in (-Len(xs))..(Len(xs) - 1) ->
+        [xs EXCEPT ![IF i < 0 THEN Len(xs) + i + 1 ELSE i + 1] = x]
+PutOnce(list, index, x) == With(list, LAMBDA xs : With(index, LAMBDA i : Put(xs, i, x)))
 Take(list, i) == With(list, LAMBDA xs : SubSeq(xs, 1, Min(Offset(xs, i), Len(xs))))
 Drop(list, i) == With(list, LAMBDA xs : SubSeq(xs, Max(Offset(xs, i), 0) + 1, Len(xs)))
 Position(list, item) ==

@@ -33,6 +33,57 @@ def Holds.later_proposals_keep_the_choice {p : Params} (s : State p) : Bool :=
 def Holds.chosen_in_two_ballots {p : Params} (s : State p) : Bool :=
   (chosen s).size > 1
 
+def Holds.proposals_are_in_range {p : Params} (s : State p) : Bool :=
+  ∀ p_2 ∈ proposals s, 0 ≤ p_2.ballot ∧ p_2.ballot < p.ballots
+
+def Holds.one_proposal_per_ballot {p : Params} (s : State p) : Bool :=
+  ∀ p_2 ∈ proposals s,
+    ∀ q ∈ proposals s, p_2.ballot = q.ballot → p_2.value = q.value
+
+def Holds.accepted_was_proposed {p : Params} (s : State p) : Bool :=
+  ∀ m ∈ s.sent,
+    m.isAccepted →
+      (Message.Accept m.proposal : Message p.acceptors p.values) ∈ s.sent
+
+def Holds.last_was_accepted {p : Params} (s : State p) (a_2 : Fin p.acceptors) : Bool :=
+  let last : Option (Proposal p.values) := s.last a_2
+  decide
+    (last = none ∨
+     (Message.Accepted a_2 last.get! : Message p.acceptors p.values) ∈ s.sent ∧
+     last.get!.ballot ≤ s.promised a_2)
+
+def reaches (p : Params) (proposal : Option (Proposal p.values)) (ballot : Int) : Bool :=
+  proposal ≠ none ∧ proposal.get!.ballot ≥ ballot
+
+def Holds.last_is_the_latest {p : Params} (s : State p) : Bool :=
+  ∀ m ∈ s.sent, m.isAccepted → reaches p (s.last m.sender) m.proposal.ballot
+
+def Holds.promises_are_remembered {p : Params} (s : State p) : Bool :=
+  ∀ m ∈ s.sent, m.isPromise → m.ballot ≤ s.promised m.sender
+
+def Holds.reported_was_accepted {p : Params} (s : State p) : Bool :=
+  ∀ m ∈ s.sent,
+    m.isPromise ∧ m.last ≠ none →
+      (Message.Accepted m.sender m.last.get! : Message p.acceptors p.values) ∈
+        s.sent
+
+def Holds.reported_is_the_latest {p : Params} (s : State p) : Bool :=
+  ∀ m ∈ s.sent,
+    m.isPromise →
+      ∀ vote ∈ s.sent,
+        vote.isAccepted ∧ vote.sender = m.sender ∧ vote.proposal.ballot < m.ballot →
+          reaches p m.last vote.proposal.ballot
+
+/-- Below a proposal of another value, each majority has a member who will never accept. -/
+def Holds.other_values_are_ruled_out {p : Params} (s : State p) (ballot : Int) (value : Fin p.values) (quorum : FinSet (Fin p.acceptors)) : Bool :=
+  ¬is_majority p quorum ∨
+  (∀ p_2 ∈ proposals s,
+     p_2.ballot > ballot ∧ p_2.value ≠ value →
+       ∃ a_2 ∈ quorum,
+         s.promised a_2 > ballot ∧
+         (Message.Accepted a_2 (Proposal.mk ballot value) : Message p.acceptors p.values) ∉
+           s.sent)
+
 def out_of_ballots {p : Params} (s : State p) : Bool :=
   ∀ a_2 : Fin p.acceptors, s.promised a_2 = p.ballots - 1
 
@@ -49,6 +100,44 @@ def Claim.later_proposals_keep_the_choice : Prop :=
 
 def Claim.chosen_in_two_ballots : Prop :=
   ∃ p : Params, ∃ s, (machine p).Reachable s ∧ Holds.chosen_in_two_ballots s
+
+def Claim.proposals_are_in_range : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.proposals_are_in_range s)
+
+def Claim.one_proposal_per_ballot : Prop :=
+  ∀ p : Params,
+    (machine p).Invariant (fun s => Holds.one_proposal_per_ballot s)
+
+def Claim.accepted_was_proposed : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.accepted_was_proposed s)
+
+def Claim.last_was_accepted : Prop :=
+  ∀ p : Params,
+    (machine p).Invariant
+      (fun s => ∀ (a_2 : Fin p.acceptors), Holds.last_was_accepted s a_2)
+
+def Claim.last_is_the_latest : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.last_is_the_latest s)
+
+def Claim.promises_are_remembered : Prop :=
+  ∀ p : Params,
+    (machine p).Invariant (fun s => Holds.promises_are_remembered s)
+
+def Claim.reported_was_accepted : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.reported_was_accepted s)
+
+def Claim.reported_is_the_latest : Prop :=
+  ∀ p : Params, (machine p).Invariant (fun s => Holds.reported_is_the_latest s)
+
+/-- Below a proposal of another value, each majority has a member who will never accept. -/
+def Claim.other_values_are_ruled_out : Prop :=
+  ∀ p : Params,
+    (machine p).Invariant
+      (fun s =>
+         ∀ (ballot : Int) (value : Fin p.values) (quorum : FinSet (Fin p.acceptors)),
+           ballot ∈ FinSet.of (Py.range 0 p.ballots) ∧
+           quorum ∈ (FinSet.of (List.finRange p.acceptors)).powerset →
+             Holds.other_values_are_ruled_out s ballot value quorum)
 
 /-- No step raises an exception, at the start or in any reachable state. -/
 def Claim.no_step_raises : Prop :=

@@ -116,6 +116,22 @@ theorem last_change (f : σ → α → σ) (look : σ → β) (start : σ) (xs :
     · exact (Classical.em _).imp same.trans fun changed => ⟨[], y, rest, rfl, changed, same⟩
     · exact .inr ⟨y :: early, x, late, rfl, found⟩
 
+theorem loop_idle (f : σ → α → σ) (start : σ) (xs : List α) :
+    (∀ x, x ∈ xs → f start x = start) → xs.foldl f start = start := by
+  induction xs <;> simp_all
+
+/-- For a loop that searches: the first turn that changes anything is the last to do so. -/
+theorem loop_first (f : σ → α → σ) (start : σ) (xs : List α) :
+    (∀ x, x ∈ xs → f start x = start) ∨ ∃ x, x ∈ xs ∧ ¬f start x = start ∧
+      ((∀ y, f (f start x) y = f start x) → xs.foldl f start = f start x) := by
+  induction xs with
+  | nil => exact .inl nofun
+  | cons x rest ih =>
+    by_cases same : f start x = start
+    · refine ih.imp (List.forall_mem_cons.2 ⟨same, ·⟩) fun ⟨y, later, found⟩ => ?_
+      exact ⟨y, .tail _ later, by rwa [List.foldl_cons, same]⟩
+    · exact .inr ⟨x, .head _, same, fun h => loop_idle f _ rest fun y _ => h y⟩
+
 variable [DecidableEq α]
 
 /-- What the loop carries when it first comes to `x`. -/

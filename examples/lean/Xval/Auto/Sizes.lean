@@ -34,7 +34,7 @@ theorem size_one (s : FinSet α) : (∀ x : α, x ∈ s → ∀ y : α, y ∈ s 
 theorem size_le_size {s t : FinSet α} (h : ∀ x ∈ s, x ∈ t) : s.size ≤ t.size :=
   Int.ofNat_le.2 (s.nodup.length_le_of_subset h)
 
-/-- rarely when: s.size, t.size -/
+/-- quietly when: s.size, t.size -/
 theorem size_mono (s t : FinSet α) : (∀ x : α, x ∈ s → x ∈ t) → s.size ≤ t.size := size_le_size
 
 /-- when: s.size -/

@@ -7,7 +7,8 @@ import Xval.Auto.Members
 
 The prover reads each theorem whose comment begins with `when`, here and in the files beside this
 one, and tries it wherever all the terms of one alternative occur. A lone variable stands for any
-term of its type. `rarely when` marks a fact that is tried only after the others have failed.
+term of its type. `rarely when` marks a fact that is tried late, and `quietly when` one whose
+witness is not soon given to the hypotheses.
 -/
 
 namespace Xval.Auto
@@ -96,6 +97,10 @@ theorem mem_nodes (i : Fin n) : i ∈ List.finRange n := List.mem_finRange i
 /-- when: x ∈ Py.range a b -/
 theorem mem_range (a b x : Int) : x ∈ Py.range a b ↔ a ≤ x ∧ x < b := in_range
 
+/-- rarely when: Py.range a b, x -/
+theorem range_has (a b x : Int) : a ≤ x → x < b → x ∈ Py.range a b :=
+  fun low high => in_range.2 ⟨low, high⟩
+
 /-! ## Tables -/
 
 /-- when: t.set i v -/
@@ -167,6 +172,17 @@ theorem least_int (s : FinSet Int) (x : Int) : x ∈ s → s.least ∈ s ∧ s.l
 /-- when: s.greatest, x ∈ s -/
 theorem greatest_int (s : FinSet Int) (x : Int) : x ∈ s → s.greatest ∈ s ∧ x ≤ s.greatest :=
   greatest_by (fun a : Int => a) (by omega) s x
+
+theorem exists_greatest (s : FinSet α) (P : α → Prop) (key : α → Int) (x : α) :
+    x ∈ s → P x → ∃ y, y ∈ s ∧ P y ∧ ∀ z, z ∈ s → P z → key z ≤ key y := by
+  classical
+  intro member holds
+  have best (z : α) (inside : z ∈ s) (also : P z) :=
+    greatest_int ((s.filter (P ·)).map key) (key z)
+      (FinSet.mem_map.2 ⟨z, FinSet.mem_filter.2 ⟨inside, decide_eq_true also⟩, rfl⟩)
+  obtain ⟨y, kept, same⟩ := FinSet.mem_map.1 (best x member holds).1
+  have ⟨inside, also⟩ := FinSet.mem_filter.1 kept
+  exact ⟨y, inside, of_decide_eq_true also, fun z h k => same ▸ (best z h k).2⟩
 
 /-- when: s.least, i ∈ s -/
 theorem least_node [NeZero n] (s : FinSet (Fin n)) (i : Fin n) :
