@@ -62,7 +62,7 @@ def test_replay_out_of_memory_is_incomplete():
         {"kind": "module", "module": "A", "declarations": 1},
         {"kind": "refusal", "module": "A", "message": "(kernel) excessive memory consumption"},
         {"kind": "theorem", "module": "A", "index": 0, "axioms": [], "is_theorem": True}
-        | {"mismatch": None, "statement": "True", "hypotheses": []},
+        | {"is_field": False, "mismatch": None, "statement": "True", "hypotheses": []},
         theorems=[Theorem("t")],
     )
     assert (result.verdict, result.replayed) == ("incomplete", False)
