@@ -47,7 +47,7 @@ class Installed:
 
     @property
     def env(self):
-        unwanted = ("PYTHONPATH", "GITHUB_ACTIONS")
+        unwanted = ("PYTHONPATH", "GITHUB_ACTIONS", "COLUMNS")
         inherited = {name: it for name, it in os.environ.items() if name not in unwanted}
         return inherited | {"PATH": f"{self.home / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 

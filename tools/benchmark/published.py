@@ -35,7 +35,7 @@ PUBLISHED = [
 ]
 FOUR_TERMS: dict[str, object] = {"servers": 3, "max_term": 4, "max_restarts": 0}
 RAFT_STATES = 397_745
-TLC_RUNS, XVAL_RUNS, DEPTH = 20_000, 400_000, 100
+TLC_RUNS, XVAL_RUNS, DEPTH = 2000, 400_000, 100
 
 
 def published(scratch: Path, repeat: int, checkout: Path | None = None) -> Iterator[str]:
@@ -86,7 +86,7 @@ def raft(scratch: Path, repeat: int) -> Iterator[str]:
     *java, module = plain_tlc(model, f"{model}.cfg")
     simulate: Command = [*java, "-simulate", f"num={TLC_RUNS}", "-depth", str(DEPTH), module]
     # TLC counts the successors that it does not take too, which flatters it.
-    theirs = _rate(simulate, folder, r"states generated: (\d+)")
+    theirs = _rate(simulate, folder, r"(\d+) states checked")
     flags = ["--runs", str(XVAL_RUNS), "--depth", str(DEPTH)]
     mine = _rate([*_raft("simulate", {"servers": 5}), *flags], ROOT, r"(\d+) steps in all")
     yield f"  steps a second on five servers: TLC {theirs:,.0f}; xval simulate {mine:,.0f}"
@@ -112,5 +112,5 @@ def _seconds_until(line: str, command: Command) -> float:
 def _rate(command: Command, folder: Path, count: str) -> float:
     started = time.perf_counter()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
-    (steps,) = re.findall(count, done.stdout.replace(",", ""))
+    *_, steps = re.findall(count, done.stdout.replace(",", ""))
     return int(steps) / (time.perf_counter() - started)

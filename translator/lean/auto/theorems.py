@@ -109,7 +109,7 @@ class Theorems:
             args.append(Text("step'"))
         if task.lemma.about is About.STEP:
             args.append(Text(f"fun h => h'.2 (Option.some.inj ({COMMIT}.2 h)).symm", OPEN))
-        return apply(f"{task.name} {_context(task)[1]}", *args)
+        return apply(task.name, Text(_context(task)[1]), *args)
 
     def _by_action(self, taken: str, case: Callable[[Step], Text]) -> Text:
         lines = ["by", "  cases a with"]

@@ -212,6 +212,11 @@ class Algebra:
                 options = [self.cases(item, kind.parts()[0]) for _, item in items]
                 for length, guard in self.count([guard for guard, _ in items], packed=True).items():
                     yield from self._combine(guard, options[:length], kind)
+            case Entries(has, values) if isinstance(kind, TableType):
+                options = [self.cases(values[node], kind.value) for node in sorted(has)]
+                yield from self._combine(TRUE, options, kind)
+            case Entries():
+                raise TooLarge(f"the values of {kind} cannot be listed")
             case _:
                 yield from ((False, -value), (True, value))
 

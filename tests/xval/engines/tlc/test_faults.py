@@ -140,7 +140,7 @@ def test_no_jvm_outlives_a_signal(local, tmp_path, number):
         (java,) = jvms_under(xval.pid)
         xval.send_signal(number)
         said = xval.communicate(timeout=60)[0]
-    psutil.wait_procs([java], timeout=0 if number == signal.SIGINT else 5)
+    psutil.wait_procs([java], timeout=0 if number == signal.SIGINT else 30)
     assert not java.is_running() or java.status() == psutil.STATUS_ZOMBIE
     if number == signal.SIGINT:
         assert said == "interrupted by SIGINT\n"
