@@ -87,7 +87,7 @@ def raft(scratch: Path, repeat: int) -> Iterator[str]:
     simulate: Command = [*java, "-simulate", f"num={TLC_RUNS}", "-depth", str(DEPTH), module]
     # TLC counts the successors that it does not take too, which flatters it.
     theirs = _rate(simulate, folder, r"(\d+) states checked")
-    flags = ["--runs", str(XVAL_RUNS), "--depth", str(DEPTH)]
+    flags = ["--runs", str(XVAL_RUNS), "--depth", str(DEPTH), *(f"--claim={it}" for it in claims)]
     mine = _rate([*_raft("simulate", {"servers": 5}), *flags], ROOT, r"(\d+) steps in all")
     yield f"  steps a second on five servers: TLC {theirs:,.0f}; xval simulate {mine:,.0f}"
     yield f"  {mine / theirs:.1f} x"

@@ -1,6 +1,5 @@
 """Running a spec's file, and the helper modules beside it, to get their classes and source."""
 
-from translator.frontend.mistakes import with_excerpt
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import Spec
+from translator.frontend.mistakes import with_excerpt
 from translator.frontend.sources import Sources
 
 SPEC_MODULE = "__xval_spec__"
