@@ -133,13 +133,22 @@ def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress, project: Proj
         results[job.name] = result
         progress.finished(job.stage, job.name, result)
 
+    def sum_up_if_last(job: Job) -> None:
+        bounded = [results.get(it.name) for it in jobs if it.stage == "tlc"]
+        if job.stage == "tlc" and all(bounded) and any(it.stage == "lean" for it in waiting()):
+            passed = sum(result["verdict"] == "pass" for result in filter(None, bounded))
+            progress.say(f"Bounded checks: {passed} of {len(bounded)} jobs passed. Lean is next.")
+
+    def waiting() -> list[Job]:
+        return [job for job in jobs if job.name not in results]
+
     with progress.shown(len(jobs)):
         for job in jobs:
             if job.weight == QUICK:
                 finish(job, perform(job))
             elif job.inputs and not fresh and (stored := cache.recall(job.inputs)):
                 finish(job, stored)
-        remaining = [job for job in jobs if job.name not in results]
+        remaining = waiting()
         if not remaining:
             return results
         # Threads that import a package and one of its modules at once can see it half made.
@@ -152,6 +161,7 @@ def _execute(jobs: Sequence[Job], fresh: bool, progress: Progress, project: Proj
                 futures = {pool.submit(perform, job): job for job in ordered}
                 for future in as_completed(futures):
                     finish(futures[future], future.result())
+                    sum_up_if_last(futures[future])
             except BaseException:
                 pool.shutdown(wait=False, cancel_futures=True)
                 processes.stop_all()
