@@ -5,12 +5,14 @@ from translator.ir.datatypes import (
     ListType,
     MapType,
     OptionalType,
+    RecordType,
+    SetType,
     TableType,
     TupleType,
     Type,
 )
 from translator.text.layout import ATOM, WIDTH, Text, beside
-from translator.tla.data import OPEN, all_values
+from translator.tla.data import OPEN, all_values, string
 from translator.tla.expressions import RELATION, junction
 from translator.tla.names import Names
 
@@ -27,6 +29,20 @@ def has_type(value: str, kind: Type, names: Names, bound: tuple[str, ...] = ()) 
         case TupleType(items):
             parts = enumerate(items, start=1)
             return junction("/\\", [has_type(f"{value}[{k}]", it, names, bound) for k, it in parts])
+        case RecordType(_, variants):
+            cases = []
+            for variant in variants:
+                tag = Text(f"{value}.{names.tag(kind)} = {string(variant.name)}", RELATION)
+                fields = [
+                    has_type(f"{value}.{names.field(name)}", it, names, bound)
+                    for name, it in variant.fields
+                ]
+                cases.append(junction("/\\", [tag, *fields] if kind.is_union else fields))
+            return junction("\\/", cases)
+        case SetType(item):
+            member = names.local("x", list(bound))
+            typed = has_type(member, item, names, (*bound, member))
+            return Text(beside(f"\\A {member} \\in {value} : ", typed.text), OPEN)
     assert isinstance(kind, ListType | MapType)
     if isinstance(kind, MapType):
         relation = "=" if isinstance(kind, TableType) else "\\subseteq"

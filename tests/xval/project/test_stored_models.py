@@ -23,10 +23,15 @@ class Quiet:
 
 Message = Ping | Quiet
 
+@dataclass
+class Ledger:
+    owed: dict[int, bool]
+
 class Shapes(Spec):
     nodes: Nodes[Node] = parameter()
     inbox: dict[Node, list[Message]]
     votes: dict[Node, dict[int, set[Node]]]
+    ledger: Ledger
     last: tuple[int, str] | None
     instances = (instance(nodes=2),)
 
@@ -34,6 +39,7 @@ class Shapes(Spec):
     def start(self) -> None:
         self.inbox = {i: [] for i in self.nodes}
         self.votes = {i: {} for i in self.nodes}
+        self.ledger = Ledger({1: True})
         self.last = None
 
     @action
