@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations, product
 from math import factorial, prod
 from typing import TypeAlias
@@ -45,8 +46,12 @@ class Symmetry:
     def state(self, state: State, by: Renumbering) -> State:
         return _each(state, (variable.type for variable in self.spec.variables), by)
 
-    def step(self, step: Step, owner: ir.Declaration, by: Renumbering) -> Step:
-        return Step(step.action, _each(step.args, (arg.type for arg in owner.args), by))
+    def step(self, step: Step, by: Renumbering) -> Step:
+        return Step(step.action, _each(step.args, self.argument_types[step.action], by))
+
+    @cached_property
+    def argument_types(self) -> Mapping[str, Sequence[Type]]:
+        return {action.name: [arg.type for arg in action.args] for action in self.spec.actions}
 
     def between(self, source: State, target: State) -> Renumbering | None:
         """One that turns the first state into the second."""

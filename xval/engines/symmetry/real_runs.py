@@ -34,13 +34,12 @@ def real_run(path: Trace, symmetry: Symmetry, machine: Machine) -> Trace:
 
 def lowest_nodes_first(run: Trace, symmetry: Symmetry) -> Trace:
     """The same run, numbered as a search without symmetry would tend to find it."""
-    actions = {action.name: action for action in symmetry.spec.actions}
 
     def first_arguments(by: Renumbering) -> list[object]:
         return [
-            sort_key(renumber(value, arg.type, by), arg.type)
+            sort_key(renumber(value, kind, by), kind)
             for step in run.steps[:STEPS_COMPARED]
-            for value, arg in zip(step.args, actions[step.action].args, strict=True)
+            for value, kind in zip(step.args, symmetry.argument_types[step.action], strict=True)
         ]
 
     best = min(symmetry.renumberings, key=first_arguments)
@@ -48,11 +47,8 @@ def lowest_nodes_first(run: Trace, symmetry: Symmetry) -> Trace:
 
 
 def _renumbered(trace: Trace, symmetry: Symmetry, turns: Sequence[Renumbering]) -> Trace:
-    actions = {action.name: action for action in symmetry.spec.actions}
     states, steps = trace.states, trace.steps
     return Trace(
         looked_up(lambda k: symmetry.state(states[k], turns[k]), range(len(states))),
-        looked_up(
-            lambda k: symmetry.step(steps[k], actions[steps[k].action], turns[k]), range(len(steps))
-        ),
+        looked_up(lambda k: symmetry.step(steps[k], turns[k]), range(len(steps))),
     )
