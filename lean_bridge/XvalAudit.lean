@@ -246,6 +246,8 @@ def Group.describe (group : Group) (core : Environment) (wanted : Wanted) (info 
 
 def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
     (allowed : Array String) (theorems : Array Wanted) (replay : Bool) : IO (Array Json) := do
+  -- The two take about as long as each other.
+  let refusals ← IO.asTask (if replay then group.replay else pure #[]) .dedicated
   let graph ← group.graph core toolchain
   let reach := graph.assumptions.map fun (name, label) => (label, graph.dependents name)
   let axiomsOf (among : Array (String × NameSet)) (name : Name) :=
@@ -260,14 +262,13 @@ def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
       unless axioms.isEmpty do
         records := records.push <| record "violation"
           [("module", toJson name), ("declaration", toJson info.name), ("axioms", toJson axioms)]
-  if replay then
-    for (name, message) in ← group.replay do
-      records := records.push <| record "refusal" [("module", toJson name), ("message", message)]
   for wanted in theorems, index in [0:theorems.size] do
     for (home, info) in group.declarations wanted.name do
       records := records.push <| record "theorem" <|
         ("index", toJson index) :: ("module", toJson home) ::
         ("axioms", toJson (axiomsOf reach info.name)) :: (← group.describe core wanted info)
+  for (name, message) in ← IO.ofExcept refusals.get do
+    records := records.push <| record "refusal" [("module", toJson name), ("message", message)]
   return records
 
 end XvalAudit

@@ -55,7 +55,7 @@ def proof_files(
     for name in (goal.name for goal in goals if goal not in wanted):
         left.append(Obligation(name, None, name, frozenset([name]), skeleton=""))
     return Proof(
-        development.files(proved, needed, by_hand),
+        development.files(proved, needed, by_hand, is_any_open=bool(left)),
         [development.obligation(task, users[task]) for task in needed],
         frozenset(goal.name for goal in proved),
         left,

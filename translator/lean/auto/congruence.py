@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
+from functools import cache
 from typing import Self, TypeAlias
 
 from translator.ir.datatypes import STR
-from translator.lean.auto.derivations import Derivation, contradiction, given, show, use
+from translator.lean.auto.derivations import Derivation, contradiction, given, shared, show, use
 from translator.lean.auto.terms import (
     FALSE,
     PROP,
@@ -93,7 +94,7 @@ class Equalities:
         if self.root[first] is not self.root[left]:
             rule, left, right = "Auto.differ_swapped", right, left
         parts = proof, self.explain(first, left), self.explain(second, right)
-        return Derivation(negation(atom), rule, parts, majors=1)
+        return shared(negation(atom), rule, parts, majors=1)
 
     def _constructors_differ(self, left: Term, right: Term) -> tuple[Term, Term, Derivation]:
         first, second = (self._constructed[self.root[side]] for side in (left, right))
@@ -106,7 +107,7 @@ class Equalities:
             return proof
         parts = proof, self._congruence(known, atom)
         rule = "Auto.move" if value else "Auto.move_not"
-        return Derivation(signed(atom, value), rule, parts, majors=1)
+        return shared(signed(atom, value), rule, parts, majors=1)
 
     def assume(self, atom: Term, value: bool, proof: Derivation) -> None:
         """The atom must have no value yet."""
@@ -186,7 +187,7 @@ class Equalities:
 
     def explain(self, left: Term, right: Term) -> Derivation:
         if left is right:
-            return given(equal(left, right), "rfl", is_inferred=False)
+            return shared(equal(left, right), "rfl")
         if (left, right) not in self._explained:
             up, down = self._path(left), self._path(right)
             while up[1:] and down[1:] and up[-2] is down[-2]:
@@ -196,7 +197,7 @@ class Equalities:
             proof = steps[0]
             for step in steps[1:]:
                 claim = equal(left, step.claim.args[1])
-                proof = Derivation(claim, "Eq.trans", (proof, step), is_inferred=proof.is_inferred)
+                proof = shared(claim, "Eq.trans", (proof, step), is_inferred=proof.is_inferred)
             self._explained[left, right] = proof
         return self._explained[left, right]
 
@@ -206,20 +207,25 @@ class Equalities:
         if proof is None:
             return self._congruence(left, right)
         if proof.rule == "rfl" and not proof.parts:
-            return show(equal(left, right), "Eq.refl", right)
+            return shared(equal(left, right), "Eq.refl", (right,))
         if proof.claim.args[0] is not left:
             return use(equal(left, right), "Eq.symm", proof)
         return proof if proof.is_inferred else use(proof.claim, "", proof)
 
     def _congruence(self, left: Term, right: Term) -> Derivation:
-        claim, proof = equal(left, right), None
-        for first, second in zip(left.args, right.args, strict=True):
-            if proof:
-                proof = show(claim, "congr", proof, self.explain(first, second))
-            elif first is not second:
-                proof = show(claim, "congrArg _", self.explain(first, second))
-        assert proof
-        return proof
+        return _by_arguments(left, right, *map(self.explain, left.args, right.args))
+
+
+@cache
+def _by_arguments(left: Term, right: Term, *equations: Derivation) -> Derivation:
+    claim, proof = equal(left, right), None
+    for first, second, equation in zip(left.args, right.args, equations, strict=True):
+        if proof:
+            proof = show(claim, "congr", proof, equation)
+        elif first is not second:
+            proof = show(claim, "congrArg _", equation)
+    assert proof
+    return proof
 
 
 def _distinct(same: Derivation) -> Derivation:

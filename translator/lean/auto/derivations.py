@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from translator.lean.auto.terms import FALSE, Term, signed
 from translator.lean.data import APPLICATION, apply
@@ -46,6 +46,10 @@ class Derivation:
         return used - {self.assumes} if self.assumes else used
 
 
+shared = cache(Derivation)
+"""The same object for the same reasoning, which is then written once. Its claim must be exact."""
+
+
 def given(claim: Term, text: str, *, is_inferred: bool = True) -> Derivation:
     return Derivation(claim, text, is_inferred=is_inferred)
 
@@ -56,7 +60,7 @@ def hypothesis(claim: Term) -> Derivation:
 
 def use(claim: Term, rule: str, major: Derivation, *rest: Derivation | Term) -> Derivation:
     """A consequence whose statement follows from that of `major`."""
-    return Derivation(claim, rule, (major, *rest), majors=1, is_inferred=True)
+    return shared(claim, rule, (major, *rest), majors=1, is_inferred=True)
 
 
 def show(claim: Term, rule: str, *parts: Derivation | Term) -> Derivation:

@@ -1,4 +1,4 @@
-"""One spec's lemmas and steps, and the two modules that state them and prove the goals."""
+"""One spec's lemmas and steps, and the modules that state them and prove the goals."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -50,21 +50,25 @@ class Development:
         goals: Sequence[ir.Claim],
         solutions: Mapping[Task, Solution],
         by_hand: Mapping[str, str],
+        *,
+        is_any_open: bool,
     ) -> dict[str, str]:
-        names = [lemma.definition for lemma in (*self.assumptions, *self.lemmas)]
-        names += [step.definition for step in self.steps]
-        definitions = self.theory.declarations.needed_by(names)
-        bundle = structure(ALL_LEMMAS, "What a proof by hand may assume.", self._about_states)
-        claims = f"{self._module}.Generated.Claims"
-        files = self._file("Lemmas", [claims], [*definitions.values(), bundle])
+        """Each module costs a start of Lean, so the lemmas get one only if a person may need it."""
+        imports = [f"{self._module}.Generated.Claims"]
+        stated: Mapping[str, str] = {}
+        files = {}
+        if by_hand or is_any_open or not goals:
+            names = [lemma.definition for lemma in (*self.assumptions, *self.lemmas)]
+            names += [step.definition for step in self.steps]
+            stated = self.theory.declarations.needed_by(names)
+            bundle = structure(ALL_LEMMAS, "What a proof by hand may assume.", self._about_states)
+            files = self._file("Lemmas", imports, [*stated.values(), bundle])
+            hand_written = {by_hand[task.name] for task in solutions if task.name in by_hand}
+            imports = [f"{self._module}.Found.Lemmas", *sorted(hand_written)]
         if goals:
             proofs = self._proofs(goals, solutions)
             support = self.theory.declarations.needed_by(proofs)
-            first = [text for name, text in support.items() if name not in definitions]
-            hand_written = sorted(
-                {by_hand[task.name] for task in solutions if task.name in by_hand}
-            )
-            imports = [f"{self._module}.Found.Lemmas", *hand_written]
+            first = [text for name, text in support.items() if name not in stated]
             files |= self._file("Proofs", imports, [*first, *proofs])
         return files
 

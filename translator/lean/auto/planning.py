@@ -29,7 +29,7 @@ _ALONE = Effort(40_000)
 _IMPLIED = Effort(100_000)
 _FULL = (
     Effort(1_500_000),
-    Effort(1_000_000, cost_of_guess=2, cost_of_rarity=2, tries_smaller_sets=True),
+    Effort(3_000_000, cost_of_guess=2, cost_of_rarity=2, tries_smaller_sets=True),
     Effort(4_000_000, cost_of_guess=24, cost_of_rarity=24),
     Effort(5_000_000, cost_of_guess=24, cost_of_rarity=12),
 )

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from itertools import count, product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from translator.ir.datatypes import NodeType, SetType
 from translator.lean.auto.axioms import Axiom
@@ -30,6 +32,9 @@ from translator.lean.data import apply
 from translator.lean.expressions import OPEN
 from translator.text.layout import Text, hanging
 
+_LONG = 1_500
+"""In words. Lean takes seconds over a proof of this length."""
+
 
 class Premise(NamedTuple):
     """`proof` is its Lean term, which first takes a proof that each of `needs` has a node."""
@@ -52,6 +57,10 @@ def prove(theory: Theory, premises: Sequence[Premise], goal: Goal, effort: Effor
         return _Search(theory, premises, goal, effort).proof()
     except NotRefutedError:
         return None
+
+
+def _size(proof: Text) -> int:
+    return len(proof.text.split())
 
 
 def _named(formula: Term, value: bool, name: str) -> Fact:
@@ -89,8 +98,10 @@ class _Search:
         return self._values[-1]
 
     def proof(self) -> Text:
-        formula, assumed = self._goal.formula, []
-        names = ["_" for _ in self._goal.needs]
+        return self._show(self._goal.formula, [], ["_" for _ in self._goal.needs])
+
+    def _show(self, formula: Term, earlier: Sequence[Fact], names: list[str]) -> Text:
+        assumed = list(earlier)
         while formula.name in ("∀", "→"):
             if formula.name == "∀":
                 value = self._local(formula.args[0])
@@ -100,22 +111,36 @@ class _Search:
                 names.append(self._name())
                 assumed.append(Fact(formula.args[0], True, given(formula.args[0], names[-1])))
                 formula = formula.args[1]
-        head = [f"fun {' '.join(names)} =>"] if names else []
+        body = self._apart()._by_contradiction(formula, assumed)
+        if formula.name == "∧" and _size(body) > _LONG:
+            # Shown one at a time, the cases of one side do not multiply those of the other.
+            with suppress(NotRefutedError):
+                sides = (self._apart()._show(side, assumed, []) for side in formula.args)
+                body = min(body, apply("And.intro", *sides), key=_size)
+        return Text(f"fun {' '.join(names)} =>\n{body.text}", OPEN) if names else body
+
+    def _apart(self) -> Self:
+        twin = copy(self)
+        twin._values, twin._facts, twin._openings = list(self._values), [], []
+        return twin
+
+    def _by_contradiction(self, formula: Term, assumed: Sequence[Fact]) -> Text:
+        head = ""
         if formula is not FALSE:
             name = self._name()
             is_negation = formula.name == "¬"
-            head.append(f"{'' if is_negation else 'Classical.byContradiction '}fun {name} =>")
+            head = f"{'' if is_negation else 'Classical.byContradiction '}fun {name} =>"
             denial = _named(formula, False, name)
-            assumed.append(
-                Fact(formula.args[0], True, given(formula.args[0], name)) if is_negation else denial
-            )
+            if is_negation:
+                denial = Fact(formula.args[0], True, given(formula.args[0], name))
+            assumed = [*assumed, denial]
         for premise in self._premises:
             if not premise.needs:
                 self._add(_named(premise.formula, True, premise.proof), self._facts, self._openings)
         for fact in assumed:
             self._add(fact, self._facts, self._openings)
         body = _after(self._openings, self._in_each_world(self._known_nodes(), {}))
-        return Text(f"{' '.join(head)}\n{body.text}", OPEN) if head else body
+        return Text(f"{head}\n{body.text}", OPEN) if head else body
 
     def _add(self, fact: Fact, facts: list[Fact], openings: list[Opening]) -> None:
         """Splits conjunctions, and names what is said outright to exist."""
@@ -218,12 +243,7 @@ class _Search:
         sources: list[tuple[Fact, Axiom | None]] = [(fact, None) for fact in facts]
         for axiom in axioms:
             proof = given(axiom.formula, axiom.proof, is_inferred=axiom.proof != "rfl")
-            sources.append(
-                (
-                    Fact(axiom.formula, True, proof),
-                    axiom,
-                )
-            )
+            sources.append((Fact(axiom.formula, True, proof), axiom))
         origins: dict[Clause, Fact] = {}
         advice: dict[Clause, Axiom | None] = {}
         for fact, when in sources:

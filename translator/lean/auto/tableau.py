@@ -97,6 +97,8 @@ _TABLES: dict[str, list[tuple[tuple[Side, ...], bool, str]]] = {
     ],
 }
 _FEW = 3
+_GROWTH = 1.5
+"""About how much longer a proof gets with each alternative that it needs."""
 _MOST_BRANCHES = 20_000
 
 
@@ -266,7 +268,7 @@ class Tableau:
                 return found
 
     def _choose(self, branch: _Branch) -> tuple[Fact, _Branch, Derivation | None]:
-        """A case that fails at once, or else the one from which most follows."""
+        """A case that fails at once, or else the one that leaves least to do."""
         tried = []
         for formula, value in self._cases(branch):
             assumed = Fact(formula, value, hypothesis(signed(formula, value)))
@@ -277,7 +279,12 @@ class Tableau:
         if not tried:
             raise NotRefutedError
         pairs = [tried[k : k + 2] for k in range(0, len(tried), 2)]
-        return max(pairs, key=lambda pair: min(len(case[1].known) for case in pair))[0]
+        return min(pairs, key=lambda pair: sum(self._likely_size(case[1]) for case in pair))[0]
+
+    def _likely_size(self, branch: _Branch) -> float:
+        pruned = branch.copy()
+        self._prune(pruned)
+        return _GROWTH ** len(pruned.alternatives)
 
     def _cases(self, branch: _Branch) -> Iterator[tuple[Term, bool]]:
         """The two ways in which each alternative can hold."""
