@@ -1,10 +1,12 @@
 """Mistakes in a spec, as opposed to faults of the translator."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from translator.immutable import immutable
 
-@dataclass(frozen=True)
+
+@immutable()
 class Location:
     """`columns` are the start and end of a part of the line, in bytes, as `ast` counts them."""
 

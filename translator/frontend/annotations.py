@@ -18,6 +18,7 @@ from translator.frontend.loader import SPEC_MODULE
 from translator.frontend.mistakes import Consequence, raise_together
 from translator.frontend.signatures import annotations_of
 from translator.frontend.sources import Sources
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -57,7 +58,7 @@ class Discoveries:
     changed: set[type] = dataclasses.field(default_factory=set)
 
 
-@dataclasses.dataclass(frozen=True)
+@immutable()
 class Unreadable:
     """Stands for an annotation that raises. It is reported where its type is first needed."""
 
@@ -85,16 +86,30 @@ def _module_names(cls: type, spec: type) -> dict[str, Any]:
     return getattr(sys.modules.get(cls.__module__), "__dict__", {})
 
 
-def _own_hints(owner: Any, global_names: dict[str, Any], spec: type) -> dict[str, Any]:
+def _types_near(owner: Any, spec: type) -> dict[str, Any]:
     nearby = {**local_types(spec), spec.__name__: spec} if "<locals>" in owner.__qualname__ else {}
     for base in reversed(spec.__mro__):
         if f"{owner.__qualname__}.".startswith(f"{base.__qualname__}."):
             nearby |= types_among(vars(base))
+    return nearby
+
+
+def _is_resolved(annotation: Any) -> bool:
+    """Whether it holds no name that has yet to be looked up."""
+    if get_origin(annotation) in (set, frozenset, list, dict, tuple, UnionType):
+        return all(map(_is_resolved, get_args(annotation)))
+    return isinstance(annotation, type | NewType)
+
+
+def _own_hints(owner: Any, global_names: dict[str, Any], spec: type) -> dict[str, Any]:
     hints: dict[str, Any] = {}
     for name, annotation in annotations_of(owner).items():
+        if annotation is None or _is_resolved(annotation):
+            hints[name] = NoneType if annotation is None else annotation
+            continue
         alone = type("Alone", (), {"__annotations__": {name: annotation}})
         try:
-            hints |= typing.get_type_hints(alone, global_names, nearby)
+            hints |= typing.get_type_hints(alone, global_names, _types_near(owner, spec))
         except Exception as error:
             hints[name] = Unreadable(error)
     return hints

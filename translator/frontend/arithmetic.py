@@ -1,12 +1,12 @@
 """Bit operators, powers and true division, in terms of the IR's integer arithmetic."""
 
 import ast
-from dataclasses import dataclass
 from functools import reduce
 
 from translator import ir
 from translator.frontend import eager, expressions
 from translator.frontend.scope import Scope
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import INT
 
@@ -94,7 +94,7 @@ def raised(base: ir.Expr, exponent: ir.Expr, node: ast.AST, scope: Scope) -> ir.
     raise scope.error(node, problem, "Use a literal, a node or a len(); for 2 ** k, write 1 << k.")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Ratio:
     """A float, as an int over a positive one. Unless it `is_exact`, Python has rounded it."""
 

@@ -29,6 +29,7 @@ from translator.ir.datatypes import (
 from translator.ir.values import admit
 
 _CONTAINERS = (tuple, list, set, frozenset, dict)
+_SCALARS: dict[type, Type] = {bool: BOOL, int: INT, str: STR}
 LONGEST_RANGE = 10_000
 ONE_TYPE = "Python takes each item as it is written. Make them all of one type."
 
@@ -42,6 +43,14 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
             advice = f"Declare it as {expected} | None."
             raise scope.error(node, f"expected {expected}, found None", advice)
         return ir.Const(expected, None)
+    kind = _SCALARS.get(type(value)) or _type_of(value, expected, node, scope)
+    try:
+        return ir.Const(kind, admit(value, kind))
+    except ValueError as error:
+        raise scope.error(node, str(error), "Use small values, all of one type.") from None
+
+
+def _type_of(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> Type:
     if isinstance(value, range) and len(value[: LONGEST_RANGE + 1]) > LONGEST_RANGE:
         problem = f"{ast.unparse(node)} has over {LONGEST_RANGE:,} items"
         raise scope.error(node, problem, "Use a shorter range, or compare with its ends.")
@@ -57,10 +66,7 @@ def constant(value: Any, expected: Type | None, node: ast.AST, scope: Scope) -> 
             f"{ast.unparse(node)} holds a fixed node, which an instance may lack",
             "Build it here, where the node's number can be checked.",
         )
-    try:
-        return ir.Const(kind, admit(value, kind))
-    except ValueError as error:
-        raise scope.error(node, str(error), "Use small values, all of one type.") from None
+    return kind
 
 
 def mixture(values: Collection[Any]) -> str:

@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 from translator import ir
 from translator.frontend.aliasing import CONSTANT, is_stale, shared
 from translator.frontend.coercion import coerce, join
 from translator.frontend.scope import Binding, Local, Scope, Unavailable
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import BOOL, STEP, Type
 
@@ -23,7 +24,7 @@ def _leave(*_: object) -> ir.Expr:
     raise LeavesEarly
 
 
-@dataclass(frozen=True)
+@immutable()
 class Returning:
     """What a function returns, and how to lower a `return` statement's value.
 
@@ -35,7 +36,7 @@ class Returning:
     by_asserts: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class Flow:
     """Where control goes from a block.
 
@@ -64,7 +65,7 @@ Region = Callable[[Scope, Flow], ir.Expr]
 """Lowers some statements in a scope, with the given flow after them."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Slot:
     """A state variable or local that a region changes."""
 
@@ -82,7 +83,7 @@ class Slot:
         return coerce(local.value, self.type, node, scope)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Changes:
     slots: list[Slot]
     lost: dict[str, Binding]

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import EnumMeta
 from functools import reduce
 
@@ -21,6 +21,7 @@ from translator.frontend.coercion import (
     number,
 )
 from translator.frontend.scope import Local, Scope
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
@@ -42,7 +43,7 @@ def _itself(var: ir.Expr) -> ir.Expr:
     return var
 
 
-@dataclass(frozen=True)
+@immutable()
 class Source:
     """What a loop runs over: `element(x)` for each x of a set or a list.
 
@@ -71,7 +72,7 @@ class Source:
         return self.collection
 
 
-@dataclass(frozen=True)
+@immutable()
 class LoopClause:
     var: ir.Var
     source: Source

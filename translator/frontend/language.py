@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import MISSING, dataclass, field
+from dataclasses import MISSING, field
 from pathlib import Path
 from types import FunctionType, GenericAlias, ModuleType, UnionType
 from typing import (
@@ -19,6 +19,7 @@ from typing import (
 )
 
 from translator.errors import Location, SpecError
+from translator.immutable import immutable
 
 PUBLIC_NAMES = (
     *("LeadsTo", "Node", "Nodes", "Spec", "action", "assumption", "contract", "initial"),
@@ -107,7 +108,7 @@ def _caller() -> Location:
     return Location(Path(frame.f_code.co_filename), frame.f_lineno)
 
 
-@dataclass(frozen=True)
+@immutable()
 class ParameterMark:
     default: object
     location: Location
@@ -118,7 +119,7 @@ def parameter(default: object = MISSING) -> Any:
     return ParameterMark(default, _caller())
 
 
-@dataclass(frozen=True)
+@immutable()
 class InstanceMark:
     values: Mapping[str, object]
     reduce: bool
@@ -137,7 +138,7 @@ def instance(
     return InstanceMark(values, reduce, deep, simulate, _caller())
 
 
-@dataclass(frozen=True)
+@immutable()
 class Mark:
     """What a decorator or a declaring call said about one attribute of a spec."""
 
@@ -238,7 +239,7 @@ def refines(abstract: "type[Spec]", **options: bool) -> Callable[[Method], Metho
     return _attaching(Mark("refines", _caller(), {"abstract": abstract, **options}))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Fairness:
     actions: tuple[Callable[..., None], ...]
     each: str | Sequence[str] | None
@@ -282,7 +283,7 @@ def stated_in_lean(doc: str, **options: bool) -> Mark:
     return Mark("stated_in_lean", _caller(), {"doc": doc, **options})
 
 
-@dataclass(frozen=True)
+@immutable()
 class ClassSite:
     """Where a spec class was defined. `local_types` are those of the function around it, if any."""
 

@@ -6,7 +6,7 @@ remaining passes do nothing. What they stand for happens after the loop.
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from translator import ir
@@ -24,6 +24,7 @@ from translator.frontend.flow import (
 )
 from translator.frontend.iteration import Source
 from translator.frontend.scope import Keys, Local, Scope, Unavailable
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.commuting import Path, order_free_but_for
 from translator.ir.datatypes import DictType, ListType, OptionalType, is_mutable
@@ -31,7 +32,7 @@ from translator.ir.datatypes import DictType, ListType, OptionalType, is_mutable
 _FLAGS = ("stopped", "returned", "refused")
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Exits:
     """The hidden locals through which one loop is left early. `outer` is the flow around it."""
 
@@ -117,7 +118,7 @@ class _Exits:
         return guard(build.negate(refused), self.loop, scope, flow, go_on)
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Passes:
     """How one pass begins: `begin` binds the targets for `var`, an element of `items`."""
 

@@ -30,7 +30,7 @@ from translator.frontend.scope import (
 )
 from translator.frontend.signatures import signature_of
 from translator.frontend.simplify import simplify
-from translator.frontend.sources import FunctionNode, Sources
+from translator.frontend.sources import FunctionNode, Sources, nodes_in
 from translator.ir import build
 from translator.ir.datatypes import BOOL, STR, ListType, OptionalType, Type
 from translator.ir.instances import suggestion
@@ -43,7 +43,7 @@ def doc_of(documented: Any) -> str:
 
 
 def _returned_by(function: FunctionNode) -> list[ast.expr]:
-    values = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    values = (node.value for node in nodes_in(function) if isinstance(node, ast.Return))
     return [value for value in values if value and ast.unparse(value) != "None"]
 
 
@@ -147,7 +147,7 @@ class Program:
             )
         receiver = names.pop(0) if has_receiver else ""
         kinds: dict[str, Any] = {}
-        written = {it.arg: it for it in ast.walk(syntax.args) if isinstance(it, ast.arg)}
+        written = {it.arg: it for it in nodes_in(syntax.args) if isinstance(it, ast.arg)}
         for name in names:
             kinds[name] = MISTAKEN
             here = Scope(self, OpenFunction.of(function), Variables(), {}).at(written[name])
@@ -176,7 +176,7 @@ class Program:
         mark, syntax = mark_of(method), self.sources.syntax_of(method)
         if not (mark and syntax and mark.role in ("invariant", "law", "step_property")):
             return False
-        lines = {type(node) for node in ast.walk(syntax)}
+        lines = {type(node) for node in nodes_in(syntax)}
         return ast.Assert in lines and ast.Raise not in lines and not _returned_by(syntax)
 
     def _result(self, function: FunctionType) -> Any:

@@ -14,6 +14,7 @@ from translator.frontend.aliasing import require_new
 from translator.frontend.annotations import named_members
 from translator.frontend.coercion import coerce
 from translator.frontend.scope import Scope
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import RecordType, Type, Variant
 from translator.ir.instances import suggestion
@@ -36,7 +37,7 @@ def construct(cls: Any, node: ast.Call, scope: Scope) -> ir.Expr:
     return build.op(record, "record", *values, detail=variant.cls)
 
 
-@dataclasses.dataclass(frozen=True)
+@immutable()
 class _Factory:
     function: Any
 

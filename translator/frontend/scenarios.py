@@ -1,16 +1,15 @@
 """Scenarios are plain Python, run once on a stand-in that only writes down the steps."""
 
-import inspect
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from translator import ir
 from translator.errors import Location, SpecError
+from translator.frontend.signatures import signature_of
 from translator.frontend.slips import scripts
-from translator.frontend.sources import Sources
+from translator.frontend.sources import Sources, file_of
 from translator.ir.datatypes import Type
 from translator.ir.instances import live_parameters, suggestion
 from translator.ir.values import Value, admit
@@ -32,9 +31,9 @@ def record_script(
 
     def here() -> Location:
         frame: Any = sys._getframe()
-        while Path(frame.f_code.co_filename) not in sources.contents:
+        while file_of(frame.f_code) not in sources.contents:
             frame = frame.f_back
-        return Location(Path(frame.f_code.co_filename), frame.f_lineno)
+        return Location(file_of(frame.f_code), frame.f_lineno)
 
     def add(called: str, line: ir.ScriptLine) -> None:
         calls.add((called, line.location))
@@ -54,7 +53,7 @@ def record_script(
         if name not in actions:
             raise SpecError(here(), f"{name} is not an @action", suggestion(name, actions))
         action = actions[name]
-        given = inspect.signature(action.method).bind(None, *args, **named)
+        given = signature_of(action.method).bind(None, *args, **named)
         given.apply_defaults()
         values = tuple(frozen(arg.name, given.arguments[arg.name], arg.type) for arg in action.args)
         add(name if enabled else "refused", ir.Move(action, values, enabled, here()))

@@ -8,14 +8,17 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from translator import ir
 from translator.errors import Location, SpecError
 from translator.frontend.language import import_advice
 from translator.frontend.mistakes import Consequence
+from translator.frontend.sources import file_of, nodes_in
+from translator.immutable import immutable
 from translator.ir.datatypes import RecordType, Type
 from translator.ir.instances import suggestion
+from translator.ir.traversal import altered
 
 if TYPE_CHECKING:
     from translator.frontend.program import Program
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
 NOT_STATIC = object()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Keys:
     """In a path: which keys or positions a collection has. Storing to `known` adds none."""
 
@@ -34,7 +37,7 @@ Step = ir.Expr | str | Keys | None
 """A key, an index or a field's name. None stands for any."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Place:
     """A part of a state variable. `name` is stale once another object may have been put there."""
 
@@ -43,7 +46,7 @@ class Place:
     name: str = ""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Local:
     """`owned` says that no other name refers to its mutable value, so it may be changed.
 
@@ -56,14 +59,14 @@ class Local:
     place: Place | None = None
 
 
-@dataclass(frozen=True)
+@immutable()
 class View:
     """The name stands for the spec object: `self`, or `after` in a step property."""
 
     after: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class Unavailable:
     """With no advice, a use of the name is no mistake of its own."""
 
@@ -103,8 +106,7 @@ class Variables:
         return var
 
 
-@dataclass(frozen=True)
-class OpenFunction:
+class OpenFunction(NamedTuple):
     """The Python function being read."""
 
     function: FunctionType
@@ -115,10 +117,10 @@ class OpenFunction:
     def of(cls, function: FunctionType) -> Self:
         enclosed = inspect.getclosurevars(function).nonlocals if function.__closure__ else {}
         names = ChainMap(dict(enclosed), function.__globals__, vars(builtins))
-        return cls(function, Path(function.__code__.co_filename), names)
+        return cls(function, file_of(function.__code__), names)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Scope:
     """`state` holds the variables written so far in this step.
 
@@ -148,7 +150,7 @@ class Scope:
         return Location(self.frame.path, line, None if start is None else (start, end))
 
     def located(self, expr: ir.Expr, node: ast.AST) -> ir.Expr:
-        return expr if expr.location else replace(expr, location=self.at(node))
+        return expr if expr.location else altered(expr, location=self.at(node))
 
     def error(self, node: ast.AST, problem: str, advice: str = "") -> SpecError:
         return SpecError(self.at(node), problem, advice)
@@ -236,7 +238,7 @@ class Scope:
     def is_read(self, name: str) -> bool:
         """Whether the function reads a local of this name anywhere."""
         syntax = self.program.sources.syntax_of(self.frame.function)
-        names = (node for node in ast.walk(syntax or ast.Pass()) if isinstance(node, ast.Name))
+        names = (node for node in nodes_in(syntax or ast.Pass()) if isinstance(node, ast.Name))
         return any(it.id == name and isinstance(it.ctx, ast.Load) for it in names)
 
     def calls(self, node: ast.AST, function: Callable[..., Any]) -> bool:

@@ -6,15 +6,15 @@ from translator import ir
 from translator.errors import Location
 from translator.ir import build
 from translator.ir.datatypes import STEP
-from translator.ir.traversal import can_fault, children, rebuild, substitute
+from translator.ir.traversal import altered, can_fault, children, rebuild, substitute
 
 
 def simplify(expr: ir.Expr, around: Location) -> ir.Expr:
     """A part that has no line of its own gets that of the expression around it."""
     at = expr.location or around
-    located = expr if expr.location else replace(expr, location=at)
+    located = expr if expr.location else altered(expr, location=at)
     result = _simplest(rebuild(located, lambda child: simplify(child, at)))
-    return result if result.location else replace(result, location=at)
+    return result if result.location else altered(result, location=at)
 
 
 def _simplest(expr: ir.Expr) -> ir.Expr:

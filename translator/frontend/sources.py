@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from translator.errors import Location, SpecError
@@ -36,9 +36,9 @@ class Sources:
         tree = parse(path, source)
         self.contents[path], self.trees[path] = source, tree
         for node in nodes_in(tree):
-            if isinstance(node, FunctionNode):
+            if type(node) is ast.FunctionDef or type(node) is ast.Lambda:
                 self._functions.setdefault((path, first_line(node)), []).append(node)
-            elif isinstance(node, ast.ClassDef):
+            elif type(node) is ast.ClassDef:
                 self._classes.setdefault((path, node.name), []).append(node)
         return tree
 
@@ -47,7 +47,7 @@ class Sources:
         code = function.__code__
         candidates = [
             node
-            for node in self._functions.get((Path(code.co_filename), code.co_firstlineno), [])
+            for node in self._functions.get((file_of(code), code.co_firstlineno), [])
             if getattr(node, "name", "<lambda>") == code.co_name
         ]
         if len(candidates) > 1:
@@ -104,6 +104,14 @@ def parse(path: Path, source: bytes) -> ast.Module:
         raise _not_python(error, path) from None
 
 
+_path = lru_cache(maxsize=256)(Path)
+
+
+def file_of(code: CodeType) -> Path:
+    """A path is slow to make and to hash, so each is made once."""
+    return _path(code.co_filename)
+
+
 def first_line(node: ast.stmt | ast.expr) -> int:
     """That of its first decorator, if it has one."""
     return min(it.lineno for it in [node, *getattr(node, "decorator_list", ())])
@@ -125,27 +133,39 @@ def names_bound(line: ast.stmt) -> list[str]:
     return []
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def nodes_in(tree: ast.AST) -> tuple[ast.AST, ...]:
-    """What `ast.walk` gives, which is too slow to repeat for each kind of slip."""
+    """What `ast.walk` gives, less operators and contexts. That is too slow to repeat."""
     if isinstance(tree, ast.Module | ast.ClassDef):
         return (tree, *(node for part in ast.iter_child_nodes(tree) for node in nodes_in(part)))
-    return tuple(ast.walk(tree))
+    found = [tree]
+    for node in found:
+        for name in node._fields:
+            part = None if name in ("ctx", "op", "ops") else getattr(node, name, None)
+            if isinstance(part, list):
+                found += [item for item in part if isinstance(item, ast.AST)]
+            elif isinstance(part, ast.AST):
+                found.append(part)
+    return tuple(found)
 
 
 def names_read(trees: Iterable[ast.AST]) -> set[str]:
-    nodes = (node for tree in trees for node in nodes_in(tree))
     return {
-        node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        node.id
+        for tree in trees
+        for node in nodes_in(tree)
+        if type(node) is ast.Name and type(node.ctx) is ast.Load
     }
 
 
 def blocks_in(node: ast.AST) -> Iterator[list[ast.stmt]]:
     """Each run of statements at one indentation."""
-    for part in nodes_in(node):
-        for name in ("body", "orelse", "finalbody"):
-            if isinstance(block := getattr(part, name, None), list):
+    for name in ("body", "orelse", "finalbody", "handlers", "cases"):
+        if isinstance(block := getattr(node, name, None), list):
+            if name not in ("handlers", "cases"):
                 yield block
+            for line in block:
+                yield from blocks_in(line)
 
 
 def own_functions(cls: type) -> Iterator[FunctionType]:
@@ -163,7 +183,7 @@ def _lines_within(cls: type, path: Path) -> list[int]:
     if site := site_of(cls):
         return [site.location.line]
     codes = (function.__code__ for function in own_functions(cls))
-    return [code.co_firstlineno for code in codes if Path(code.co_filename) == path]
+    return [code.co_firstlineno for code in codes if file_of(code) == path]
 
 
 def _not_python(error: SyntaxError, path: Path) -> SpecError:

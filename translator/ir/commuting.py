@@ -10,6 +10,7 @@ from itertools import combinations_with_replacement, count
 from typing import TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import ListType, RecordType, TupleType
 from translator.ir.traversal import can_fault, children, is_partial, rebuild, walk
@@ -26,7 +27,7 @@ _ORDERINGS = ("lt", "le", "gt", "ge")
 _PRESENT = "the value of an optional"
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Access:
     """`kind` is "read", "write", "find" (that the part is there), "set" or "fill" (if it is absent)
     with a `value` that is the same in each turn, or an operation that commutes with itself.
@@ -37,7 +38,7 @@ class _Access:
     value: object = None
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Part:
     """The part at this path, after the changes noted for it; `default` if it was absent."""
 
@@ -45,7 +46,7 @@ class _Part:
     default: ir.Expr | None = None
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Value:
     """`expr` has no local names in it. `forms` are what it may be; with none it is just `expr`."""
 

@@ -1,9 +1,11 @@
 """The types of the IR. `str` of a type is its Python annotation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Literal
+
+from translator.immutable import immutable
 
 
 class Type:
@@ -17,7 +19,7 @@ class Type:
         yield self
 
 
-@dataclass(frozen=True)
+@immutable()
 class Scalar(Type):
     name: str
 
@@ -32,7 +34,7 @@ STEP = Scalar("step")
 """The type of an action's body: a new state, or not enabled."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class NodeType(Type):
     """Numbers from 0 up to the value of the parameter `count`."""
 
@@ -43,7 +45,7 @@ class NodeType(Type):
         return self.name
 
 
-@dataclass(frozen=True)
+@immutable()
 class EnumType(Type):
     cls: type[Enum]
 
@@ -51,7 +53,7 @@ class EnumType(Type):
         return self.cls.__name__
 
 
-@dataclass(frozen=True)
+@immutable()
 class Variant:
     """One dataclass or named tuple. Its frozen values are of `cls`.
 
@@ -75,7 +77,7 @@ class Variant:
         return self.cls.__name__
 
 
-@dataclass(frozen=True)
+@immutable()
 class RecordType(Type):
     """A dataclass, or the whole union if it is a member of one. A field name has one type."""
 
@@ -104,7 +106,7 @@ class RecordType(Type):
         return self.name
 
 
-@dataclass(frozen=True)
+@immutable()
 class TupleType(Type):
     """Two or more items."""
 
@@ -117,7 +119,7 @@ class TupleType(Type):
         return f"tuple[{', '.join(map(str, self.items))}]"
 
 
-@dataclass(frozen=True)
+@immutable()
 class OptionalType(Type):
     item: Type
 
@@ -128,7 +130,7 @@ class OptionalType(Type):
         return f"{self.item} | None"
 
 
-@dataclass(frozen=True)
+@immutable()
 class SetType(Type):
     item: Type
     frozen: bool = field(default=False, compare=False)
@@ -140,7 +142,7 @@ class SetType(Type):
         return f"{'frozenset' if self.frozen else 'set'}[{self.item}]"
 
 
-@dataclass(frozen=True)
+@immutable()
 class ListType(Type):
     """`form` matters only to Python. A "bag" is a list in the order of some set or dict."""
 
@@ -157,7 +159,7 @@ class ListType(Type):
         return f"{'unordered list' if self.form == 'bag' else self.form}[{self.item}]"
 
 
-@dataclass(frozen=True)
+@immutable()
 class MapType(Type):
     key: Type
     value: Type
@@ -169,7 +171,7 @@ class MapType(Type):
         return f"dict[{self.key}, {self.value}]"
 
 
-@dataclass(frozen=True)
+@immutable()
 class DictType(MapType):
     """A dict whose keys come and go. Whether it `is_counter` matters only to Python."""
 
@@ -179,7 +181,7 @@ class DictType(MapType):
         return f"Counter[{self.key}]" if self.is_counter else super().__str__()
 
 
-@dataclass(frozen=True)
+@immutable()
 class TableType(MapType):
     """A dict that always has every node of one kind as a key, in their order.
 

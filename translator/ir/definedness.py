@@ -7,11 +7,12 @@ no element may raise.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from typing import assert_never
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.build import TRUE
 from translator.ir.datatypes import BOOL, INT, DictType, ListType, RecordType, SetType, TupleType
@@ -137,7 +138,7 @@ class _Renamer:
         return body
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Point:
     """A point in an evaluation. Each condition that is derived here becomes one of its facts."""
 

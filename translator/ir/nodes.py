@@ -5,12 +5,13 @@ raise. Within a declaration every bound variable has a name of its own.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from translator.errors import Location
+from translator.immutable import immutable
 from translator.ir.datatypes import NodeType, Type
 from translator.ir.values import Value
 
@@ -58,7 +59,7 @@ BinderKind: TypeAlias = Literal[
 # fmt: on
 
 
-@dataclass(frozen=True)
+@immutable()
 class Expr:
     """`location` is the line of Python that it came from, if the front end made it."""
 
@@ -66,14 +67,14 @@ class Expr:
     location: Location | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Const(Expr):
     """A frozen value; see `translator.ir.values`."""
 
     value: Value
 
 
-@dataclass(frozen=True)
+@immutable()
 class Var(Expr):
     """Variables that share a Python name are told apart by a suffix: `i`, `i#2`."""
 
@@ -84,14 +85,14 @@ class Var(Expr):
         return self.name.partition("#")[0]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Param(Expr):
     """A parameter. One that counts nodes is an int here."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class Field(Expr):
     """A state variable as it was before the step, or as it is `after` it in a step property."""
 
@@ -99,14 +100,14 @@ class Field(Expr):
     after: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class Op(Expr):
     op: Operator
     args: tuple[Expr, ...]
     detail: Any = None
 
 
-@dataclass(frozen=True)
+@immutable()
 class Binder(Expr):
     op: BinderKind
     var: Var
@@ -114,7 +115,7 @@ class Binder(Expr):
     body: Expr
 
 
-@dataclass(frozen=True)
+@immutable()
 class Fold(Expr):
     """A loop over a list: `carried` begins as `start` and becomes `body` for each `var`."""
 
@@ -125,7 +126,7 @@ class Fold(Expr):
     body: Expr
 
 
-@dataclass(frozen=True)
+@immutable()
 class Let(Expr):
     """`temporary` marks a name that the front end made up."""
 
@@ -135,14 +136,14 @@ class Let(Expr):
     temporary: bool = False
 
 
-@dataclass(frozen=True)
+@immutable()
 class If(Expr):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True)
+@immutable()
 class Assert(Expr):
     """`body`, but a fault if the condition is false.
 
@@ -154,13 +155,13 @@ class Assert(Expr):
     complaint: str = ""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Call(Expr):
     function: "Function"
     args: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable()
 class StepsTo(Expr):
     """The action is enabled with these arguments, and gives the state after the step."""
 
@@ -168,7 +169,7 @@ class StepsTo(Expr):
     args: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Require(Expr):
     """Of type STEP: `body` if the condition holds, otherwise not enabled."""
 
@@ -176,14 +177,14 @@ class Require(Expr):
     body: Expr
 
 
-@dataclass(frozen=True)
+@immutable()
 class Commit(Expr):
     """Of type STEP: the state with these variables replaced, all at once."""
 
     updates: tuple[tuple[str, Expr], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Function:
     """A pure helper, or with `role` a part of the claim of that name.
 
@@ -197,7 +198,7 @@ class Function:
     role: Literal["", "holds", "premise", "goal"] = ""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Choice:
     """Where arguments come from: a set of values for one, or of tuples for several.
 
@@ -209,7 +210,7 @@ class Choice:
     source: Expr
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Declaration:
     """`method` and `domains` are the Python originals, for the engine that runs them as they are.
 
@@ -225,7 +226,7 @@ class Declaration:
     domains: Mapping[str, Callable[..., Any]] = field(default_factory=dict, repr=False)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Action(Declaration):
     """Also the initial step, whose commits set every variable and which reads none."""
 
@@ -233,14 +234,14 @@ class Action(Declaration):
     internal: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Condition(Declaration):
     """An assumption, a transient condition, a proper end or a constraint."""
 
     body: Expr
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Claim(Declaration):
     """If it is stated `by_asserts`, its method returns nothing, and a failed assert means false."""
 
@@ -248,7 +249,7 @@ class Claim(Declaration):
     by_asserts: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Restriction:
     """An extra guard on an action, over the action's arguments and then the claim's."""
 
@@ -257,7 +258,7 @@ class Restriction:
     method: Callable[..., Any]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Invariant(Claim):
     """`body` holds for each choice of arguments in every reachable state.
 
@@ -270,14 +271,14 @@ class Invariant(Claim):
     is_law: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class StepProperty(Claim):
     """`body` holds for every step that changes the state."""
 
     body: Expr
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Progress(Claim):
     """For any arguments: being in their domain with `premise` true leads to `goal`.
 
@@ -289,26 +290,26 @@ class Progress(Claim):
     lasting: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class RefinesStep(StepProperty):
     """`method` maps a state to one of `abstract`, where each step is then a step or no change."""
 
     abstract: "Spec"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class RefinesStart(Invariant):
     """`method` maps each initial state to an initial state of `abstract`."""
 
     abstract: "Spec"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Witness(Claim):
     body: Expr
 
 
-@dataclass(frozen=True)
+@immutable()
 class Fairness:
     """For each value of the arguments named in `each`: a group of all the steps that have it.
 
@@ -329,7 +330,7 @@ class Fairness:
         return tuple(args[action.args.index(var)] for var in self.each)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Contract(Declaration):
     """For each choice of arguments, a transient condition is false, or they are outside their
     domain, again and again.
@@ -339,7 +340,7 @@ class Contract(Declaration):
     fairness: tuple[Fairness, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Needs(Claim):
     """On some instance `claim` fails under all contracts but this one."""
 
@@ -348,29 +349,29 @@ class Needs(Claim):
     stated_in_lean: bool = False
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class LeanClaim(Claim):
     """Stated by hand in Lean."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class BuiltIn(Claim):
     """A claim that xval adds to the spec's own. Each kind has its name as a class attribute."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class NoStuckState(BuiltIn):
     name: str = "no_stuck_state"
     doc: str = "Some step is enabled in every reachable state, unless it is a proper end."
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class NoStepRaises(BuiltIn):
     name: str = "no_step_raises"
     doc: str = "No step raises an exception, at the start or in any reachable state."
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class ContractsCanBeMet(BuiltIn):
     name: str = "contracts_can_be_met"
     doc: str = "From every reachable state, some run meets all the contracts."
@@ -379,7 +380,7 @@ class ContractsCanBeMet(BuiltIn):
 BUILT_IN_NAMES = (NoStuckState.name, NoStepRaises.name, ContractsCanBeMet.name)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Instance:
     """A frozen value for every parameter, in the spec's order."""
 
@@ -388,7 +389,7 @@ class Instance:
     deep: bool = field(default=False, compare=False)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Move:
     """A line of a scenario: take this step, or find that it is not enabled."""
 
@@ -398,14 +399,14 @@ class Move:
     location: Location
 
 
-@dataclass(frozen=True)
+@immutable()
 class Expectation:
     variable: Field
     value: Value
     location: Location
 
 
-@dataclass(frozen=True)
+@immutable()
 class Stuck:
     """A line of a scenario: no step is enabled."""
 
@@ -415,7 +416,7 @@ class Stuck:
 ScriptLine: TypeAlias = Move | Expectation | Stuck
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Scenario(Claim):
     """The script can be followed from some initial state."""
 
@@ -423,7 +424,7 @@ class Scenario(Claim):
     script: tuple[ScriptLine, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Reduction(Declaration):
     """`body` has no `Require`. It applies to initial states and after each step.
 
@@ -435,7 +436,7 @@ class Reduction(Declaration):
     without: frozenset[str]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Parameter:
     """`counts` is the kind of node whose number this is. `default` is as the spec wrote it,
     or `dataclasses.MISSING`.
@@ -448,7 +449,7 @@ class Parameter:
     location: Location
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Origin:
     """What a restricted machine was made from: the runs of `spec` that `claim` is about."""
 
@@ -456,7 +457,7 @@ class Origin:
     claim: Invariant
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Spec:
     """`sources` holds the bytes of the spec's file and of each helper module that it imports.
 

@@ -11,6 +11,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from enum import Enum
+from functools import lru_cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -43,16 +44,20 @@ class _Printer:
 
     def text(self, thing: Any) -> str:
         match thing:
+            case None | int() | str() if not isinstance(thing, Enum):
+                return ascii(thing)
+            case ir.Expr() | Variant():
+                return self._node(thing)
             case Scalar(name):
                 return name
             case Type():
                 if id(thing) not in self._types:
                     self._types[id(thing)] = self._node(thing)
                 return self._types[id(thing)]
-            case ir.Expr() | Variant():
-                return self._node(thing)
             case Location(path, line):
                 return f"{self.text(path)}:{line}"
+            case tuple() if type(thing) is tuple:
+                return f"[{', '.join(map(self.text, thing))}]"
             case Path():
                 if thing not in self._paths:
                     self._paths[thing] = ascii(
@@ -61,8 +66,6 @@ class _Printer:
                 return self._paths[thing]
             case Enum():
                 return f"{self.text(type(thing))}.{thing.name}"
-            case None | int() | str():
-                return ascii(thing)
             case bytes():
                 return f"sha256:{hashlib.sha256(thing).hexdigest()}"
             case type():
@@ -91,10 +94,7 @@ class _Printer:
         is_ours = cls.__module__.startswith("translator.")
 
         def fields() -> list[str]:
-            return [
-                f"{field.name}={self.text(getattr(node, field.name))}"
-                for field in dataclasses.fields(node)
-            ]
+            return [f"{name}={self.text(getattr(node, name))}" for name in _field_names(cls)]
 
         if isinstance(node, _LABELLED):
             return self._labelled(node, node.name, lambda: [cls.__name__, *fields()])
@@ -106,6 +106,11 @@ class _Printer:
             label = self._labels[thing] = f"{name}@{self._counts[name]}"
             self.definitions.append(f"{label} = " + "\n  ".join(describe()))
         return self._labels[thing]
+
+
+@lru_cache(maxsize=256)
+def _field_names(cls: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(cls)]
 
 
 def _describe_class(cls: type) -> list[str]:

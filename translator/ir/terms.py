@@ -4,10 +4,10 @@ Two expressions that come to the same term have the same value, wherever both ha
 """
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -22,7 +22,7 @@ from translator.ir.traversal import children
 from translator.ir.values import Value, members
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Term:
     """`op` is an operator or binder of the IR, or a word for another kind of expression."""
 

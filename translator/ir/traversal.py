@@ -1,7 +1,9 @@
 """Walking, rebuilding and asking questions of the IR."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from translator import ir
@@ -18,6 +20,8 @@ from translator.ir.datatypes import (
 )
 from translator.ir.values import Value
 
+E = TypeVar("E", bound=ir.Expr)
+
 _CHILD_FIELDS: dict[type[ir.Expr], tuple[str, ...]] = {
     ir.Binder: ("source", "body"),
     ir.Fold: ("source", "start", "body"),
@@ -27,24 +31,33 @@ _CHILD_FIELDS: dict[type[ir.Expr], tuple[str, ...]] = {
     ir.Require: ("condition", "body"),
 }
 _WITH_ARGUMENTS = (ir.Op, ir.Call, ir.StepsTo)
+_CHILDREN: dict[type[ir.Expr], Callable[[Any], Sequence[ir.Expr]]] = {
+    **{kind: attrgetter(*names) for kind, names in _CHILD_FIELDS.items()},
+    **dict.fromkeys(_WITH_ARGUMENTS, attrgetter("args")),
+    ir.Commit: lambda commit: [value for _, value in commit.updates],
+}
 
 
-def children(expr: ir.Expr) -> Iterable[ir.Expr]:
-    if isinstance(expr, _WITH_ARGUMENTS):
-        return expr.args
-    if isinstance(expr, ir.Commit):
-        return [value for _, value in expr.updates]
-    return [getattr(expr, name) for name in _CHILD_FIELDS.get(type(expr), ())]
+def children(expr: ir.Expr) -> Sequence[ir.Expr]:
+    return of(expr) if (of := _CHILDREN.get(type(expr))) else ()
+
+
+def altered(expr: E, **fields: object) -> E:
+    """What `dataclasses.replace` gives, in a quarter of the time."""
+    copy = object.__new__(type(expr))
+    vars(copy).update(vars(expr), **fields)
+    return copy
 
 
 def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
     """The expression with `change` applied to each of its children."""
     if isinstance(expr, _WITH_ARGUMENTS):
-        return replace(expr, args=tuple(map(change, expr.args)))
+        return altered(expr, args=tuple(map(change, expr.args)))
     if isinstance(expr, ir.Commit):
-        return replace(expr, updates=tuple((name, change(it)) for name, it in expr.updates))
-    changed = {name: change(getattr(expr, name)) for name in _CHILD_FIELDS.get(type(expr), ())}
-    return replace(expr, **changed) if changed else expr  # type: ignore[arg-type]
+        return altered(expr, updates=tuple((name, change(it)) for name, it in expr.updates))
+    if names := _CHILD_FIELDS.get(type(expr)):
+        return altered(expr, **{name: change(getattr(expr, name)) for name in names})
+    return expr
 
 
 def walk(expr: ir.Expr) -> Iterator[ir.Expr]:
@@ -53,7 +66,8 @@ def walk(expr: ir.Expr) -> Iterator[ir.Expr]:
     while pending:
         found = pending.pop()
         yield found
-        pending.extend(children(found))
+        if of := _CHILDREN.get(type(found)):
+            pending += of(found)
 
 
 def substitute(expr: ir.Expr, old: ir.Var, new: ir.Expr) -> ir.Expr:
@@ -112,11 +126,12 @@ def declarations_of(spec: ir.Spec) -> list[ir.Declaration]:
     return [*spec.assumptions, *steps, *transient_conditions(spec), *spec.claims, *optional]
 
 
-def all_expressions(spec: ir.Spec) -> Iterator[ir.Expr]:
+@lru_cache(maxsize=16)
+def all_expressions(spec: ir.Spec) -> tuple[ir.Expr, ...]:
     """Every node of every declaration, and of every function that they call."""
     roots = [expr for declaration in declarations_of(spec) for expr in expressions_of(declaration)]
-    for root in [*roots, *(function.body for function in functions_called(roots))]:
-        yield from walk(root)
+    roots += [function.body for function in functions_called(roots)]
+    return tuple(part for root in roots for part in walk(root))
 
 
 def types_of(spec: ir.Spec) -> list[Type]:
@@ -150,8 +165,10 @@ def writes(body: ir.Expr) -> set[str]:
 
 def is_partial(expr: ir.Expr) -> bool:
     """Whether this very operation can fault, whatever its operands do."""
+    if not isinstance(expr, ir.Op):
+        return isinstance(expr, ir.Assert)
     match expr:
-        case ir.Assert() | ir.Op(op="least" | "greatest" | "position"):
+        case ir.Op(op="least" | "greatest" | "position"):
             return True
         case ir.Op(op="div" | "mod", args=(_, divisor)):
             return not (isinstance(divisor, ir.Const) and divisor.value)
@@ -165,13 +182,22 @@ def is_partial(expr: ir.Expr) -> bool:
     return False
 
 
+_FUNCTION_FAULTS: WeakKeyDictionary[ir.Function, bool] = WeakKeyDictionary()
+
+
 def can_fault(expr: ir.Expr) -> bool:
-    bodies = [expr, *(function.body for function in functions_called([expr]))]
-    return any(
-        is_partial(part) or isinstance(part, ir.StepsTo) for body in bodies for part in walk(body)
-    )
+    for part in walk(expr):
+        if isinstance(part, ir.Call):
+            if part.function not in _FUNCTION_FAULTS:
+                _FUNCTION_FAULTS[part.function] = can_fault(part.function.body)
+            if _FUNCTION_FAULTS[part.function]:
+                return True
+        elif is_partial(part) or isinstance(part, ir.StepsTo):
+            return True
+    return False
 
 
+@lru_cache(maxsize=1024)
 def is_finite(kind: Type) -> bool:
     """Whether an argument of this type can range over all its values."""
     return not any(

@@ -1,9 +1,9 @@
 """Traces as Lean theorems: a witness is proved, and a violated safety claim is refuted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.values import Value
 from translator.lean.claims import Statements
@@ -16,7 +16,7 @@ from translator.text.templating import render
 _BY_KERNEL = "(by decide +kernel)"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Crossing:
     """`steps` lead, on an unreduced instance, to where the claim is decided for `arguments`."""
 

@@ -1,9 +1,9 @@
 """The module that defines a spec's machine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import EnumType, RecordType, Type, node_kinds
 from translator.ir.traversal import reads
@@ -13,7 +13,7 @@ from translator.lean.names import Names
 from translator.text.layout import ATOM, Text, beside, hanging
 
 
-@dataclass(frozen=True)
+@immutable()
 class Definition:
     doc: str
     text: str

@@ -1,9 +1,9 @@
 """A Lean program that prints a machine's graph, and the values of its predicates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import TupleType
 from translator.ir.questions import Live, Question
@@ -19,7 +19,7 @@ LIBRARY = "Xval.Probe"
 _UNIT = "_root_.Unit"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Case:
     """At most `most_states` states of one instance: the nearest, or those on seeded walks."""
 

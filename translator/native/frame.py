@@ -6,9 +6,9 @@ sets the context's status and returns. Every loop also returns if the status is 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from translator.immutable import immutable
 from translator.ir.datatypes import Type
 from translator.native.assembly import Function, Join, Operand
 from translator.native.layout import Layout
@@ -17,7 +17,7 @@ from translator.native.runtime import heap, memory, operations
 from translator.native.runtime.memory import FAULT, OVERFLOW, RUNNING, Context
 
 
-@dataclass(frozen=True)
+@immutable()
 class Parts:
     """A tuple, record or label that is not put in the heap until its address is needed."""
 

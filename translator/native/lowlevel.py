@@ -1,8 +1,9 @@
 """The names that low-level Python uses. `subset.py` says what that is, and compiles it."""
 
 import inspect
-from dataclasses import dataclass
 from typing import Protocol, cast
+
+from translator.immutable import immutable
 
 WORD = 8
 
@@ -24,7 +25,7 @@ class Words(Array, Protocol):
     """Signed, of 64 bits."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Primitive:
     """Something that only compiled code can do: LLVM's word for it, or a C function's name."""
 

@@ -5,10 +5,10 @@ that only one of the two can reach says which, in the variable `ONLY`, and break
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.text.templating import render
 from translator.tla.data import comment, constant
 from translator.tla.machine import MachineModule, define
@@ -32,7 +32,7 @@ _STANDARD_MODULES = {
 }
 
 
-@dataclass(frozen=True)
+@immutable()
 class Pairing:
     """Its expressions are TLA+ in the model's scope, and use `spec_names` for the spec's.
 

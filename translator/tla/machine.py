@@ -3,10 +3,11 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.questions import restricted_claims
 from translator.ir.transforms import StatePassing, restrict
@@ -33,7 +34,7 @@ _OTHER_MODULES = ("reduced", "scenarios", "model", "probe")
 """What else may follow a spec's name in that of a file. Some disks ignore case."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Definition:
     doc: str
     text: str
@@ -256,13 +257,19 @@ class MachineModule:
         return define(self.invariant(ir.NoStuckState.name), body)
 
 
-@lru_cache(maxsize=64)
 def machine_of(
     spec: ir.Spec,
     reduced: bool = False,
     restricted_by: ir.Invariant | None = None,
     *,
     eager: bool = False,
+) -> MachineModule:
+    return _machine_of(spec, reduced, restricted_by, eager)
+
+
+@lru_cache(maxsize=64)
+def _machine_of(
+    spec: ir.Spec, reduced: bool, restricted_by: ir.Invariant | None, eager: bool
 ) -> MachineModule:
     if restricted_by is None:
         return MachineModule(spec, reduced=reduced, eager=eager)

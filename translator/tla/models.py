@@ -1,11 +1,11 @@
 """A model: one instance of a machine, with what TLC is to check on it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import assert_never
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.datatypes import BOOL, INT, OptionalType
 from translator.ir.instances import describe
 from translator.text.layout import ATOM, Text, beside
@@ -16,7 +16,7 @@ from translator.tla.machine import Definition, MachineModule, declare, define
 from translator.tla.temporal import Shape, Temporal
 
 
-@dataclass(frozen=True)
+@immutable()
 class Model:
     """`files` is all that TLC needs; `claims` maps the operators in the .cfg file to claims."""
 
@@ -146,7 +146,7 @@ def model(
     return Model(name, files, invariants | properties, bool(formulas))
 
 
-@dataclass(frozen=True)
+@immutable()
 class ScenarioModel(Model):
     """Its states say, in these two variables, how many lines of which scenario have been played."""
 

@@ -15,6 +15,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import OptionalType, RecordType, SetType, TupleType, Type
 from translator.ir.traversal import expressions_of, has_finite_arguments, is_finite, reads
@@ -25,7 +26,7 @@ from translator.tla.expressions import LOGIC, RELATION, bullets, call, infix, ju
 from translator.tla.machine import Definition, MachineModule, about_state, define
 
 
-@dataclass(frozen=True)
+@immutable()
 class Shape:
     """What a search of the instance found out."""
 

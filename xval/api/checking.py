@@ -1,13 +1,14 @@
 """Checking one instance: what `xval.check` and `xval check` both do."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from translator import ir
 from translator.depth import deep_recursion
 from translator.frontend.compiler import compile_class
 from translator.frontend.language import InstanceMark, Spec
+from translator.immutable import immutable
 from translator.ir.instances import describe
 from xval.api.choosing import choose_claims, instance_for
 from xval.api.results import Result, result_of
@@ -68,7 +69,7 @@ def check(
         return result_of(data, checking.verdicts.traces, States(compiled, request.instance))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Request:
     """`names` are the claims to judge. Those that were `wanted` by name must all be judged."""
 

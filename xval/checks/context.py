@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from translator.errors import Location
+from translator.immutable import immutable
 from xval.engines.graph.findings import Engine
 from xval.project.project import Project
 from xval.reports.results import ClaimResult, Finding, TraceData
@@ -37,7 +38,7 @@ class Tlc:
         return self._runner
 
 
-@dataclass(frozen=True)
+@immutable()
 class Context:
     """`workers` is the number of cores that one check may use. `on_failure` hears of each
     counterexample as soon as it has been replayed, with the spec's key and the claim's name.

@@ -1,8 +1,7 @@
 """Playing scenarios, in CPython and in TLC."""
 
-from dataclasses import dataclass
-
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.instances import describe
 from translator.ir.values import show
 from xval.checks.context import Context
@@ -15,7 +14,7 @@ from xval.system import processes
 from xval.system.errors import Incomplete
 
 
-@dataclass(frozen=True)
+@immutable()
 class Playback:
     """How many lines were played from the best initial state, and what stopped the next."""
 
@@ -26,7 +25,7 @@ class Playback:
     """It raised or could not start, which would stop TLC from playing the others."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Breach:
     """The end of `trace`, which the scenario had reached at `line`, breaks the claim."""
 

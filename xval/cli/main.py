@@ -37,6 +37,10 @@ COMMANDS = {
 
 class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
+        # Little of what a command makes is garbage, and its last collection would free nothing
+        # that the end of the process does not.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         with guarded():
             return super().main(*args, **options)
 
@@ -57,8 +61,6 @@ class Commands(click.Group):
         from translator.depth import deep_recursion
         from xval.system.processes import handle_signals
 
-        # Python's last collection frees nothing that the end of the process would not.
-        atexit.register(gc.freeze)
         ctx.color = False if os.environ.get("NO_COLOR") else None
         try:
             require_supported()

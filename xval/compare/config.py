@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from translator.immutable import immutable
 from xval.project.tla_modules import NAME, STRING, read_text, without_comments
 from xval.system.errors import UsageError
 
@@ -27,7 +27,7 @@ _WORD = re.compile(rf"{STRING}|<-|-?\w+|\S")
 _CONSTANT_BEGINS = re.compile(rf"{STRING}|\b({NAME})(?: \([^()]*\))? (?:=|<-) ")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Config:
     sections: Mapping[str, Sequence[str]]
     """The words after each keyword, which is in the singular."""

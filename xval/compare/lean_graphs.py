@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lean_bridge import Package, imports_of
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     BOOL,
     STR,
@@ -32,7 +32,7 @@ _NEED_NO_BUILD = ("Init", "Std", "Lean", LIBRARY.stem)
 _MOST_CHARACTERS_SHOWN = 3000
 
 
-@dataclass(frozen=True)
+@immutable()
 class ModelGraph:
     """States are numbered nearest first. Several of the model's may be one state of the spec."""
 

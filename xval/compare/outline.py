@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from translator.immutable import immutable
 from xval.project.tla_modules import NAME, code_of, extended, read_modules
 
 _DECLARED = rf"{NAME}(?:\s*\([\s_,]*\))?"
@@ -23,7 +23,7 @@ _BEHAVIOUR = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@immutable()
 class Outline:
     """`texts` has the module and those that it builds on, by name."""
 

@@ -1,11 +1,12 @@
 """The work on one hand-written model, ready to be run or found in the cache."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.instances import bind, describe
 from xval.checks.assumptions import require_assumptions
 from xval.checks.context import Context
@@ -17,7 +18,7 @@ from xval.reports.results import ModelResult
 from xval.reports.wording import counts
 
 
-@dataclass(frozen=True)
+@immutable()
 class ModelTask:
     work: Callable[[], ModelResult]
     inputs: cache.Inputs

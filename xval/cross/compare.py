@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from translator.immutable import immutable
 from translator.ir.questions import Question
 from xval.cross.baseline import Baseline
 from xval.cross.rows import TITLES, Answer, Answers, Observed, Row
@@ -21,7 +21,7 @@ _SUBJECTS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable()
 class Difference:
     """`state` is one that CPython reaches, if the disagreement is in one."""
 

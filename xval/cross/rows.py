@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
+from translator.immutable import immutable
 from translator.ir.questions import Question
 from xval.engines.traces import Arguments, State, Step
 
@@ -34,7 +35,7 @@ class Row:
     """From TLC, the successors by `Next` itself."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Observed:
     """Each row is of a state that it started in, or of a successor in an earlier row."""
 

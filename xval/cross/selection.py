@@ -1,16 +1,16 @@
 """Which instances are compared, and how much of each. Only counts of states decide."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.instances import vary
 from translator.tla.stored import node_count
 
 SEVERAL_NODES = 3
 
 
-@dataclass(frozen=True)
+@immutable()
 class Effort:
     """All in states."""
 

@@ -1,9 +1,10 @@
 """Asking TLC about claims, in the spec's own terms."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from translator import ir, tla
+from translator.immutable import immutable
 from translator.ir.transforms import restrict
 from translator.tla.data import decode
 from xval.engines.cpython import Fault, Machine, machine_for
@@ -16,7 +17,7 @@ from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 
 
-@dataclass(frozen=True)
+@immutable()
 class Held:
     """TLC explored every state. A distributed run cannot count transitions, nor can one of
     progress claims under a constraint, which does not take the steps that leave it.
@@ -26,7 +27,7 @@ class Held:
     transitions: int | None
 
 
-@dataclass(frozen=True)
+@immutable()
 class Broken:
     """`name` is None if TLC does not say which of the progress claims it is."""
 

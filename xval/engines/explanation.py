@@ -7,7 +7,7 @@ import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from itertools import islice
 from pathlib import Path
@@ -16,12 +16,13 @@ from typing import Any
 from translator import ir
 from translator.errors import Location
 from translator.frontend.sources import ONE_AT_A_TIME, first_line, parse
+from translator.immutable import immutable
 
 LONGEST_VALUE = 200
 MOST_CANDIDATES = 1000
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Part:
     """An expression that should have been `wanted`, among these names. `own` are the local ones."""
 

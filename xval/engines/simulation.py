@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 from translator import ir
+from translator.immutable import immutable
 from xval.engines.explorer.driver import CompiledGraph, Ending
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.watchlist import watchlist_for
@@ -19,7 +20,7 @@ HEAP_MB = 64
 """Values pile up as runs go on, so past this a thread starts with a new heap."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Effort:
     runs: int = 100_000
     depth: int = 100

@@ -1,9 +1,9 @@
 """States, steps and traces, in the frozen values that all engines share."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from translator.immutable import immutable
 from translator.ir.values import Value
 
 State: TypeAlias = tuple[Value, ...]
@@ -23,7 +23,7 @@ class Step(NamedTuple):
     args: Arguments
 
 
-@dataclass(frozen=True)
+@immutable()
 class Trace:
     """`steps[k]` leads from `states[k]` to `states[k + 1]`.
 

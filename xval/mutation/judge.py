@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.instances import describe
 from translator.ir.transforms import restrict
 from xval.checks.assumptions import require_assumptions
@@ -26,7 +27,7 @@ FEWEST_STATES = 2_000
 FEWEST_SECONDS = 15
 
 
-@dataclass(frozen=True)
+@immutable()
 class Judgement:
     """`detail` says what caught the mutant, or why nothing did."""
 
@@ -34,7 +35,7 @@ class Judgement:
     detail: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class Trial:
     """One search, and how it went for the original. It holds no value of any loaded spec."""
 
@@ -44,7 +45,7 @@ class Trial:
     size: tuple[int, int] = (0, 0)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Yardstick:
     """The searches, cheapest first, and all that the original reaches in some of them."""
 

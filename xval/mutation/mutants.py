@@ -3,12 +3,12 @@
 import ast
 import copy
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from translator import ir
 from translator.errors import Location
+from translator.immutable import immutable
 from translator.ir.datatypes import EnumType
 from translator.ir.traversal import types_of
 from xval.mutation.step_code import SUFFIX, StepCode
@@ -35,7 +35,7 @@ _FUNCTIONS = {"all": "any", "any": "all", "min": "max", "max": "min"}
 _NOT_CODE = ("annotation", "returns", "pattern")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Mutant:
     """`texts` holds every file of the spec."""
 
@@ -45,7 +45,7 @@ class Mutant:
     texts: Mapping[Path, str]
 
 
-@dataclass(frozen=True)
+@immutable()
 class _Edit:
     """`new` takes the place of a node; `about` gives the line."""
 

@@ -8,11 +8,11 @@ Helpers are followed by name.
 import ast
 import copy
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 
 SUFFIX = "_for_steps"
 _KEPT_DECORATORS = ("staticmethod", "property")
@@ -20,7 +20,7 @@ _KEPT_DECORATORS = ("staticmethod", "property")
 _Owner: TypeAlias = ast.Module | ast.ClassDef
 
 
-@dataclass(frozen=True)
+@immutable()
 class StepFunction:
     path: Path
     name: str

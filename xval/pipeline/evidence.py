@@ -1,8 +1,8 @@
 """The cells of the claims table."""
 
-from dataclasses import dataclass
 from typing import Any
 
+from translator.immutable import immutable
 from xval.pipeline.plan import (
     UPSTREAM,
     ClaimOutline,
@@ -21,7 +21,7 @@ def _not_checked(why: str) -> Evidence:
     return Evidence(status="not checked", detail=why)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Cells:
     plan: Plan
     spec: SpecOutline

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from translator import ir, lean
+from translator.immutable import immutable
 from translator.ir.instances import describe, suggestion
 from xval.checks.context import Context
 from xval.checks.existence import check_existence
@@ -31,7 +32,7 @@ QUICK = 0
 MANY_STATES = 20_000
 
 
-@dataclass(frozen=True)
+@immutable()
 class Job:
     """`inputs` gives all that the result depends on; without it the job always runs."""
 
@@ -43,7 +44,7 @@ class Job:
     """A rough cost, to start long jobs first and to balance shards."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Options:
     """With `record`, the run is for a new snapshot, and is not compared with the old one."""
 

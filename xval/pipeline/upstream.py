@@ -1,10 +1,10 @@
 """The job that builds and audits an upstream checkout, and compares its machines with the specs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NotRequired
 
 from translator import ir
+from translator.immutable import immutable
 from xval.pipeline.plan import instances_of, job_name
 from xval.project import audit
 from xval.project.checkout import Checkout
@@ -28,7 +28,7 @@ class UpstreamResult(Work):
     audit: NotRequired[UpstreamAudit]
 
 
-@dataclass(frozen=True)
+@immutable()
 class UpstreamJob:
     project: Project
     checkout: Checkout

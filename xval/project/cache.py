@@ -1,6 +1,7 @@
 """Finished results, kept in the user's cache under a hash of all that they depend on."""
 
 import hashlib
+import io
 import json
 import os
 import shutil
@@ -37,13 +38,16 @@ def digest(parts: Iterable[object]) -> str:
 @cache
 def xval_identity() -> str:
     home = Path(__file__).parents[2]
-    parts: list[object] = []
+    total = hashlib.sha256()
     for package in _PACKAGES:
         for parent, folders, files in os.walk(home / package):
             folders[:] = sorted(set(folders) - {"__pycache__"})
             for name in sorted(files):
-                parts += [name, Path(parent, name).read_bytes()]
-    return digest(parts)
+                # `Path.read_bytes` would take three times as long over so many files.
+                with io.FileIO(f"{parent}/{name}") as file:
+                    content = file.readall()
+                total.update(f"{name} {len(content)}\n".encode() + content)
+    return total.hexdigest()
 
 
 def spec_identity(project: Project, spec: ir.Spec) -> str:

@@ -3,10 +3,11 @@
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
+from translator.immutable import immutable
 from xval.project.tla_modules import read_modules, read_text
 from xval.system.errors import UsageError
 
@@ -17,7 +18,7 @@ _TEXTS = ("spec", "model", "relation", "config", "init", "next")
 _TABLES = ("constants", "mapping")
 
 
-@dataclass(frozen=True)
+@immutable()
 class ModelComparison:
     """`spec` is the stem of the spec's file. Without `instances`, the spec's own are used."""
 

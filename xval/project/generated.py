@@ -1,6 +1,8 @@
 """The generated files of a project: what they should be, and bringing them up to date."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from translator import ir, lean
@@ -55,8 +57,13 @@ def is_generated(project: Project, path: Path) -> bool:
 
 def stale_files(project: Project, expected: Mapping[Path, bytes]) -> Iterator[tuple[Path, str]]:
     """Each file that `write_files` would change, and why."""
+    folders_as_spelt = cache(partial(_as_spelt, project))
+    names_in = cache(os.listdir)
     for path, content in expected.items():
-        if not path.exists() or _as_spelt(project, path) != path:
+        folder = path.parent
+        if not (
+            path.exists() and path.name in names_in(folder) and folders_as_spelt(folder) == folder
+        ):
             yield path, "missing"
         elif (found := path.read_bytes()) != content:
             only_line_ends = found.replace(b"\r\n", b"\n") == content

@@ -3,11 +3,12 @@
 import os
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from translator.immutable import immutable
 from xval.project.settings import Settings, read_settings
 from xval.system.errors import UsageError
 
@@ -21,7 +22,7 @@ _SKIPPED = ("__pycache__", "node_modules")
 _SOURCE_NAMES = ("lakefile.toml", "lean-toolchain")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Project:
     root: Path
     settings: Settings
@@ -44,7 +45,12 @@ class Project:
 
     def relative(self, path: Path) -> str:
         """The path as reports and the snapshot write it."""
-        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+        return "." if path == self.root else path.as_posix().removeprefix(self._root_prefix)
+
+    @cached_property
+    def _root_prefix(self) -> str:
+        """Text is cut many times faster than `Path.relative_to` works."""
+        return self.root.as_posix().rstrip("/") + "/"
 
     def source_files(self) -> list[Path]:
         """Specs, helpers, generated files, Lean sources and models: what the snapshot hashes."""

@@ -1,10 +1,11 @@
 """The `[tool.xval]` table of pyproject.toml."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from translator.immutable import immutable
 from xval.system.errors import UsageError
 from xval.system.limits import Limits
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 RUNTIMES = ("auto", "container", "local")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Settings:
     specs: str = "specs"
     lean: bool = True

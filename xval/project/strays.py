@@ -19,7 +19,7 @@ def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
     """`specs` are all of the project's."""
     files = [path for path in project.source_files() if path.is_file() and not is_found(path)]
     checked = {path for comparison in project.comparisons() for path in comparison.files()}
-    for module in modules_to_check(project):
+    for module in _modules_among(project, files):
         checked |= {module.with_suffix(".cfg"), *read_modules(module)}
     folder = project.relative(project.specs)
     models = {path.parent for path in files if path.suffix == ".tla"} | {project.tla}
@@ -41,8 +41,12 @@ def refuse_strays(project: Project, specs: Sequence[ir.Spec]) -> None:
 
 def modules_to_check(project: Project) -> list[Path]:
     """The TLA+ modules under specs/ that have a hand-written .cfg file of the same name."""
-    files = [path for path in project.source_files() if path.is_relative_to(project.specs)]
+    return _modules_among(project, project.source_files())
+
+
+def _modules_among(project: Project, files: Sequence[Path]) -> list[Path]:
     configs = (path for path in files if path.suffix == ".cfg" and path.is_file())
+    configs = (path for path in configs if path.is_relative_to(project.specs))
     modules = (path.with_suffix(".tla") for path in configs if not is_generated(project, path))
     return [module for module in modules if module.is_file()]
 

@@ -7,7 +7,7 @@ import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.util import decode_source
 from io import BytesIO
 from keyword import iskeyword
@@ -19,6 +19,7 @@ import xval
 from translator import ir
 from translator.errors import SpecError
 from translator.frontend.compiler import compile_spec
+from translator.immutable import immutable
 from xval.project import found
 
 Sources: TypeAlias = Mapping[str, str]
@@ -27,7 +28,7 @@ Sources: TypeAlias = Mapping[str, str]
 _WIDTH = 100
 
 
-@dataclass(frozen=True)
+@immutable()
 class Extended:
     """A spec with its own claims only, and lemmas that share its types and helpers."""
 

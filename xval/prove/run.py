@@ -3,9 +3,9 @@
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from xval.project.project import Project
 from xval.prove.attempt import prove_spec
 from xval.prove.results import PROVE_FORMAT, ProveReport, SpecOutcome
@@ -15,7 +15,7 @@ from xval.reports.results import worst
 from xval.system import processes
 
 
-@dataclass(frozen=True)
+@immutable()
 class Request:
     project: Project
     spec: ir.Spec

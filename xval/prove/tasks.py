@@ -4,12 +4,13 @@ Each compiles the spec for itself, and answers in names and text, which mean the
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import TypeGuard
 
 from translator import ir
 from translator.frontend.compiler import compile_spec
+from translator.immutable import immutable
 from translator.lean.auto import Proof, proof_files
 from xval.prove.child import Tell
 from xval.prove.escapes import view_escape
@@ -23,7 +24,7 @@ _SHARE_OF_TIME = 0.9
 """The search should give up with a reason before its process is killed."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Support:
     """What the goals rest on: found lemmas, and the names of invariants in the spec."""
 

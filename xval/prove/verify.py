@@ -1,10 +1,11 @@
 """Having Lean judge found files, exactly as the Lean stage of `xval run` will."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from translator import ir
+from translator.immutable import immutable
 from xval.project import cache
 from xval.project.project import Project
 from xval.proofs.found import check_with, is_about_found
@@ -15,7 +16,7 @@ from xval.reports.wording import hypotheses
 from xval.system.errors import Incomplete
 
 
-@dataclass(frozen=True)
+@immutable()
 class Verified:
     """Lean's verdict on the found `files`, which were to prove `names`."""
 

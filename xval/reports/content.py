@@ -1,11 +1,11 @@
 """What the files of a report list: its problems and its traces."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from click import unstyle
 
+from translator.immutable import immutable
 from xval.reports.results import (
     Evidence,
     Finding,
@@ -24,7 +24,7 @@ Kind: TypeAlias = Literal["counterexample", "witness", "trace"]
 _KINDS: dict[Status, Kind] = {"checked": "witness", "proved": "witness", "failed": "counterexample"}
 
 
-@dataclass(frozen=True)
+@immutable()
 class Exhibit:
     """A trace and what it shows. `subject` is a claim's name, or else a finding's message."""
 

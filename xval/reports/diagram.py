@@ -3,28 +3,27 @@
 A spec does not say where a step happens, so that is read from what it names, changes and reads.
 """
 
-from dataclasses import dataclass
-
+from translator.immutable import immutable
 from xval.reports.results import TraceData, TraceStep
 
 ROW_HEIGHT = 44
 SHARED = "shared"
 
 
-@dataclass(frozen=True)
+@immutable()
 class Point:
     x: float
     y: float
 
 
-@dataclass(frozen=True)
+@immutable()
 class Line:
     step: int
     start: Point
     end: Point
 
 
-@dataclass(frozen=True)
+@immutable()
 class Diagram:
     width: int
     height: int

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+from translator.immutable import immutable
 from xval.reports import bounds, sampling, wording
 from xval.reports.results import ClaimRow, Described, Report, SpecReport
 from xval.reports.wording import Column
@@ -20,7 +20,7 @@ _BY: dict[Column, str] = {"tlc": "by a search", "lean": "in Lean", "upstream": "
 Key = TypeVar("Key", bound=Hashable)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Entry:
     """`label` is a status, or says what else the entry is about."""
 

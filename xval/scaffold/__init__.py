@@ -3,11 +3,11 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
 from translator.frontend.compiler import compile_spec
+from translator.immutable import immutable
 from xval.project import generated
 from xval.project.found import is_found
 from xval.project.project import SNAPSHOT, Project, find_project
@@ -22,7 +22,7 @@ _HERE = Path(__file__).parent
 _IMPORTS_XVAL = re.compile(rb"^(?:\xef\xbb\xbf)?(?:from|import) xval\b", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Scaffold:
     project: Project
     files: dict[Path, bytes]

@@ -1,12 +1,12 @@
 """How far one check may go before its result is "incomplete"."""
 
-from dataclasses import dataclass
+from translator.immutable import immutable
 
 MOST_STATES = 2**31 - 2**24
 """States and edges are numbered in 32 bits."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Limits:
     states: int = MOST_STATES
     seconds: float = 1800

@@ -6,11 +6,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, TypeVar
 
+from translator.immutable import immutable
 from xval.system.errors import Incomplete
 from xval.system.files import writing
 from xval.system.limits import Limits
@@ -30,7 +30,7 @@ _folders: dict[Callable[[], None], None] = {}
 _this_thread = threading.local()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Finished:
     returncode: int
     output: str

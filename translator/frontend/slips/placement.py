@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
@@ -19,12 +19,14 @@ from translator.frontend.sources import (
     names_bound,
     names_read,
     nodes_in,
-    spans,
 )
+from translator.immutable import immutable
 
 Enclosing = tuple[Def | ast.ClassDef, ...]
 
 _DECLARING_CALLS = ("contract", "needs", "stated_in_lean")
+_MAKING_CALLS = (*_DECLARING_CALLS, "instance")
+_MAY_DECLARE = (ast.Call, ast.FunctionDef, ast.AsyncFunctionDef)
 _PUBLIC = {id(getattr(language, name)): name for name in language.PUBLIC_NAMES}
 _LEAVES = (ast.Name, ast.Constant, ast.expr_context)
 
@@ -73,12 +75,11 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
         _check_redefinitions(block[: position + 1], path, only=syntax.name)
         search = _LostMarks(spec, path, sources.modules.get(base.__module__, {}))
         search.check([syntax], ())
-        read = names_read(block)
         for line in takewhile(
             lambda later: not isinstance(later, ast.ClassDef), block[position + 1 :]
         ):
             # What follows a base may be meant for another of its subclasses.
-            if base is spec and not read.intersection(names_bound(line)):
+            if base is spec and not names_read(block).intersection(names_bound(line)):
                 search.check_node(line, ())
                 if isinstance(line, Def) and [it.arg for it in line.args.args[:1]] == ["self"]:
                     raise _outside(line.name, spec, Location(path, line.lineno))
@@ -86,7 +87,7 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
                     raise _instances_outside(spec, Location(path, line.lineno))
 
 
-@dataclass(frozen=True)
+@immutable()
 class _LostMarks:
     """Looks through one file for uses of xval's declarations that left no mark on the spec."""
 
@@ -103,7 +104,8 @@ class _LostMarks:
             if not (is_variant or is_choice or isinstance(node, _LEAVES)):
                 self.check_node(node, around)
                 inner = (*around, node) if isinstance(node, Def | ast.ClassDef) else around
-                self.check(ast.iter_child_nodes(node), inner)
+                if not self._holds_nothing(node):
+                    self.check(ast.iter_child_nodes(node), inner)
 
     def check_node(self, node: ast.AST, around: Enclosing) -> None:
         if isinstance(node, Def):
@@ -138,9 +140,21 @@ class _LostMarks:
         return _PUBLIC.get(id(found), "")
 
     def _left_a_mark(self, node: ast.expr) -> bool:
+        lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        return not self._marked_lines.isdisjoint(lines)
+
+    @cached_property
+    def _marked_lines(self) -> set[int]:
         marks = (mark_of(member) for base in self.spec.__mro__ for member in vars(base).values())
-        places = (mark.location for mark in marks if mark)
-        return any(place.path == self.path and spans(node, place.line) for place in places)
+        return {mark.location.line for mark in marks if mark and mark.location.path == self.path}
+
+    def _holds_nothing(self, node: ast.AST) -> bool:
+        """Whether it is a function with no declaration inside, as most are."""
+        return isinstance(node, Def) and not any(
+            self._called(part) in _MAKING_CALLS if type(part) is ast.Call else True
+            for part in nodes_in(node)[1:]
+            if isinstance(part, _MAY_DECLARE)
+        )
 
     def _lost(self, method: Def, role: str, at: Location, around: Enclosing) -> SpecError:
         name = method.name
@@ -161,13 +175,13 @@ def _check_instances_assigned(tree: ast.Module, spec: type, path: Path) -> None:
     """Also where the line is never run, as under `if __name__ == "__main__"`."""
 
     def visit(node: ast.AST, in_class: bool) -> None:
-        if isinstance(node, ast.stmt) and not in_class and "instances" in names_bound(node):
-            raise _instances_outside(spec, Location(path, node.lineno))
+        is_assigned = isinstance(node, ast.stmt) and "instances" in names_bound(node)
+        if is_assigned and not in_class and "instances" not in names_read([tree]):
+            raise _instances_outside(spec, Location(path, getattr(node, "lineno", 1)))
         for child in () if isinstance(node, ast.expr) else ast.iter_child_nodes(node):
             visit(child, isinstance(node, ast.ClassDef) or (in_class and not isinstance(node, Def)))
 
-    if "instances" not in names_read([tree]):
-        visit(tree, in_class=False)
+    visit(tree, in_class=False)
 
 
 def _instances_outside(spec: type, at: Location) -> SpecError:

@@ -10,7 +10,7 @@ from translator.errors import Location, SpecError
 from translator.frontend.language import mark_of, require
 from translator.frontend.mistakes import raise_together
 from translator.frontend.slips.unused import unreachable
-from translator.frontend.sources import Sources, spans
+from translator.frontend.sources import Sources, nodes_in, spans
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.Try)
 
@@ -25,7 +25,7 @@ def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
             continue
         path = Path(function.__code__.co_filename)
         raise_together(unreachable(syntax, path))
-        for node in (part for line in syntax.body for part in ast.walk(line)):
+        for node in (part for line in syntax.body for part in nodes_in(line)):
             for problem, advice in _slips(node, spec, function):
                 raise SpecError(Location(path, getattr(node, "lineno", 1)), problem, advice)
             helper = _named(node, spec, function)

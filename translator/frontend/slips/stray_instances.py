@@ -1,7 +1,7 @@
 """Instances that are listed in a place where xval does not look for them."""
 
 import ast
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from translator.errors import SpecError
@@ -12,7 +12,9 @@ ADVICE = "Write instances = [...] in the body of the spec's class."
 
 
 def check_file(names: Mapping[str, Any], spec: type[Spec], sources: Sources) -> None:
-    _check_names(names, spec, _reads(sources))
+    for name, mark in _strays(names, spec):
+        if name not in _reads(sources):
+            raise _unchecked(name, mark)
     _check_classes([it for it in names.values() if _is_plain_class(it)], spec, sources)
 
 
@@ -40,20 +42,25 @@ def _is_plain_class(value: object) -> bool:
 
 
 def _check_classes(classes: list[type], spec: type[Spec], sources: Sources) -> None:
-    read = {name.removeprefix(".") for name in _reads(sources)}
     # A subclass may replace the instances of a base that comes before Spec.
     replaceable = spec.__mro__[: spec.__mro__.index(Spec)]
     for cls in classes:
-        _check_names(vars(cls), spec, read | {"instances"} if cls in replaceable else read)
+        for name, mark in _strays(vars(cls), spec):
+            is_replaced = name == "instances" and cls in replaceable
+            if not is_replaced and _reads(sources).isdisjoint([name, f".{name}"]):
+                raise _unchecked(name, mark)
 
 
-def _check_names(names: Mapping[str, Any], spec: type[Spec], read: Collection[str]) -> None:
+def _strays(names: Mapping[str, Any], spec: type[Spec]) -> Iterator[tuple[str, InstanceMark]]:
+    """Each name that holds an instance which the spec does not list, with the first of those."""
     checked = _instances_in(spec.instances)
     for name, value in names.items():
-        for mark in () if name in read else _instances_in(value):
-            if mark not in checked:
-                problem = f"{name} holds instances that would not be checked"
-                raise SpecError(mark.location, problem, ADVICE)
+        if strays := [mark for mark in _instances_in(value) if mark not in checked]:
+            yield name, strays[0]
+
+
+def _unchecked(name: str, mark: InstanceMark) -> SpecError:
+    return SpecError(mark.location, f"{name} holds instances that would not be checked", ADVICE)
 
 
 def _instances_in(value: object) -> list[InstanceMark]:

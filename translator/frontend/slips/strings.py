@@ -5,13 +5,14 @@ a string that is not found can be there in no run of any instance.
 """
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from translator import ir
 from translator.errors import Location, SpecError
 from translator.frontend.language import CLAIM_ROLES, mark_of
 from translator.frontend.sources import own_functions
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     STR,
     MapType,
@@ -32,7 +33,7 @@ _COMPARISONS = ("eq", "ne", "in", "subset", "intersection", "difference", "disca
 _KEEP_THEIR_FIRST = ("difference", "discard", "without", "take", "drop")
 
 
-@dataclass(frozen=True)
+@immutable()
 class _String:
     """`text` is None for whatever a parameter holds. `written` is None once it is in the state."""
 

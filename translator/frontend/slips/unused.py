@@ -70,7 +70,7 @@ def unreachable(function: ast.FunctionDef, path: Path) -> list[SpecError]:
 
 def _cut_short(function: ast.FunctionDef, path: Path) -> Iterator[SpecError]:
     """A test whose `return` is indented too far looks only at the first item."""
-    for loop in ast.walk(function) if _result_of(function) in ("bool", "") else ():
+    for loop in nodes_in(function) if _result_of(function) in ("bool", "") else ():
         if isinstance(loop, ast.For) and any(map(_always_leaves, loop.body)):
             parts = list(ast.walk(loop))
             gives_value = any(isinstance(part, ast.Return) and part.value for part in parts)
@@ -111,7 +111,7 @@ def _result_of(function: Def | ast.Lambda) -> str:
 
 
 def _looks_declared(name: str, function: Def | ast.Lambda) -> bool:
-    results = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+    results = (node.value for node in nodes_in(function) if isinstance(node, ast.Return))
     compares = any(isinstance(result, ast.Compare) for result in results)
     is_typed_so = _result_of(function) in _RESULTS_OF_DECLARATIONS
     return (is_typed_so or compares) and not name.startswith("_")

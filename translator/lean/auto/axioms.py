@@ -1,8 +1,8 @@
 """General facts that the search may use, and when to try each."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from translator.immutable import immutable
 from translator.ir.datatypes import NodeType
 from translator.lean.auto.terms import Term
 
@@ -10,7 +10,7 @@ Trigger: TypeAlias = tuple[Term, ...]
 """Terms that must all occur. A lone variable stands for any term of its type."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Axiom:
     """Despite the name it is a theorem: `proof` is its Lean term, or "rfl" if each instance is.
 

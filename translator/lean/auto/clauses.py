@@ -1,11 +1,11 @@
 """Facts as clauses: each is true for all values of its variables, and has no quantifier inside."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from translator.immutable import immutable
 from translator.ir.datatypes import NodeType, RecordType, TupleType, Type
 from translator.lean.auto.derivations import Derivation, given, subscripted, use
 from translator.lean.auto.tableau import Consequence
@@ -58,7 +58,7 @@ class Removal(NamedTuple):
         return use(claim, "" if self.value else "Auto.not_at", proof, instance)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Clause:
     variables: tuple[Term, ...]
     body: Term

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 
+from translator.immutable import immutable
 from translator.lean.auto.terms import FALSE, Term, signed
 from translator.lean.data import APPLICATION, apply
 from translator.lean.expressions import OPEN
@@ -18,7 +18,7 @@ def subscripted(label: str, number: int) -> str:
     return label + str(number).translate(_SUBSCRIPTS)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Derivation:
     """`rule` applied to `parts` proves `claim`. With no rule, the first part is applied.
 

@@ -1,9 +1,9 @@
 """Each kind of claim as lemmas, and the proof of its generated statement from them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.build import TRUE
 from translator.lean.auto.statements import About, Conjunction, Lemma, Statements
 from translator.lean.auto.theorems import Theorems
@@ -12,7 +12,7 @@ from translator.lean.raising import Raising
 from translator.text.layout import Text
 
 
-@dataclass(frozen=True)
+@immutable()
 class Decomposed:
     """`proof` proves what the claim says of the parameters `p`."""
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from lark import Lark, Token, Tree
 
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -55,7 +55,7 @@ _CONTAINERS = {"FinSet": SetType, "List": ListType, "Option": OptionalType, "Dic
 _NAMESPACES = ("Py", "Int", "FinSet", "List")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class _Theorem:
     name: str
     text: str

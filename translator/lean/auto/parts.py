@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.traversal import reads, rebuild, walk
 from translator.lean.auto.terms import Term, function
 from translator.lean.expressions import state_arguments
@@ -16,7 +17,7 @@ Scope: TypeAlias = Mapping[str, Term]
 STATES = ("#s", "#s'")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Part:
     """A Lean definition of `expr`, which takes `p`, so many states, and the free variables."""
 

@@ -1,9 +1,9 @@
 """Decides what has to be proved for some goals, and finds each proof."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from translator.immutable import immutable
 from translator.ir.traversal import reads, writes
 from translator.lean.auto.declarations import names_in
 from translator.lean.auto.instances import Effort
@@ -56,7 +56,7 @@ class Task(NamedTuple):
         return not self.lemma.reads & writes(self.step.action.body)
 
 
-@dataclass(frozen=True)
+@immutable()
 class Solution:
     """With no proof, a person has written one, from all the lemmas."""
 

@@ -1,9 +1,9 @@
 """What comes of writing a proof, in names and text."""
 
-from dataclasses import dataclass
+from translator.immutable import immutable
 
 
-@dataclass(frozen=True)
+@immutable()
 class Obligation:
     """The theorem `name` says that the action keeps the lemma, or a conjunct of it.
 
@@ -18,7 +18,7 @@ class Obligation:
     skeleton: str
 
 
-@dataclass(frozen=True)
+@immutable()
 class Proof:
     """`files` prove the goals in `proved`. The others rest on an obligation that is `open`."""
 

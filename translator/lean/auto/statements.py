@@ -1,12 +1,12 @@
 """A spec's claims and steps in plain logic, and how the generated statements follow from them."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
 from typing import TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import DictType, ListType, MapType, NodeType, RecordType, SetType, Type
 from translator.ir.traversal import reads, writes
@@ -48,7 +48,7 @@ _CONTEXTS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Lemma:
     """One conjunct of the claim or assumption `owner`. It is said only if `needs` have nodes."""
 
@@ -71,7 +71,7 @@ class Lemma:
 Proofs: TypeAlias = Callable[[Lemma], Text]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Conjunction:
     """`combine` proves a condition as the generated Lean states it, from proofs of its lemmas."""
 
@@ -79,7 +79,7 @@ class Conjunction:
     combine: Callable[[Proofs], Text]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Step:
     """An action or the initial step, as a formula over `values` and the states."""
 

@@ -1,10 +1,10 @@
 """First-order terms and formulas, each of which prints as the Lean that it stands for."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache, cached_property, reduce
 
+from translator.immutable import immutable
 from translator.ir.datatypes import INT, Scalar, Type
 from translator.lean.data import APPLICATION
 from translator.lean.expressions import OPEN
@@ -23,7 +23,7 @@ class Role(Enum):
     QUANTIFIER = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Symbol:
     """`template` has a `{k}` for each argument, which must bind as tightly as `slots[k]`.
 
@@ -43,7 +43,7 @@ class Symbol:
 symbol = cache(Symbol)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Term:
     """Made only by `make`, so equal terms are one object. A quantifier has (variable, body)."""
 

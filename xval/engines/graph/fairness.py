@@ -2,17 +2,17 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, chain
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.traversal import finite_part
 from xval.engines.graph.graph import Graph, ints
 from xval.engines.graph.kernels import NONE, Duties
 from xval.engines.traces import Arguments, Step
 
 
-@dataclass(frozen=True)
+@immutable()
 class Groups:
     """A group is the steps or conditions that one term of a contract waits for.
 

@@ -1,15 +1,16 @@
 """What the graph engines report."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
+from translator.immutable import immutable
 from xval.engines.traces import Arguments, State, Step, Trace
 
 Engine: TypeAlias = Literal["python", "explorer"]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Survey:
     """One instance, explored. A claim with no trace holds only if the survey is `complete`."""
 
@@ -53,7 +54,7 @@ class Survey:
         return self.stopped is None and self.fault is None and not self.settled
 
 
-@dataclass(frozen=True)
+@immutable()
 class Mismatch:
     """How CPython and the compiled machine differ in the trace's last state."""
 
@@ -61,7 +62,7 @@ class Mismatch:
     trace: Trace
 
 
-@dataclass(frozen=True)
+@immutable()
 class ReductionProblem:
     """`trace` leads to `state` on the unreduced machine. With a fault there is no `other`."""
 
@@ -75,7 +76,7 @@ class ReductionProblem:
         return self.trace.states[-1]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Validation:
     """A reduction, tried on the first `states` states of an unreduced instance, nearest first."""
 
@@ -89,7 +90,7 @@ class Validation:
     """For each claim that the unreduced machine was seen to break."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class LabelledGraph:
     """A whole graph in frozen values. States are numbered nearest first, initial ones first."""
 

@@ -6,17 +6,17 @@ can stay in it, visit all of it again and again, and meet the contracts.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from translator import ir
+from translator.immutable import immutable
 from xval.engines.graph.fairness import Groups, group_terms
 from xval.engines.graph.graph import Graph, ints
 from xval.engines.graph.kernels import NONE, Components
 from xval.engines.traces import Trace
 
 
-@dataclass(frozen=True)
+@immutable()
 class Judgement:
     """`lasso` is a run that meets the contracts, and in which a premise never leads to its goal.
 

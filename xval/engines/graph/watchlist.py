@@ -1,13 +1,13 @@
 """What a search must record for the chosen claims to be judged."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.traversal import fair_actions, transient_conditions
 
 
-@dataclass(frozen=True)
+@immutable()
 class Watchlist:
     """A state gets a *mark*, a name with arguments, for each of these that is so in it.
 

@@ -5,10 +5,10 @@ in which `self.nodes` lists them. In any doubt the answer is that it does.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from translator import ir
 from translator.errors import Location
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.commuting import is_order_free
 from translator.ir.datatypes import ListType, NodeType, Type
@@ -19,7 +19,7 @@ _BLIND_TO_ORDER = ("to_set", "size", "in")
 _KEEPING_ORDER = ("concat", "reverse", "append")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Asymmetry(Exception):
     location: Location
     why: str

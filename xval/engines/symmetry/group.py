@@ -1,13 +1,13 @@
 """The renumberings of one instance, and what they do to values."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations, product
 from math import factorial, prod
 from typing import TypeAlias
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     DictType,
     ListType,
@@ -32,7 +32,7 @@ Renumbering: TypeAlias = Mapping[NodeType, Sequence[int]]
 """For each kind that it moves, the new number of each node."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Symmetry:
     """`renumberings` are closed under composition, and the first moves no node.
 

@@ -1,12 +1,13 @@
 """The ways a run of TLC can end."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from translator.immutable import immutable
 from xval.engines.tlc.values import State
 
 
-@dataclass(frozen=True)
+@immutable()
 class Passed:
     """TLC explored every state and found nothing wrong."""
 
@@ -20,7 +21,7 @@ class Passed:
     """Every state, if a dump was asked for."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Violated:
     kind: Literal["invariant", "step", "temporal", "deadlock"]
     name: str | None
@@ -30,7 +31,7 @@ class Violated:
     """The index in `trace` to which an endless run returns; the last one if it stutters."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class EvaluationFailed:
     """The model itself is at fault: a false `Assert` or `ASSUME`, a missing key and the like."""
 
@@ -39,12 +40,12 @@ class EvaluationFailed:
     """May be empty: TLC 2.15 prints none for an error in a standard module, such as `Assert`."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class NoInitialState:
     """TLC calls this a success."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Stopped:
     """No verdict either way."""
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
+
+from translator.immutable import immutable
 
 
 class Code(IntEnum):
@@ -55,7 +56,7 @@ class Severity(IntEnum):
     STATE = 4
 
 
-@dataclass(frozen=True)
+@immutable()
 class Message:
     code: int
     severity: int

@@ -3,8 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from translator.immutable import immutable
 from xval.engines.tlc.outcomes import Passed, Stopped, TlcOutcome
 from xval.engines.tlc.output import Code, Message, Transcript
 from xval.engines.tlc.values import State, parse_state
@@ -20,7 +21,7 @@ UNSOUND_WITH_LIVENESS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable()
 class Request:
     """One run of TLC: what `TlcRunner.run` was asked."""
 
@@ -38,7 +39,7 @@ class Request:
         return set(re.findall(r"\w+", text))
 
 
-@dataclass(frozen=True)
+@immutable()
 class Exit:
     code: int | None
     """None where it means nothing."""

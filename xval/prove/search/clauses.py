@@ -1,10 +1,11 @@
 """A lemma that the search made: within some loops, these tests are never all true."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import BOOL
 from translator.ir.traversal import can_fault, reads, walk
@@ -16,7 +17,7 @@ from xval.prove.search.terms import Loop, Term
 WIDTH = 96
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Clause(Statement):
     """It has no name yet. `holds` runs its `text` on an object of the spec's class."""
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
 from itertools import product
 
 from translator import ir
+from translator.immutable import immutable
 from xval.engines.traces import State
 from xval.prove.search.circuit import Solver
 from xval.prove.search.statements import Statement
@@ -14,7 +14,7 @@ from xval.prove.search.system import System
 QUESTIONS_PER_SOLVER = 150
 
 
-@dataclass(frozen=True)
+@immutable()
 class Failure:
     """The statement is false in `after`, which follows `state`, or else is an initial state."""
 

@@ -1,9 +1,9 @@
 """The spec's own tests and calculations, with holes for their variables, to be used in lemmas."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build, definedness
 from translator.ir.datatypes import BOOL, INT, NodeType, SetType, TableType, Type, is_mutable
 from translator.ir.traversal import children, functions_called, reads, rebuild, walk
@@ -18,7 +18,7 @@ _ORDERS = ("lt", "le", "gt", "ge")
 _ARITHMETIC = ("add", "sub", "mul", "div", "mod", "min", "max", "least", "greatest")
 
 
-@dataclass(frozen=True)
+@immutable()
 class Pattern:
     """`body` does not raise where `guard` holds."""
 
@@ -28,7 +28,7 @@ class Pattern:
     sort: Sort
 
 
-@dataclass(frozen=True)
+@immutable()
 class Quorum:
     """A test of whether a set of nodes, `group`, is enough."""
 

@@ -1,13 +1,14 @@
 """What a search for lemmas can end in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from translator import ir
+from translator.immutable import immutable
 from xval.engines.traces import State, Step, Trace
 
 
-@dataclass(frozen=True)
+@immutable()
 class Escape:
     """A step that breaks `claim`, from a state that meets every lemma but may not be reachable.
 
@@ -24,7 +25,7 @@ class Escape:
     bindings: tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Found:
     """The goals, the hints that are `kept` and the new `lemmas` are inductive on small instances.
 
@@ -35,7 +36,7 @@ class Found:
     lemmas: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@immutable()
 class Refuted:
     """The claim is false, or raises, at the end of the trace or on its last step."""
 
@@ -44,7 +45,7 @@ class Refuted:
     trace: Trace
 
 
-@dataclass(frozen=True)
+@immutable()
 class Stuck:
     """No lemmas were found for these goals. `escape` meets those that had been found so far."""
 

@@ -1,11 +1,11 @@
 """States that every lemma must allow, from random runs of the spec's own Python."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import INT
 from translator.ir.instances import live_parameters
@@ -21,7 +21,7 @@ MOST_TRIES = 40
 """How many choices of arguments are tried before an action counts as not enabled."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Sample:
     """`view` is an object of the spec's class, on which printed lemmas run."""
 

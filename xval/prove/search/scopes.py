@@ -1,10 +1,11 @@
 """The sizes at which the solver looks: so many nodes, a window of ints, lists up to a length."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, product
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir.datatypes import (
     BOOL,
     INT,
@@ -37,7 +38,7 @@ from xval.prove.search.symbolic import (
 MOST_UNKNOWNS = 20_000
 
 
-@dataclass(frozen=True)
+@immutable()
 class Scope:
     """Ints run from just below 0 to `top`, and around the spec's constants.
 

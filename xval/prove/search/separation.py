@@ -7,6 +7,7 @@ from itertools import islice
 from operator import and_
 
 from translator import ir
+from translator.immutable import immutable
 from xval.prove.search.clauses import Clause, forbid
 from xval.prove.search.patterns import Patterns
 from xval.prove.search.printing import Printer
@@ -24,7 +25,7 @@ MOST_KEYS = 2
 """A loop over nodes does not count if it only says whose collection a later loop is over."""
 
 
-@dataclass(frozen=True)
+@immutable()
 class Language:
     """The lemmas that are tried: so many loops, of which so many over collections, and so on."""
 

@@ -1,12 +1,13 @@
 """Claims and lemmas in one form: a formula that is true where nothing raises and they hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build, definedness
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Statement:
     """A lemma that the search made has no `claim`."""
 

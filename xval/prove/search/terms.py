@@ -1,11 +1,12 @@
 """What a lemma can loop over, and the values that it can name inside its loops."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import count, islice, product
 
 from translator import ir
+from translator.immutable import immutable
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
@@ -32,7 +33,7 @@ MOST_COMBINATIONS = 81
 """Of the terms that fill one dataclass, tuple or pattern."""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Term:
     """`expr` does not raise where the guards hold. `depth` counts lookups within lookups."""
 
@@ -70,7 +71,7 @@ def joined(
     )
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Loop:
     """`for var in source if isinstance(var, variant)`. The `facts` are true within it."""
 
@@ -91,7 +92,7 @@ class Loop:
         )
 
 
-@dataclass(frozen=True)
+@immutable()
 class Vocabulary:
     """What the terms of one spec are made of. With `arithmetic`, also its sums and counts."""
 
@@ -102,7 +103,7 @@ class Vocabulary:
     arithmetic: bool
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Nest:
     """Some loops, one within another."""
 

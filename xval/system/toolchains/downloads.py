@@ -4,11 +4,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from translator.immutable import immutable
 from xval.system import processes
 from xval.system.console import announce
 from xval.system.errors import Incomplete
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _terminal = threading.Lock()
 
 
-@dataclass(frozen=True)
+@immutable()
 class Pinned:
     url: str
     sha256: str

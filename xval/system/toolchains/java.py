@@ -4,9 +4,9 @@ import functools
 import os
 import re
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
+from translator.immutable import immutable
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
@@ -55,7 +55,7 @@ WHEELS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable()
 class Java:
     path: Path
     version: str

@@ -3,9 +3,9 @@
 import os
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from translator.immutable import immutable
 from xval.system.console import announce
 from xval.system.errors import Incomplete, UsageError
 from xval.system.files import sha256_of
@@ -28,7 +28,7 @@ RELEASE_HOME = "tlc-1.7.4"
 FALLBACK_HOME = "tlc-2.15"
 
 
-@dataclass(frozen=True)
+@immutable()
 class TlcJar:
     path: Path
     sha256: str
