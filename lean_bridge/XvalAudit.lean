@@ -25,11 +25,11 @@ structure Imported where
   state : ImportState
   env : Environment
 
-def importAfter (earlier : ImportState) (names : Array Name) (loadExts := false) : IO Imported :=
+def importAfter (earlier : ImportState) (names : Array Name) : IO Imported :=
   withImporting do
     let imports : Array Import := names.map ({ module := · })
     let (_, state) ← (importModulesCore imports).run earlier
-    return { state, env := ← finalizeImport state imports {} 0 (leakEnv := false) loadExts }
+    return { state, env := ← finalizeImport state imports {} 0 (leakEnv := false) (loadExts := false) }
 
 /-- What `roots` import from the toolchain and from other packages. -/
 def foreignImports (library : FilePath) (roots : Array Name) : IO (Array Name) := do
@@ -244,11 +244,9 @@ def Group.describe (group : Group) (core : Environment) (wanted : Wanted) (info 
     ("statement", toJson (← print printing {} type)),
     ("hypotheses", toJson (← hypotheses printing group.env type))]
 
-def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
-    (allowed : Array String) (theorems : Array Wanted) (replay : Bool) : IO (Array Json) := do
-  -- The two take about as long as each other.
-  let refusals ← IO.asTask (if replay then group.replay else pure #[]) .dedicated
-  let graph ← group.graph core toolchain
+def Group.audit (group : Group) (core : Environment) (graph : Graph)
+    (refusals : Array (Name × String)) (allowed : Array String) (theorems : Array Wanted) :
+    IO (Array Json) := do
   let reach := graph.assumptions.map fun (name, label) => (label, graph.dependents name)
   let axiomsOf (among : Array (String × NameSet)) (name : Name) :=
     among.filterMap fun (label, dependents) => if dependents.contains name then some label else none
@@ -267,7 +265,7 @@ def Group.audit (group : Group) (core : Environment) (toolchain : FilePath)
       records := records.push <| record "theorem" <|
         ("index", toJson index) :: ("module", toJson home) ::
         ("axioms", toJson (axiomsOf reach info.name)) :: (← group.describe core wanted info)
-  for (name, message) in ← IO.ofExcept refusals.get do
+  for (name, message) in refusals do
     records := records.push <| record "refusal" [("module", toJson name), ("message", message)]
   return records
 
@@ -281,16 +279,22 @@ unsafe def main (arguments : List String) : IO Unit := do
   let field (α) [FromJson α] (key : String) : IO α := IO.ofExcept (request.getObjValAs? α key)
   let theorems ← IO.ofExcept ((← field (Array Json) "theorems").mapM Wanted.parse)
   let toolchain ← getLibDir (← getBuildDir)
-  -- The one import that runs code comes before the package is on the search path.
-  enableInitializersExecution
-  let core ← importAfter default #[`Init] (loadExts := true)
+  -- The only modules whose code will run are read before the package is on the search path.
+  let core ← importAfter default #[`Init]
   searchPathRef.set ((← field (List FilePath) "search_path") ++ [toolchain])
   let roots := (← field (Array String) "modules").map String.toName
   let library ← field FilePath "library"
   let earlier := if ← isIn toolchain `Init then core.state else default
   let base ← importAfter earlier (← foreignImports library roots)
+  let groups ← loadGroups library base roots
+  let replay ← field Bool "replay"
+  -- These three take about as long as one another.
+  let graphs ← IO.asTask (groups.mapM (·.graph core.env toolchain)) .dedicated
+  let refusals ← IO.asTask (groups.mapM (if replay then ·.replay else pure #[])) .dedicated
+  enableInitializersExecution
+  let withNotation ← withImporting <|
+    finalizeImport core.state #[{ module := `Init }] {} 0 (leakEnv := false) (loadExts := true)
   let mut records := #[]
-  for group in ← loadGroups library base roots do
-    records := records ++
-      (← group.audit core.env toolchain (← field _ "allowed") theorems (← field Bool "replay"))
+  for group in groups, graph in ← IO.ofExcept graphs.get, refused in ← IO.ofExcept refusals.get do
+    records := records ++ (← group.audit withNotation graph refused (← field _ "allowed") theorems)
   IO.FS.writeFile answerFile (Json.arr records).compress
