@@ -30,13 +30,15 @@ def immutable(*, eq: bool = True, kw_only: bool = False) -> Callable[[type[T]], 
 
 
 def _compare_by_fields(cls: Any) -> None:
-    key = attrgetter("__class__", *(it.name for it in fields(cls) if it.compare))
+    compared = [it for it in fields(cls) if it.compare]
+    key = attrgetter("__class__", *(it.name for it in compared))
+    hashed = attrgetter("__class__", *(it.name for it in compared if it.hash is not False))
 
     def equal(self: object, other: object) -> bool:
         return self is other or (type(other) is type(self) and key(self) == key(other))
 
     cls.__eq__ = equal
-    cls.__hash__ = lambda self: hash(key(self))
+    cls.__hash__ = lambda self: hash(hashed(self))
 
 
 def _repr(self: Any) -> str:

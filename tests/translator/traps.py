@@ -1,6 +1,7 @@
 """Each line once broke a back end, or is too rare for the generator."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from xval import Node, Nodes, Spec, action, initial, invariant, parameter
 
@@ -57,6 +58,17 @@ class Sequences(Spec):
         rows = [{0: sorted(seen)}]
         rows[0][0].clear()
         self.numbers = sorted(kept) + rows[0][0]
+
+    @action(row=lambda self: product(range(2), repeat=len(self.nodes)), k=lambda self: range(1, 3))
+    def rotate(self, row: tuple[int, ...], k: int) -> None:
+        """Only an index that cannot be negative may go without the test for that."""
+        around = [row[j] + row[j - 1] for j in range(2)]
+        self.numbers = [row[k - 1], row[k - 2], *around[1:], *row[1:]][: 1 + row[1]]
+
+    @invariant
+    def ends_meet(self) -> bool:
+        padded = [0, *self.numbers]
+        return all(padded[j] >= 0 for j in range(-1, 1)) and any(padded[j - 1] for j in range(2))
 
     @invariant
     def needless(self) -> bool:

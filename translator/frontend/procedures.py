@@ -3,10 +3,10 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from types import FunctionType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from translator import ir
 from translator.errors import one
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from translator.frontend.program import Program
 
 
-class Callee(NamedTuple):
+@dataclass(frozen=True)
+class Callee:
     """`receiver` is the spec, or the syntax of a record, or None for a plain function."""
 
     function: FunctionType

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from translator import ir
 from translator.errors import Location, SpecError
@@ -106,7 +106,8 @@ class Variables:
         return var
 
 
-class OpenFunction(NamedTuple):
+@dataclass(frozen=True)  # Under `immutable`, mypy would take `function` for a method.
+class OpenFunction:
     """The Python function being read."""
 
     function: FunctionType

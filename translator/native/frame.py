@@ -85,6 +85,8 @@ class Frame:
         if not isinstance(held, Parts):
             return held
         words = [self.word(it) for it in held.items]
+        if len(words) == 2:
+            return self.run(operations.pair, held.shape, *words)
         buffer = self.out.reserve(len(words))
         for k, word in enumerate(words):
             self.out.store(buffer, k, word)

@@ -11,6 +11,7 @@ from translator.ir.datatypes import DictType, ListType, NodeType, RecordType, Se
 from translator.ir.dispatch import concrete
 from translator.ir.traversal import can_fault
 from translator.text.layout import ATOM, Text, beside, enclosed, fits, hanging
+from translator.tla import idioms
 from translator.tla.costs import Costs
 from translator.tla.data import OPEN, constant, record, sequence, string
 from translator.tla.names import Names
@@ -67,18 +68,26 @@ class Printer:
     def __init__(self, names: Names, *, eager: bool = False) -> None:
         self.names = names
         self._locals: dict[str, str] = {}
+        self._least: dict[str, int] = {}
         self._replaced: ir.Expr | None = None
         self.costs = Costs(eager=eager)
 
     @contextmanager
-    def binding(self, variables: Sequence[ir.Var]) -> Iterator[list[str]]:
-        outer = dict(self._locals)
+    def binding(
+        self, variables: Sequence[ir.Var], choices: Sequence[ir.Choice] = ()
+    ) -> Iterator[list[str]]:
+        """`choices` say where some of them come from."""
+        outer = dict(self._locals), dict(self._least)
         for var in variables:
+            self._least.pop(var.name, None)
             name = self.names.local(var.label, list(self._locals.values()))
             # A name that this one hides stays taken.
             self._locals[f"{var.name} {name}"] = self._locals[var.name] = name
+        for choice in choices:
+            if (least := idioms.least_of(choice.source)) is not None:
+                self._least[choice.vars[0].name] = least
         yield [self._locals[var.name] for var in variables]
-        self._locals = outer
+        self._locals, self._least = outer
 
     def text(self, expr: ir.Expr) -> str:
         return self.expression(expr).text
@@ -168,10 +177,11 @@ class Printer:
             case ir.Op(op="nodes", type=ListType(NodeType() as kind)):
                 return Text(self.names.kind(kind))
             case ir.Op(op="range", args=(start, stop)):
-                last: ir.Expr = build.op(stop.type, "sub", stop, build.integer(1))
-                last = build.integer(stop.value - 1) if isinstance(stop, ir.Const) else last
-                ends = (self.expression(it).within(ATOM) for it in (start, last))
+                ends = (self.expression(it).within(ATOM) for it in (start, idioms.plus(stop, -1)))
                 return Text(beside(next(ends), "..", next(ends)), OPERATION)
+            case ir.Assert(_, condition, lists) if rows := idioms.all_rows(lists):
+                length, items = self.expression(rows[0]).within(ATOM), self.as_set(rows[1]).text
+                return self.asserted(condition, Text(beside("[1..", length, " -> ", items, "]")))
             case ir.Op(op="list") | ir.Expr(type=SetType()):
                 return self.expression(build.to_set(collection))
         return call("Range", self.text(collection))
@@ -202,6 +212,8 @@ class Printer:
                 bound, body = self._over_set(expr)
                 subset = beside("{", hanging(beside(bound, " :"), body.text, indent=4), "}")
                 return call("TLCEval", subset) if self.costs.is_forced(expr.body) else Text(subset)
+            case "map" if expr.body == expr.var:
+                return self.expression(expr.source)
             case "map":
                 return self._over_sequence("Map", expr) if is_list else self._image(expr)
             case "flat_map" if is_list:
@@ -233,7 +245,7 @@ class Printer:
     def _over_set(self, expr: ir.Binder) -> tuple[str, Text]:
         """The text that binds the variable, and the body."""
         source = self.as_set(expr.source).within(OPERATION)
-        with self.binding([expr.var]) as (name,):
+        with self.binding([expr.var], [ir.Choice((expr.var,), expr.source)]) as (name,):
             return beside(f"{name} \\in ", source), self.expression(expr.body)
 
     def _image(self, expr: ir.Binder) -> Text:
@@ -253,6 +265,11 @@ class Printer:
                 return self.asserted(build.test("in", node, nodes), Text(str(k)))
             case "lookup", (ir.Expr(type=ListType()) as items, ir.Const(value=0 | -1 as index)):
                 return call("Last" if index else "Head", self.text(items))
+            case "lookup", (ir.Expr(type=ListType()) as items, index) if idioms.is_never_negative(
+                index, self._least
+            ):
+                position = self.text(idioms.plus(index, 1))
+                return Text(beside(self.expression(items).within(ATOM), "[", position, "]"))
         return None
 
     def _operation(self, expr: ir.Op) -> Text:

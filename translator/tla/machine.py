@@ -211,7 +211,7 @@ class MachineModule:
             definitions.append(define("Init", start, spec.initial.doc))
         alternatives = []
         for action in spec.actions:
-            with printer.binding(action.args) as args:
+            with printer.binding(action.args, action.choices) as args:
                 bare = call(names.operator(action.name), *args)
                 definitions.append(define(bare.text, self._body(action.body, "'"), action.doc))
                 alternatives.append(printer.quantified("\\E", action.choices, bare))

@@ -208,9 +208,8 @@ class InstanceCheck:
 
     def _search(self, machine: Machine, claims: list[ir.Claim]) -> Survey:
         def show_at_once(claim: ir.Claim, trace: Trace) -> None:
-            if not is_existential(claim):
-                with self.verdicts.deciding([claim], machine):
-                    self.verdicts.show(machine, claim, trace)
+            with self.verdicts.deciding([claim], machine):
+                self.verdicts.show(machine, claim, trace)
 
         limits = self._limits
         if self._is_sample:

@@ -15,6 +15,7 @@ from xval.engines.graph.findings import Engine, LabelledGraph, Survey, Validatio
 from xval.engines.graph.graph import Graph
 from xval.engines.graph.growth import grows_forever
 from xval.engines.graph.watchlist import Watchlist, watchlist_for
+from xval.engines.selection import is_existential
 from xval.engines.symmetry.group import Symmetry, find_symmetry
 from xval.engines.traces import Trace
 from xval.system.limits import Limits
@@ -57,8 +58,8 @@ def guarded_survey(
     """A survey that a pass may rest on. It ends early once every claim has a trace.
 
     The compiled machine is held to CPython, a reduction is tried one step beyond each reduced
-    state, and claims that were never judged are named. `on_trace` hears of each trace to a state
-    or step as soon as it is found. With `is_sample`, the nearest `limits.states` will do.
+    state, and claims that were never judged are named. `on_trace` hears of each counterexample to
+    safety as soon as it is found. With `is_sample`, the nearest `limits.states` will do.
     """
     started = time.monotonic()
     allowance = Allowance(limits, on_progress)
@@ -71,7 +72,8 @@ def guarded_survey(
         decided = graph.watchlist.notable.intersection(graph.sightings)
         for claim in [it for it in open_claims if it.name in decided]:
             open_claims.remove(claim)
-            on_trace(claim, trace_of(graph, claim))
+            if not is_existential(claim):
+                on_trace(claim, trace_of(graph, claim))
         if (
             limits.is_default
             and time.monotonic() - started > PATIENCE_SECONDS

@@ -106,7 +106,8 @@ def compute(inputs: Inputs, work: Callable[[], Result]) -> Result:
         key, payload = _key(inputs), json.dumps(result).encode()
         # A cache that cannot be written costs time, not the verdict.
         with suppress(Incomplete):
-            replace_file(_entry(key), digest([key, payload]).encode() + b"\n" + payload)
+            sealed = digest([key, payload]).encode() + b"\n" + payload
+            replace_file(_entry(key), sealed, durable=False)
     result["cached"], result["seconds"] = False, round(time.monotonic() - started, 2)
     return result
 

@@ -32,8 +32,11 @@ def writing(path: Path) -> Iterator[None]:
         raise Incomplete(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write `path`, and its folders, so that a reader sees all of the old bytes or of the new."""
+def replace_file(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Write `path`, and its folders, so that a reader sees all of the old bytes or of the new.
+
+    Unless it is `durable`, a power cut may damage it.
+    """
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
     with writing(path):
@@ -41,8 +44,9 @@ def replace_file(path: Path, data: bytes) -> None:
         try:
             with draft.open("xb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
             with suppress(FileNotFoundError):
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)

@@ -11,6 +11,7 @@ import pytest
 
 from translator import ir
 from translator.frontend.compiler import compile_spec
+from translator.immutable import immutable
 from translator.ir.dispatch import AnyExpr
 from translator.ir.printer import print_spec
 
@@ -120,7 +121,7 @@ def test_is_the_same_in_every_process():
 
 
 def test_new_field_is_printed_or_is_an_error():
-    @dataclasses.dataclass(frozen=True, eq=False, kw_only=True)
+    @immutable(eq=False, kw_only=True)
     class Wider(ir.Spec):
         extra: object
 

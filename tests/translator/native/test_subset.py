@@ -133,7 +133,7 @@ def with_body(body):
 
 
 def compiled(module):
-    library = jit.link(jit.assemble(str(compile_modules([module])), optimize=True), {}, ["f"])
+    library = jit.link(jit.assemble(str(compile_modules([module])), level=2), {}, ["f"])
     native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)(library["f"])
     # The code is unloaded with its library.
     return SimpleNamespace(

@@ -28,6 +28,7 @@ SHAPE_BITS = 24
 MULTIPLIER = 0x9E3779B97F4A7C15
 BLOCK_WORDS = 1 << 15
 LARGEST_BLOCK = 16 << 20
+SLOT_BYTES = 2 * WORD
 FIRST_TABLE_SLOTS = 1 << 10
 
 
@@ -67,32 +68,34 @@ def close_heap(heap: Heap) -> None:
 
 
 def new_table(context: Context, slots: int) -> int:
-    """A mask, then the slots."""
-    table = new_vector(context, (slots + 1) * WORD).data
+    """A mask, then the slots. Each is a value and its key, so that no other value is fetched."""
+    table = new_vector(context, (slots + 1) * SLOT_BYTES).data
     words(table)[0] = slots - 1
     return table
 
 
 def slot_address(table: int, position: int) -> int:
-    return table + (1 + (position & words(table)[0])) * WORD
+    return table + (1 + (position & words(table)[0])) * SLOT_BYTES
 
 
 def find_value(table: int, key: int, parts: Words, count: int) -> int:
     position = key >> 32
     while True:
-        value = load_acquire(slot_address(table, position))
+        slot = slot_address(table, position)
+        value = load_acquire(slot)
         if not value:
             return 0
-        is_alike = words(value)[KEY] == key and length(value) == count
+        is_alike = words(slot)[1] == key and length(value) == count
         if is_alike and same_words(items(value), parts, count):
             return value
         position += 1
 
 
-def enter_value(table: int, value: int) -> None:
-    position = words(value)[KEY] >> 32
+def enter_value(table: int, key: int, value: int) -> None:
+    position = key >> 32
     while words(slot_address(table, position))[0]:
         position += 1
+    words(slot_address(table, position))[1] = key
     store_release(slot_address(table, position), value)
 
 
@@ -120,7 +123,7 @@ def add_value(context: Context, key: int, parts: Words, count: int) -> int:
         words(value)[LENGTH] = count
         for k in range(count):
             items(value)[k] = parts[k]
-        enter_value(heap.table, value)
+        enter_value(heap.table, key, value)
         heap.values += 1
         if 2 * heap.values > words(heap.table)[0]:
             double_table(context)
@@ -132,9 +135,10 @@ def double_table(context: Context) -> None:
     """The old table stays, since another thread may be reading it."""
     old = words(context.heap.table)
     table = new_table(context, 2 * (old[0] + 1))
-    for slot in range(1, old[0] + 2):
-        if old[slot]:
-            enter_value(table, old[slot])
+    for position in range(old[0] + 1):
+        slot = words(slot_address(context.heap.table, position))
+        if slot[0]:
+            enter_value(table, slot[1], slot[0])
     store_release(context.heap, table)
 
 

@@ -4,6 +4,8 @@ A new value is built by pushing its items on the thread's stack. Each thread als
 recent results, since the same few operands come up in state after state.
 """
 
+from typing import cast
+
 from translator.native.lowlevel import WORD, Words, words
 from translator.native.runtime.heap import (
     holds_addresses,
@@ -25,6 +27,7 @@ DISCARD = 9
 APPEND = 10
 SLICE = 11
 STORE = 12
+PAIR = 13
 
 MEMO_BITS = 13
 RESULT = 3
@@ -128,6 +131,14 @@ def store(context: Context, value: int, index: int, word: int) -> int:
     entry = memo_entry(context, STORE | index << 8, value, word)
     if not entry[RESULT]:
         entry[RESULT] = splice(context, value, index, index + 1, word, 1)
+    return entry[RESULT]
+
+
+def pair(context: Context, shape: int, first: int, second: int) -> int:
+    """As `intern`, in fewer steps. Most labels are a name and one argument."""
+    entry = memo_entry(context, PAIR | shape << 8, first, second)
+    if not entry[RESULT]:
+        entry[RESULT] = intern(context, shape, words(cast(int, entry) + WORD), 2)
     return entry[RESULT]
 
 

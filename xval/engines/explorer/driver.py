@@ -7,11 +7,11 @@ from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from translator import ir
-from translator.ir.traversal import expressions_of, reads, walk
+from translator.ir.traversal import expressions_of, functions_called, reads, walk, writes
 from translator.native.entries import Entry, Role
 from translator.native.lowlevel import WORD
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
@@ -56,10 +56,9 @@ class CompiledGraph(Graph):
         symmetry: Symmetry | None = None,
     ) -> None:
         super().__init__(spec, instance, watchlist, allowance)
+        self._entries = _entries(spec, instance, watchlist)
         self._threads = threads
-        self._session = session = session or Session(
-            spec, instance, _entries(spec, instance, watchlist), allowance
-        )
+        self._session = session = session or Session(spec, instance, self._entries, allowance)
         self._native = session.native
         self.symmetry = symmetry
         self._orbits = load_symmetry(session, symmetry) if symmetry else 0
@@ -196,7 +195,7 @@ class CompiledGraph(Graph):
 
     def goal(self, claim: ir.Progress, args: Arguments) -> bytearray:
         holds, worker = bytearray(self.expanded), self._worker
-        function = self._session.addresses[Entry("goal", claim)]
+        function = self._session.address(Entry("goal", claim))
         label = self._session.encode_label(claim, args)
         reached = self._run(
             lambda: self._native.evaluate_all(worker, len(holds), function, label, holds), worker
@@ -205,7 +204,7 @@ class CompiledGraph(Graph):
         return holds
 
     def has_choices(self, claim: ir.Invariant) -> bool:
-        function, worker = self._session.addresses[Entry("chooses", claim)], self._worker
+        function, worker = self._session.address(Entry("chooses", claim)), self._worker
         found = self._run(lambda: self._native.holds_anywhere(worker, self.size, function), worker)
         if worker.status != FAULT:  # Whoever expands that state meets the fault.
             self._raise_for(worker.status, 0)
@@ -237,50 +236,41 @@ class CompiledGraph(Graph):
         self._session.run(lambda _: results.append(job()), [worker], lambda: self.size)
         return results[0]
 
-    def _functions(self, role: str) -> list[int]:
-        entries = _entries(self.spec, self.instance, self.watchlist)
-        return [self._session.addresses[it] for it in entries if it.role == role]
-
-    def _condition(self, condition: ir.Condition | None) -> int:
-        return self._session.addresses.get(Entry("holds", condition), 0) if condition else 0
+    def _address(self, role: Role, declaration: ir.Declaration | None) -> int:
+        return self._session.address(Entry(role, declaration)) if declaration else 0
 
     def _make_rules(self) -> Any:
-        session = self._session
-        initial, *actions = self._functions("steps")
+        session, spec, stuck = self._session, self.spec, self.watchlist.stuck
+        actions = tuple(Entry("steps", action) for action in spec.actions)
+        watchers = tuple(it for it in self._entries if it.role == "marks")
         return session.struct(
             Rules,
-            initial=initial,
-            watchers=session.array(self._functions("marks")),
-            inputs=session.array(
-                self._inputs(it) for it in self.watchlist.watched if _role(it) == "marks"
+            initial=self._address("steps", spec.initial),
+            watchers=session.functions(watchers),
+            inputs=session.array(self._list(_inputs(spec, it.declaration)) for it in watchers),
+            actions=session.functions(actions),
+            outputs=session.array(self._list(_outputs(spec, it)) for it in spec.actions),
+            step_properties=session.functions(
+                tuple(it for it in self._entries if it.role == "breach")
             ),
-            actions=session.array(actions),
-            step_properties=session.array(self._functions("breach")),
-            proper_end=self._condition(self.spec.proper_end),
-            constraint=self._condition(self.spec.constraint),
+            proper_end=self._address("holds", spec.proper_end if stuck else None),
+            constraint=self._address("holds", spec.constraint),
             outside_label=session.outside_label,
-            stuck_label=session.stuck_label if self.watchlist.stuck else 0,
+            stuck_label=session.stuck_label if stuck else 0,
         )
 
-    def _inputs(self, watched: ir.Declaration) -> int:
-        code = expressions_of(watched)
-        read = {field.name for expr in code for field in reads(expr)}
-        positions = [k for k, it in enumerate(self.spec.variables) if it.name in read]
-        has_loop = watched.choices or any(
-            isinstance(part, ir.Binder | ir.Fold | ir.Call) for expr in code for part in walk(expr)
-        )
-        if has_loop and len(positions) < min(QUIET_WORDS, len(self.spec.variables)):
-            return self._session.array([len(positions), *positions])
-        return 0
+    def _list(self, positions: Sequence[int] | None) -> int:
+        return 0 if positions is None else self._session.array([len(positions), *positions])
 
     def _new_worker(self) -> Any:
+        reduction = self.spec.reduction if self.instance.reduce else None
         return self._session.new_worker(
             orbits=self._orbits,
             rules=word_for(self._rules),
             store=word_for(self._store),
             search=word_for(self._search),
             flush=self._native.addresses["flush"],
-            reduction=self._functions("reduce")[0] if self.instance.reduce else 0,
+            reduction=self._address("reduce", reduction),
         )
 
     def _explore(self, *, from_start: bool) -> None:
@@ -339,6 +329,26 @@ class CompiledGraph(Graph):
         }
         _, *columns = Rows.__annotations__
         self.rows = Rows(self.expanded, *(view(getattr(search, it)) for it in columns))
+
+
+@lru_cache(maxsize=1024)
+def _inputs(spec: ir.Spec, watched: ir.Declaration) -> list[int] | None:
+    """The variables that it reads, if its results are worth remembering."""
+    code = expressions_of(watched)
+    read = {field.name for expr in code for field in reads(expr)}
+    positions = [k for k, it in enumerate(spec.variables) if it.name in read]
+    code += [function.body for function in functions_called(code)]
+    has_loop = watched.choices or any(
+        isinstance(part, ir.Binder | ir.Fold) for expr in code for part in walk(expr)
+    )
+    is_narrow = len(positions) < min(QUIET_WORDS, len(spec.variables))
+    return positions if has_loop and is_narrow else None
+
+
+@lru_cache(maxsize=1024)
+def _outputs(spec: ir.Spec, action: ir.Action) -> list[int]:
+    written = writes(action.body)
+    return [k for k, it in enumerate(spec.variables) if it.name in written]
 
 
 def _role(watched: ir.Declaration) -> Role:

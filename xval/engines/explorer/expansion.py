@@ -18,7 +18,7 @@ from translator.native.lowlevel import (
     free_lock,
     words,
 )
-from translator.native.runtime.heap import mix
+from translator.native.runtime.heap import mix, same_words
 from translator.native.runtime.memory import (
     Vector,
     close_context,
@@ -43,13 +43,15 @@ class Rules:
     """Each array of functions ends in 0. What does not apply is 0 as well.
 
     `inputs` has for each watcher the variables that it reads, as an array that begins with their
-    number, or 0 if its results are not worth remembering.
+    number, or 0 if its results are not worth remembering. `outputs` has in the same way the
+    variables that each action may write.
     """
 
     initial: int
     watchers: Words
     inputs: Words
     actions: Words
+    outputs: Words
     step_properties: Words
     proper_end: int
     stuck_label: int
@@ -63,6 +65,8 @@ class Worker(Renumbering):
     `flush` commits the log to `search` and empties it. `steps` counts those of the current state,
     whose marks end at `marks_end` in the log. `random` is the state of a walk's generator.
     `fingerprints` has the hash of each step in the log, of which so many are `committed`.
+    A state's hash is the sum of its variables times their `factors`: `hash` is that of `before`,
+    so a step need look only at the variables in `written`, which may be `every` one.
     `quiet` remembers where watchers marked nothing: each entry is their `inputs`, then the values.
     """
 
@@ -86,6 +90,10 @@ class Worker(Renumbering):
     marks_end: int
     random: int
     quiet: int
+    factors: Words
+    hash: int
+    every: Words
+    written: Words
 
 
 def open_worker(worker: Worker, width: int) -> None:
@@ -97,6 +105,13 @@ def open_worker(worker: Worker, width: int) -> None:
     worker.after = new_vector(worker, (width + 1) * WORD).data
     worker.spare = new_vector(worker, (width + 1) * WORD).data
     worker.quiet = new_vector(worker, QUIET_WORDS * WORD << QUIET_BITS).data
+    worker.factors = words(new_vector(worker, (width + 1) * WORD).data)
+    worker.every = words(new_vector(worker, (width + 1) * WORD).data)
+    worker.every[0] = width
+    worker.written = worker.every
+    for variable in range(width):
+        worker.factors[variable] = mix(mix(mix(0, 1 + variable), 0), 0) | 1
+        worker.every[1 + variable] = variable
     worker.turn = allocate_lock()
     acquire_lock(worker.turn, 1)
 
@@ -157,40 +172,58 @@ def watch(worker: Worker) -> None:
         k += 1
 
 
+def hash_of(worker: Worker, state: Words) -> int:
+    total = 0
+    for variable in range(worker.width):
+        total += state[variable] * worker.factors[variable]
+    return total
+
+
+def copy_state(worker: Worker, source: int, target: int) -> None:
+    for variable in range(worker.width):
+        words(target)[variable] = words(source)[variable]
+
+
+def log_state(worker: Worker, label: int, before: Words, after: Words, written: Words) -> None:
+    """With no state before, every variable counts as changed."""
+    entry = make_room(worker, worker.log, 5 + 2 * worker.width)
+    factors = worker.factors
+    total = worker.hash if before else 0
+    count = 0
+    for k in range(1, written[0] + 1):
+        variable = written[k]
+        value = after[variable]
+        difference = value - before[variable] if before else value
+        total += difference * factors[variable]
+        entry[3 + 2 * count] = variable
+        entry[4 + 2 * count] = value
+        count += (difference != 0) | (not before)
+    entry[0] = label
+    entry[1] = count
+    entry[2] = mix(total, 0)
+    worker.log.size += 3 + 2 * count
+    push(worker, worker.fingerprints, entry[2])
+
+
 def log_step(worker: Worker, label: int) -> None:
     if worker.log.size > LONGEST_LOG:
         call(worker.flush, worker, worker.search, 0, 0, 0)
     worker.steps += 1
-    if worker.reduction:
-        call(worker.reduction, worker, worker.after, worker.after, 0, 0)
-    width = worker.width
     before = words(worker.before)
     after = words(worker.after)
-    changes = 0
+    written = worker.written
+    if worker.reduction:
+        call(worker.reduction, worker, after, after, 0, 0)
+        written = worker.every
     if worker.orbits:
-        for variable in range(width):
-            words(worker.spare)[variable] = after[variable]
-            changes += after[variable] != before[variable] if worker.before else 0
+        copy_state(worker, worker.after, worker.spare)
         after = words(worker.spare)
         make_least(worker, after)
-    entry = make_room(worker, worker.log, 5 + 2 * width)
-    fingerprint = 0
-    count = 0
-    is_first = not worker.before
-    before = after if is_first else before
-    for variable in range(width):
-        value = after[variable]
-        fingerprint = mix(fingerprint, value)
-        entry[3 + 2 * count] = variable
-        entry[4 + 2 * count] = value
-        count += is_first | (value != before[variable])
-    entry[0] = label
-    entry[1] = count
-    entry[2] = fingerprint
-    worker.log.size += 3 + 2 * count
-    push(worker, worker.fingerprints, fingerprint)
-    if (changes if worker.orbits else count) and worker.before:
-        run_each(worker, worker.rules.step_properties, label, log_mark)
+        written = worker.every
+    log_state(worker, label, before, after, written)
+    properties = worker.rules.step_properties
+    if properties[0] and before and not same_words(before, words(worker.after), worker.width):
+        run_each(worker, properties, label, log_mark)
 
 
 def expand_initial(worker: Worker) -> None:
@@ -204,7 +237,13 @@ def expand_initial(worker: Worker) -> None:
 def expand_state(worker: Worker) -> None:
     rules = worker.rules
     worker.steps = 0
-    run_each(worker, rules.actions, 0, log_step)
+    worker.hash = hash_of(worker, words(worker.before))
+    k = 0
+    while rules.actions[k] and not worker.status:
+        worker.written = words(rules.outputs[k])
+        call(rules.actions[k], worker, worker.before, worker.after, 0, log_step)
+        k += 1
+    worker.written = worker.every
     if not worker.steps and rules.stuck_label and not worker.status:
         end = rules.proper_end
         if not (end and call(end, worker, worker.before, 0, 0, 0)):

@@ -4,7 +4,7 @@ import itertools
 import threading
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import llvmlite  # type: ignore[import-untyped]
 import llvmlite.binding as llvm  # type: ignore[import-untyped]
@@ -20,13 +20,13 @@ def identity() -> str:
     return f"{llvmlite.__version__} {llvm.get_process_triple()}"
 
 
-def assemble(text: str, *, optimize: bool) -> bytes:
-    """An object file for any processor of this kind."""
+def assemble(text: str, level: Literal[0, 1, 2]) -> bytes:
+    """An object file for any processor of this kind. A higher level is slower, for faster code."""
     with lock, llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.verify()
-        machine = _machine(2 if optimize else 1)
+        machine = _machine(level)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        if optimize:
+        if level == 2:
             tuning = llvm.create_pipeline_tuning_options(speed_level=2)
             # Nearly every loop runs a few times.
             tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False

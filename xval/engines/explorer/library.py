@@ -95,7 +95,7 @@ def _machine_code() -> bytes:
             return stored[DIGEST_BYTES:]
     from translator.native.subset import compile_modules
 
-    code = jit.assemble(str(compile_modules(MODULES)), optimize=True)
+    code = jit.assemble(str(compile_modules(MODULES)), level=2)
     with suppress(Incomplete):  # Without a cache the next run is only slower.
         replace_file(path, hashlib.sha256(code).digest() + code)
     return code

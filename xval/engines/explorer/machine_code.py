@@ -1,31 +1,54 @@
-"""A spec's machine code. Each entry is compiled when first needed, and serves every instance."""
+"""A spec's machine code. Each entry is compiled when first needed, and serves every instance.
 
+It is compiled in haste at first. Care takes five times as long, for a search that is an eighth
+faster, so it is worth it only for a long one.
+"""
+
+import time
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Literal
 
 from translator import ir
+from translator.native.assembly import Module
 from translator.native.entries import Entry, compile_entries
 from translator.native.layout import Layout
 from xval.engines.explorer import jit
 from xval.engines.explorer.library import library
 
+PATIENCE = 30
+"""How many times as long as the hasty compilation a search runs before a careful one."""
+
 
 class MachineCode:
-    """Use it, and its layout, under `jit.lock`."""
+    """Use it, and its layout, under `jit.lock`. An address stays valid once it is replaced."""
 
     def __init__(self, spec: ir.Spec) -> None:
         self.layout = Layout(spec)
         self.addresses: dict[Entry, int] = {}
         self._loaded: list[Mapping[str, int]] = []
+        self._hasty: list[tuple[Sequence[Entry], Module]] = []
+        self._seconds_to_wait = 0.0
 
     def compile(self, entries: Sequence[Entry]) -> None:
-        missing = [it for it in entries if it not in self.addresses]
-        if not missing:
-            return
-        module = compile_entries(missing, self.layout)
+        if missing := [it for it in entries if it not in self.addresses]:
+            module = compile_entries(missing, self.layout)
+            started = time.thread_time()
+            self._load(missing, module, level=0)
+            self._seconds_to_wait += PATIENCE * (time.thread_time() - started)
+            self._hasty.append((missing, module))
+
+    def has_run(self, seconds: float) -> None:
+        self._seconds_to_wait -= seconds
+        if self._seconds_to_wait <= 0:
+            self._seconds_to_wait = 0.0
+            while self._hasty:
+                self._load(*self._hasty.pop(), level=1)
+
+    def _load(self, entries: Sequence[Entry], module: Module, level: Literal[0, 1]) -> None:
         imports = {name: library().addresses[name] for name in module.imports}
-        symbols = {it: f"entry{k}" for k, it in enumerate(missing)}
-        loaded = jit.link(jit.assemble(str(module), optimize=False), imports, symbols.values())
+        symbols = {it: f"entry{k}" for k, it in enumerate(entries)}
+        loaded = jit.link(jit.assemble(str(module), level), imports, symbols.values())
         self._loaded.append(loaded)
         self.addresses |= {entry: loaded[symbol] for entry, symbol in symbols.items()}
 

@@ -3,7 +3,7 @@
 from translator.native.lowlevel import Words, call, words
 from translator.native.runtime.heap import mix
 from translator.native.runtime.memory import Vector, make_room, push
-from xval.engines.explorer.expansion import Worker, log_mark, run_each, watch
+from xval.engines.explorer.expansion import Worker, copy_state, log_mark, run_each, watch
 from xval.engines.explorer.store import NONE, unpack
 from xval.engines.explorer.visits import random_below
 
@@ -25,11 +25,6 @@ class Runs:
     taken: Words
     start: int
     path: Vector
-
-
-def copy_state(worker: Worker, source: int, target: int) -> None:
-    for variable in range(worker.width):
-        words(target)[variable] = words(source)[variable]
 
 
 def keep_one_step(worker: Worker, label: int) -> None:

@@ -12,7 +12,7 @@ from translator.native.lowlevel import (
     release_lock,
     words,
 )
-from translator.native.runtime.heap import items
+from translator.native.runtime.heap import SERIAL, items
 from translator.native.runtime.memory import (
     EXHAUSTED,
     FAULT,
@@ -52,7 +52,7 @@ PAUSED = 12
 BATCH_STEPS = 4096
 """About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
-AHEAD = 8
+AHEAD = 16
 """A step's row is fetched from memory this many steps early, and its slot as many before that."""
 
 
@@ -140,14 +140,21 @@ def start_search(worker: Worker, search: Search) -> None:
 
 def sight(worker: Worker, search: Search, label: int, target: int) -> int:
     """The label's number. Its first item is the number of its name."""
+    name = items(label)[0]
+    search.tallies[name] += search.orbit
+    if words(label)[SERIAL] and search.sightings[3 * name + 1] != NONE:
+        return words(label)[SERIAL] - 1
+    return sight_anew(worker, search, label, target)
+
+
+def sight_anew(worker: Worker, search: Search, label: int, target: int) -> int:
     number = serial_in(worker, search.labels, label) - 1
-    search.tallies[items(label)[0]] += search.orbit
-    place = 3 * items(label)[0]
-    if search.sightings[place + 1] == NONE:
-        search.sightings[place] = search.expanded
-        search.sightings[place + 1] = number
-        search.sightings[place + 2] = target
-        search.has_news |= search.is_notable[items(label)[0]]
+    name = items(label)[0]
+    if search.sightings[3 * name + 1] == NONE:
+        search.sightings[3 * name] = search.expanded
+        search.sightings[3 * name + 1] = number
+        search.sightings[3 * name + 2] = target
+        search.has_news |= search.is_notable[name]
     return number
 
 

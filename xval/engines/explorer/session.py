@@ -46,6 +46,7 @@ class Session:
             self._heap.madvise = ctypes.cast(ctypes.CDLL(None).madvise, ctypes.c_void_p).value
             self._heap.huge_pages, self._heap.page_size = mmap.MADV_HUGEPAGE, mmap.PAGESIZE
         self._constants = 0
+        self._tables: dict[tuple[Entry, ...], array[int]] = {}
         self._closer = weakref.finalize(
             self, _close, self.native, self._workers, self._heap, self._kept
         )
@@ -55,7 +56,6 @@ class Session:
         with jit.lock:
             self._code = machine_code_for(spec)
             self._code.compile(entries)
-            self.addresses = {it: self._code.addresses[it] for it in entries}
             self._load(instance)
         self.pools = self.array(self._new_pools())
         self.labels = self.native.new_pool(self._owner)
@@ -67,6 +67,15 @@ class Session:
     def array(self, words: Iterable[int], typecode: str = "q") -> int:
         """The address of an array that lasts as long as the session, and ends in an extra 0."""
         return self.keep(array(typecode, [*words, 0]))
+
+    def address(self, entry: Entry) -> int:
+        return self._code.addresses[entry]
+
+    def functions(self, entries: tuple[Entry, ...]) -> int:
+        """As `array`, of their addresses. Those of faster code take their places as it is made."""
+        if entries not in self._tables:
+            self._tables[entries] = array("q", [*map(self.address, entries), 0])
+        return word_for(self._tables[entries])
 
     def struct(self, struct: type, **fields: int) -> Any:
         made = struct_for(struct)(**fields)
@@ -91,16 +100,28 @@ class Session:
         # Each thread holds the session, whose memory must outlast it.
         tasks = [partial(lambda session, it: job(it), self, worker) for worker in workers]
         threads = [threading.Thread(target=it, daemon=True) for it in tasks]
+
+        def look_in() -> None:
+            self._allowance.check(progress())
+            self._speed_up()
+
         try:
             for thread in threads:
                 thread.start()
-            _wait(threads, workers, lambda: self._allowance.check(progress()))
+            _wait(threads, workers, look_in)
         except BaseException as error:
             for worker in workers:
                 worker.status = worker.status or HALTED
             if isinstance(error, Stop):
                 _wait(threads, workers, lambda: None)
             raise
+
+    def _speed_up(self) -> None:
+        with jit.lock:
+            self._code.has_run(POLL_SECONDS)
+        for entries, table in self._tables.items():
+            for position, entry in enumerate(entries):
+                table[position] = self.address(entry)
 
     @property
     def megabytes(self) -> int:

@@ -165,13 +165,17 @@ def first_slot(store: Store, fingerprint: int) -> int:
 
 
 def expect_slot(store: Store, fingerprint: int) -> None:
-    prefetch(store.slot_data + first_slot(store, fingerprint) * WORD)
+    """In a full table a search often runs on into the next line of the processor's cache."""
+    address = store.slot_data + first_slot(store, fingerprint) * WORD
+    prefetch(address)
+    prefetch(address + 6 * WORD)
 
 
 def expect_row(store: Store, fingerprint: int) -> None:
     """Fetch the row that `add_draft` will most likely compare with."""
     slot = words(store.slot_data)[first_slot(store, fingerprint)]
-    prefetch(store.rows.data + ((slot & LOW_HALF) - 1) * store.stride * WORD)
+    known = 0 if (slot ^ fingerprint) >> 32 else (slot & LOW_HALF) - 1
+    prefetch(row_at(store, known))
 
 
 def add_draft(context: Context, store: Store, fingerprint: int, parent: int, via: int) -> int:

@@ -3,7 +3,7 @@
 from translator.native.lowlevel import Bytes, Ints, call, words
 from translator.native.runtime.heap import mix
 from translator.native.runtime.memory import Vector, make_room, push_int
-from xval.engines.explorer.expansion import Worker, clear_log, log_step, run_each
+from xval.engines.explorer.expansion import Worker, clear_log, hash_of, log_step, run_each
 from xval.engines.explorer.search import Search, add_logged
 from xval.engines.explorer.store import LOW_HALF, NONE, Store, serial_in, unpack
 
@@ -66,6 +66,7 @@ def walk(worker: Worker, search: Search, length: int) -> None:
         if state == NONE:
             state = random_below(worker, starts)
         unpack(search.store, state, words(worker.before))
+        worker.hash = hash_of(worker, words(worker.before))
         clear_log(worker)
         worker.count = 0
         if not rules.constraint or call(rules.constraint, worker, worker.before, 0, 0, 0):

@@ -34,16 +34,17 @@ def real_run(path: Trace, symmetry: Symmetry, machine: Machine) -> Trace:
 
 def lowest_nodes_first(run: Trace, symmetry: Symmetry) -> Trace:
     """The same run, numbered as a search without symmetry would tend to find it."""
-
-    def first_arguments(by: Renumbering) -> list[object]:
-        return [
-            sort_key(renumber(value, kind, by), kind)
-            for step in run.steps[:STEPS_COMPARED]
-            for value, kind in zip(step.args, symmetry.argument_types[step.action], strict=True)
-        ]
-
-    best = min(symmetry.renumberings, key=first_arguments)
-    return _renumbered(run, symmetry, [best] * len(run.states))
+    candidates = symmetry.renumberings
+    arguments = (
+        argument
+        for step in run.steps[:STEPS_COMPARED]
+        for argument in zip(step.args, symmetry.argument_types[step.action], strict=True)
+    )
+    for value, kind in dict.fromkeys(arguments):
+        keys = [sort_key(renumber(value, kind, by), kind) for by in candidates]
+        least = min(keys)
+        candidates = [by for by, key in zip(candidates, keys, strict=True) if key == least]
+    return _renumbered(run, symmetry, [candidates[0]] * len(run.states))
 
 
 def _renumbered(trace: Trace, symmetry: Symmetry, turns: Sequence[Renumbering]) -> Trace:

@@ -55,6 +55,7 @@ class Patterns:
         self._printer = Printer(spec)
         self._kinds = {it.name: it.counts for it in spec.parameters if it.counts}
         self._seen: set[object] = set()
+        self._taken_whole: set[ir.Expr] = set()
         self.found: list[Pattern] = []
         self.quorums: list[Quorum] = []
         self.ordered: set[Type] = set()
@@ -80,6 +81,7 @@ class Patterns:
             if id(expr) not in tie_breaks:
                 self._note_order(expr)
             self._note_threshold(expr)
+            self._note_whole(expr)
             if isinstance(expr, ir.Binder) and _is_fixed_range(expr.source):
                 self.ranges.setdefault((expr.source, self._sorts.of(expr.var, {})), expr.var.label)
             if _is_worth_keeping(expr):
@@ -131,14 +133,23 @@ class Patterns:
         if varies and is_total and self._is_new([group], body):
             self.quorums.append(Quorum(kind, group, body))
 
+    def _note_whole(self, expr: ir.Expr) -> None:
+        """The tables of which the spec asks whether all of an entry's members do something."""
+        match expr:
+            case (
+                ir.Op(op="subset" | "difference", args=(group, _))
+                | ir.Binder(op="all", source=group)
+            ):
+                self._taken_whole |= {it for it in walk(group) if isinstance(it, ir.Param)}
+
     def _note_quorum_system(self, member: ir.Expr) -> None:
         """A collection of sets of nodes: a group is enough if it includes one of them."""
         match member.type:
             case SetType(SetType(NodeType() as kind) as item):
                 variable, source = renamed(ir.Var(item, "quorum")), member
                 quorum: ir.Expr = variable
-            case TableType(key, SetType(NodeType() as kind) as item) if key != kind and not reads(
-                member
+            case TableType(key, SetType(NodeType() as kind) as item) if (
+                key != kind and not reads(member) and member in self._taken_whole
             ):
                 variable, source = renamed(ir.Var(key, "quorum")), build.nodes(key)
                 quorum = build.op(item, "lookup", member, variable)
