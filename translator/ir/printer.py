@@ -94,7 +94,9 @@ class _Printer:
         is_ours = cls.__module__.startswith("translator.")
 
         def fields() -> list[str]:
-            return [f"{name}={self.text(getattr(node, name))}" for name in _field_names(node.__class__)]
+            return [
+                f"{name}={self.text(getattr(node, name))}" for name in _field_names(node.__class__)
+            ]
 
         if isinstance(node, _LABELLED):
             return self._labelled(node, node.name, lambda: [cls.__name__, *fields()])

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from translator import ir
 from translator.ir import build
-from translator.ir.datatypes import INT
+from translator.ir.datatypes import INT, ListType
+from translator.ir.traversal import reads, walk
 from translator.lean.auto.axioms import Axiom
-from translator.lean.auto.comprehensions import Description
+from translator.lean.auto.comprehensions import Description, kinds_needed
 from translator.lean.auto.terms import (
     STATE,
     Term,
@@ -21,7 +22,7 @@ from translator.lean.auto.terms import (
 )
 from translator.lean.auto.vocabulary import operation
 from translator.lean.data import apply
-from translator.text.layout import Text
+from translator.text.layout import Text, hanging
 
 
 class Sum(Description):
@@ -40,6 +41,8 @@ class Sum(Description):
             case _:
                 yield from self._of_terms(expr, source)
                 yield from self._of_changes(expr, source) if self._part.states == 1 else ()
+                if isinstance(expr.source.type, ListType) and _is_of_the_item_alone(expr):
+                    yield from self._of_ends(expr, source)
 
     def _of_terms(self, expr: ir.Binder, source: Term) -> Iterator[Axiom]:
         whole, k = self._whole, self._reader.variable("k", INT)
@@ -57,6 +60,36 @@ class Sum(Description):
         bounded = operation("≤", self._at(expr, y), whole)
         body = connect("→", operation("∈", y, source), positive, bounded)
         yield replace(self._fact("bound", [y], body, f"Auto.sum_bound {y.name}"), is_rare=True)
+
+    def _of_ends(self, expr: ir.Binder, source: Term) -> Iterator[Axiom]:
+        """As a queue changes. Its items may repeat, so they cannot be followed one by one."""
+        reader, whole, name = self._reader, self._whole, f"{self._part.name}_over"
+        items = ir.Var(expr.source.type, "items")
+        with self._printer.binding([items]):
+            body = self._printer.term(replace(expr, source=items)).text
+            head = f"noncomputable def {name} (p : Params){self._printer.binders([items])} : Int :="
+        self._declarations.add(name, hanging(head, body))
+        xs, ys = (reader.variable(label, source.type) for label in ("xs", "ys"))
+        x, k = reader.variable("x", expr.var.type), reader.variable("k", INT)
+
+        def over(listed: Term) -> Term:
+            return function(name, f"{name} p", INT, [listed])
+
+        def adds_up(total: Term, first: Term, rest: Term) -> Term:
+            return equal(over(total), operation("+", first, over(rest)))
+
+        yield self._fact("eq", (), equal(whole, over(source)), "rfl")
+        nothing = over(reader.vocabulary.listing(source.type, []))
+        yield self._fact("nil", (), equal(nothing, numeral(0)), "rfl", (whole, nothing))
+        joined, longer = operation("++", xs, ys), operation("::", x, xs)
+        fact = adds_up(joined, over(xs), ys)
+        yield self._fact("append", [xs, ys], fact, "Auto.sum_append", (whole, over(joined)))
+        fact = adds_up(longer, self._at(expr, x), xs)
+        yield self._fact("cons", [x, xs], fact, "rfl", (whole, over(longer)))
+        rest, first = operation("Py.drop", xs, k), operation("Py.get", xs, numeral(0))
+        is_popped = equal(k, numeral(1)), operation("<", numeral(0), operation("Py.len", xs))
+        fact = connect("→", *is_popped, adds_up(xs, self._at(expr, first), rest))
+        yield self._fact("tail", [xs, k], fact, "Auto.sum_tail", (whole, over(rest)))
 
     def _of_changes(self, expr: ir.Binder, source: Term) -> Iterator[Axiom]:
         reader, name, whole = self._reader, self._part.name, self._whole
@@ -91,3 +124,8 @@ class Sum(Description):
             proof = apply(f"Auto.sum_{word}", *(Text(item.name) for item in items))
             when = (whole, then(whole), *items)
             yield self._fact(word, [later, *items], body, proof, when)
+
+
+def _is_of_the_item_alone(total: ir.Binder) -> bool:
+    is_closed = all(part == total.var for part in walk(total.body) if isinstance(part, ir.Var))
+    return is_closed and not reads(total.body) and not kinds_needed(total.body)

@@ -29,6 +29,7 @@ from xval.system.limits import Limits
 
 LANGUAGES = (
     Language(loops=2, collections=2, tests=3),
+    Language(loops=2, collections=2, tests=4),
     Language(loops=3, collections=2, tests=3),
     Language(loops=2, collections=2, tests=3, depth=2, arithmetic=True),
     Language(loops=1, collections=1, tests=3, inner="pairs", arithmetic=True),

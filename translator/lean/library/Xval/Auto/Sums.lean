@@ -1,6 +1,6 @@
 import Xval.Auto.Lists
 
-/-! # Facts about sums over a collection with no duplicates -/
+/-! # Facts about sums -/
 
 namespace Xval.Auto
 
@@ -22,6 +22,17 @@ theorem sum_bound (y : α) : y ∈ xs → (∀ x, x ∈ xs → 0 ≤ f x) → f 
   have := sum_nonneg (xs := late) (f := f) fun x inside => h x (by simp [inside])
   simp only [List.map_append, List.map_cons, List.sum_append, List.sum_cons]
   omega
+
+theorem sum_append : ((xs ++ ys).map f).sum = (xs.map f).sum + (ys.map f).sum := by
+  rw [List.map_append, List.sum_append]
+
+theorem sum_tail [Inhabited α] {k : Int} : k = 1 → 0 < Py.len xs →
+    (xs.map f).sum = f (Py.get xs 0) + ((Py.drop xs k).map f).sum := by
+  intro one some
+  subst one
+  cases xs with
+  | nil => simp [Py.len] at some
+  | cons x rest => rw [get_head]; rfl
 
 variable [DecidableEq α]
 
