@@ -199,7 +199,7 @@ ElectionSafetyFor(a, b) ==
 \* Two logs that share an entry share all before it.
 LogMatchingFor(a, b) ==
     \A k \in 0..(Min(Len(log[a]), Len(log[b])) - 1) :
-        At(log[a], k) = At(log[b], k) => Take(log[a], k) = Take(log[b], k)
+        log[a][k + 1] = log[b][k + 1] => Take(log[a], k) = Take(log[b], k)
 
 \* A leader has every entry that was committed in its term or before.
 LeaderCompletenessFor(s, leader) ==

@@ -147,7 +147,7 @@ def write(path: Path, goals: Sequence[str], seconds: int) -> Answer:
                 outcome, reason = _first_failure(found) or ("error", "the search gave no answer")
                 return Answer(outcome, reason, 0, spent)
             found = tasks.Support({}, [claim.name for claim in compile_spec(path).claims])
-        writing = partial(tasks.write, path, source, goals, found, {})
+        writing = partial(tasks.write, path, source, goals, found, {}, ())
         proof = call_in_child("the writing of the proof", writing, limits, lambda words: None)
     except Incomplete as error:
         return Answer("not found", " ".join(str(error).split()))

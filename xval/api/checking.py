@@ -1,8 +1,7 @@
 """Checking one instance: what `xval.check` and `xval check` both do."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from translator import ir
 from translator.depth import deep_recursion
@@ -55,9 +54,8 @@ def check(
     with deep_recursion():
         compiled = compile_class(spec)
         project = find_project(compiled.location.path.parent, required=False)
-        given: dict[str, Any] = {name: it for name, it in limits.items() if it is not None}
-        project = replace(project, settings=replace(project.settings, **given))
-        request = Request(
+        project = project.overridden(**limits)
+        request = CheckRequest(
             compiled,
             instance_for(compiled, instance),
             choose_claims(compiled, wanted, safety=safety),
@@ -70,7 +68,7 @@ def check(
 
 
 @immutable()
-class Request:
+class CheckRequest:
     """`names` are the claims to judge. Those that were `wanted` by name must all be judged."""
 
     spec: ir.Spec

@@ -10,7 +10,7 @@ import click
 from translator import ir
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import describe
-from xval.api.checking import Request
+from xval.api.checking import CheckRequest
 from xval.checks.context import Context, Tlc
 from xval.cli import options
 from xval.cli.output import finish
@@ -80,7 +80,7 @@ def command(
 
     A hand-written TLA+ module is checked by TLC, as the .cfg file beside it says.
     """
-    project = options.overridden(find_project(path.resolve().parent, required=False), **flags)
+    project = find_project(path.resolve().parent, required=False).overridden(**flags)
     if path.suffix == ".tla":
         from xval.cli.compare import check_module
 
@@ -115,7 +115,9 @@ def command(
         project, Tlc(project, runner), engine, cores(), progress.found, progress.failed
     )
     with progress.shown(1), progress.running(describe(spec, instance)):
-        result = Request(spec, instance, names, wanted, context).answer(fresh=no_cache or serve)
+        result = CheckRequest(spec, instance, names, wanted, context).answer(
+            fresh=no_cache or serve
+        )
     examples = wanted or [it.name for it in spec.claims if isinstance(it, ir.Witness)]
     if stats and not as_json:
         meanings = {it.name: _counted(it) for it in (*spec.actions, *spec.all_claims)}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from xval.cli.options import Command, overridden, upstream_option
+from xval.cli.options import Command, upstream_option
 from xval.project.audit import recorded_upstream
 from xval.project.project import Project
 from xval.project.snapshot import read_snapshot
@@ -27,4 +27,4 @@ def with_checkout(project: Project, upstream: Path | None, fetch: bool) -> Proje
         from xval.project.checkout import fetch_checkout
 
         upstream = fetch_checkout(recorded_upstream(read_snapshot(project)), project.root)
-    return overridden(project, upstream=upstream)
+    return project.overridden(upstream=upstream)

@@ -69,7 +69,7 @@ def command(
 
     MODEL is a TLA+ module, a Lean adapter, or a .toml file that declares a comparison.
     """
-    project = options.overridden(find_project(path.resolve().parent, required=False), **flags)
+    project = find_project(path.resolve().parent, required=False).overridden(**flags)
     spec, model = compile_spec(path.resolve()), model.parent.resolve() / model.name
     base = read_comparison(model) if model.suffix == ".toml" else ModelComparison(spec.key, model)
     comparison = replace(

@@ -9,7 +9,7 @@ import click
 from msgspec import structs
 
 from translator.frontend.compiler import compile_spec
-from xval.cli.options import EXISTING_FILE, Command, assignment, json_option, overridden, set_option
+from xval.cli.options import EXISTING_FILE, Command, assignment, json_option, set_option
 from xval.conform import Conformance, check_logs
 from xval.conform.files import LogFile
 from xval.project.log_settings import MOST_STATES, LogSettings
@@ -74,7 +74,7 @@ def command(
     by time. ITF and gzip are read too. [tool.xval.conform] takes the flags as settings.
     """
     project = find_project(required=False)
-    settings = overridden(project, max_seconds=max_seconds, max_memory_mb=max_memory_mb).settings
+    settings = project.overridden(max_seconds=max_seconds, max_memory_mb=max_memory_mb).settings
     spec = compile_spec(path)
     chosen = settings.conform.get(spec.key) or settings.conform.get("") or LogSettings()
     files = [LogFile(getattr(log, "name", "<stdin>"), log) for log in logs]

@@ -2,13 +2,12 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import MISSING, replace
+from dataclasses import MISSING
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from xval.project.project import Project
 from xval.project.settings import RUNTIMES
 from xval.system.errors import UsageError
 
@@ -67,15 +66,6 @@ def setting_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
-
-
-def overridden(project: Project, **flags: Any) -> Project:
-    given: dict[str, Any] = {
-        name: str(value) if isinstance(value, Path) else value
-        for name, value in flags.items()
-        if value is not None
-    }
-    return replace(project, settings=replace(project.settings, **given))
 
 
 def chosen_instance(

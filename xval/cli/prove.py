@@ -56,7 +56,7 @@ def command(
     named = [it for it in words if it not in files]
     paths = [options.EXISTING_FILE.convert(it, None, None) for it in files]
     specs = _load([Path(str(it)) for it in (*paths, path) if it])
-    specs = {spec: options.overridden(project, **flags) for spec, project in specs.items()}
+    specs = {spec: project.overridden(**flags) for spec, project in specs.items()}
     names = list(dict.fromkeys([*named, *wanted]))
     if by_hand and (as_json or not names):
         raise UsageError("--by-hand needs a CLAIM, and has no --json")
@@ -109,7 +109,7 @@ def _owner(specs: dict[ir.Spec, Project], name: str) -> ir.Spec:
 
 def _prove(specs: dict[ir.Spec, Project], names: list[str], fresh: bool, as_json: bool) -> None:
     from xval.pipeline.run import jobs_at_once
-    from xval.prove.run import Request, prove_all
+    from xval.prove.run import ProofRequest, prove_all
     from xval.prove.text import render
 
     requests = []
@@ -117,7 +117,7 @@ def _prove(specs: dict[ir.Spec, Project], names: list[str], fresh: bool, as_json
         chosen = [it for it in names if it in _claim_names(spec)]
         if chosen or not names:
             claims = chosen or [it.name for it in provable_claims(spec)]
-            requests.append(Request(project, spec, claims))
+            requests.append(ProofRequest(project, spec, claims))
     at_once = jobs_at_once(requests[0].project.settings.limits)
     report = prove_all(requests, at_once, Progress(err=True), fresh=fresh)
     click.echo(json.dumps(report, indent=2) if as_json else render(report))

@@ -54,7 +54,7 @@ def command(
     """
     outputs = take_outputs(flags)
     start = paths[0].resolve().parent if paths else None
-    project = options.overridden(find_project(start, required=not paths), **flags)
+    project = find_project(start, required=not paths).overridden(**flags)
     project = with_checkout(project, upstream, fetch_upstream)
     stages = [stage for stage in STAGES if stage in only or not only]
     if paths and not (only or project.specs.is_dir() or project.snapshot.exists()):

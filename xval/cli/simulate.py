@@ -55,7 +55,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Look for a failure on random runs. Finding none is not a check of the instance."""
-    project = options.overridden(find_project(path.resolve().parent, required=False), **flags)
+    project = find_project(path.resolve().parent, required=False).overridden(**flags)
     spec = compile_spec(path.resolve())
     instance = options.chosen_instance(spec, assignments, reduce, simulate=True)
     names = options.chosen_claims(spec, wanted, safety)

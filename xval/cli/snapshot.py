@@ -25,7 +25,7 @@ from xval.system.errors import Incomplete
 @options.setting_options
 def command(no_cache: bool, upstream: Path | None, fetch_upstream: bool, **flags: Any) -> None:
     """Regenerate and run every stage; if they pass, record the hashes and the results."""
-    project = options.overridden(find_project(), **flags)
+    project = find_project().overridden(**flags)
     finish(record(with_checkout(project, upstream, fetch_upstream), fresh=no_cache))
 
 

@@ -3,10 +3,11 @@
 import os
 import tomllib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from translator.immutable import immutable
 from xval.project.settings import Settings, read_settings
@@ -42,6 +43,15 @@ class Project:
     @property
     def snapshot(self) -> Path:
         return self.root / SNAPSHOT
+
+    def overridden(self, **settings: object) -> Self:
+        """With these settings in place of its own. One that is None was not given."""
+        given: dict[str, Any] = {
+            name: str(value) if isinstance(value, Path) else value
+            for name, value in settings.items()
+            if value is not None
+        }
+        return replace(self, settings=replace(self.settings, **given))
 
     def relative(self, path: Path) -> str:
         """The path as reports and the snapshot write it."""

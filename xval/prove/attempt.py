@@ -169,7 +169,8 @@ class _Attempt:
         # A goal that is dropped may still serve the others as a lemma.
         support = tasks.Support(support.lemmas, [*support.given, *self.undecided])
         while self._is_worth_checking():
-            task = partial(tasks.write, *self.source, self.undecided, support, leftovers.modules())
+            settled = leftovers.modules(), leftovers.given_up
+            task = partial(tasks.write, *self.source, self.undecided, support, *settled)
             with self.steps.doing("write") as tell:
                 proof = call_in_child("the writing of the proof", task, self.limits, tell)
             if self._drop_hopeless(proof.open, support) or leftovers.take_on(proof.open):

@@ -27,6 +27,11 @@ class Leftovers:
         """By name, the module of each theorem that xval need not write."""
         return {name: module_at(self._path(name)) for name in self._trying} | self.by_hand
 
+    @property
+    def given_up(self) -> set[str]:
+        """Those that neither xval nor Lean's tactics could prove, and so are not tried again."""
+        return self._tried - self._trying.keys()
+
     def take_on(self, obligations: Sequence[Obligation]) -> bool:
         """Whether there are new ones here for Lean to try."""
         new = {it.name: it for it in obligations if it.name not in self._tried}

@@ -16,18 +16,18 @@ from xval.system import processes
 
 
 @immutable()
-class Request:
+class ProofRequest:
     project: Project
     spec: ir.Spec
     claims: Sequence[str]
 
 
 def prove_all(
-    requests: Sequence[Request], at_once: int, progress: Progress, *, fresh: bool
+    requests: Sequence[ProofRequest], at_once: int, progress: Progress, *, fresh: bool
 ) -> ProveReport:
     started = time.monotonic()
 
-    def prove(request: Request) -> SpecOutcome:
+    def prove(request: ProofRequest) -> SpecOutcome:
         return prove_spec(request.project, request.spec, request.claims, progress, fresh=fresh)
 
     with progress.shown(1), ThreadPoolExecutor(at_once) as pool:

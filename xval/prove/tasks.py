@@ -3,7 +3,7 @@
 Each compiles the spec for itself, and answers in names and text, which mean the same anywhere.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
 from pathlib import Path
 from typing import TypeGuard
@@ -72,6 +72,7 @@ def write(
     goals: Sequence[str],
     support: Support,
     by_hand: Mapping[str, str],
+    given_up: Collection[str],
     tell: Tell,
 ) -> Proof:
     extended = extend(compile_spec(path, source), support.lemmas)
@@ -83,6 +84,7 @@ def write(
             [*invariants, *extended.lemmas],
             [spec.claim(name) for name in goals],
             by_hand,
+            given_up,
             report=lambda obligation: tell(obligation.name),
         )
 

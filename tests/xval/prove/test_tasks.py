@@ -11,7 +11,7 @@ def test_an_invariant_that_the_search_dropped_is_used_if_it_is_needed(tmp_path):
 
     def proved(text):
         source = compiled(path, text).sources[path]
-        return tasks.write(path, source, ["one_inside"], tasks.Support(), {}, print).proved
+        return tasks.write(path, source, ["one_inside"], tasks.Support(), {}, (), print).proved
 
     assert not proved(DOOR)
     assert proved(f"{DOOR}\n{indent(KEY_LEMMA, '    ')}\n") == {"one_inside"}

@@ -7,7 +7,7 @@ but cannot make a false one.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 
 from translator import ir
@@ -25,9 +25,13 @@ def proof_files(
     lemmas: Sequence[ir.Invariant],
     goals: Sequence[ir.Claim],
     by_hand: Mapping[str, str] = MappingProxyType({}),
+    given_up: Collection[str] = (),
     report: Callable[[Obligation], None] = lambda obligation: None,
 ) -> Proof:
-    """`by_hand` gives the module that has a person's proof, for some obligations by name."""
+    """`by_hand` gives the module that has a person's proof, for some obligations by name.
+
+    Those that are `given_up` are left open with no search.
+    """
     development = Development(spec, lemmas, goals)
     wanted = {goal: found.lemmas for goal in goals if (found := development.claims.get(goal))}
     conjuncts = [lemma for parts in wanted.values() for lemma in parts]
@@ -36,6 +40,7 @@ def proof_files(
         development.assumptions,
         development.steps,
         by_hand,
+        given_up,
         lambda task: report(development.obligation(task)),
     )
     helpers = [lemma for lemma in development.lemmas if lemma not in conjuncts]

@@ -32,6 +32,7 @@ _FULL = (
     Effort(3_000_000, cost_of_guess=2, cost_of_rarity=2, tries_smaller_sets=True),
     Effort(4_000_000, cost_of_guess=24, cost_of_rarity=24),
     Effort(5_000_000, cost_of_guess=24, cost_of_rarity=12),
+    Effort(20_000_000, cost_of_guess=40, cost_of_rarity=40),
 )
 
 
@@ -82,10 +83,11 @@ class Planner:
         assumptions: Sequence[Lemma],
         steps: Sequence[Step],
         by_hand: Collection[str],
+        given_up: Collection[str],
         report: Callable[[Task], None],
     ) -> None:
         self._theory, self._assumptions, self._steps = theory, assumptions, steps
-        self._by_hand, self._report = by_hand, report
+        self._by_hand, self._given_up, self._report = by_hand, given_up, report
         self._solved: dict[Task, Solution] = {}
         self._hopeless: set[Task] = set()
         self._everything: frozenset[Lemma] = frozenset()
@@ -145,6 +147,8 @@ class Planner:
         usable = [*self._assumptions, *(() if is_timeless else pool)]
         if task in self._solved and set(self._solved[task].uses) <= set(usable):
             return self._solved[task]
+        if task.name in self._given_up:
+            self._hopeless.add(task)
         if task in self._hopeless:
             return None
         for lemmas, effort in self._attempts(task, usable):

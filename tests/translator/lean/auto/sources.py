@@ -135,6 +135,7 @@ class Depot(Spec):
     told: set[tuple[Node, int]]
     awake: dict[Node, bool]
     turn: Node
+    load: int
 
     @assumption
     def has_room(self) -> bool:
@@ -145,18 +146,20 @@ class Depot(Spec):
         self.queue, self.made, self.shelf, self.parcels = [], first + 6 // self.room, {}, set()
         self.credit = {m: 2 for m in self.nodes}
         self.awake = {m: False for m in self.nodes}
-        self.heaviest, self.told, self.turn = 0, set(), n
+        self.heaviest, self.told, self.turn, self.load = 0, set(), n, 0
 
     @action
     def put(self) -> None:
         require(len(self.queue) < self.room)
         self.queue.append(self.made)
+        self.load += self.made + 1
         self.made += 1
 
     @action
     def shelve(self, n: Node) -> None:
         require(self.queue)
         number = self.queue.pop(0)
+        self.load -= number + 1
         self.shelf[number] = n
         self.parcels.add(Parcel(number, n))
         self.heaviest = max(self.parcels).weight
@@ -187,6 +190,10 @@ class Depot(Spec):
     @invariant
     def credit_is_conserved(self) -> bool:
         return sum(self.credit.values()) == 2 * len(self.nodes)
+
+    @invariant
+    def load_is_counted(self) -> bool:
+        return self.load == sum(number + 1 for number in self.queue)
 
     @invariant
     def heaviest_is_known(self) -> bool:

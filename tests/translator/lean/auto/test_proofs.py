@@ -59,6 +59,15 @@ def test_an_obligation_can_be_left_to_a_person(with_two_votes):
     assert f"theorem {broken.name}" not in text
 
 
+def test_an_obligation_that_was_given_up_is_left_open(with_two_votes):
+    spec, lemmas, _ = with_two_votes
+    proof = proof_files(
+        spec, lemmas, [spec.claim("nobody_slept")], given_up={"vote_keeps_nobody_slept"}
+    )
+    assert [it.name for it in proof.open] == ["vote_keeps_nobody_slept"]
+    assert not proof.proved
+
+
 def test_a_line_leads_back_to_its_obligation(with_two_votes):
     proof = pickle.loads(pickle.dumps(with_two_votes[2]))
     file = "Council/Found/Proofs.lean"

@@ -139,6 +139,71 @@ class Relay(Spec):
         return n == self.owner or not self.peers[n].inside
 """
 
+TERMS = """\
+from dataclasses import dataclass
+from xval import *
+
+@dataclass(frozen=True)
+class Ask:
+    term: int
+    candidate: Node
+
+@dataclass(frozen=True)
+class Grant:
+    term: int
+    voter: Node
+    candidate: Node
+
+class Terms(Spec):
+    nodes: Nodes[Node] = parameter(3)
+    max_term: int = parameter(2)
+    term: dict[Node, int]
+    role: dict[Node, str]
+    voted_for: dict[Node, Node | None]
+    votes: dict[Node, set[Node]]
+    net: set[Ask | Grant]
+
+    @initial
+    def start(self):
+        self.term = {n: 0 for n in self.nodes}
+        self.role = {n: "follower" for n in self.nodes}
+        self.voted_for = {n: None for n in self.nodes}
+        self.votes = {n: set() for n in self.nodes}
+        self.net = set()
+
+    @action
+    def timeout(self, n: Node):
+        require(self.term[n] < self.max_term)
+        self.term[n] += 1
+        self.role[n] = "candidate"
+        self.voted_for[n] = n
+        self.votes[n] = {n}
+        self.net.add(Ask(self.term[n], n))
+
+    @action(m=lambda self: self.net)
+    def on_ask(self, n: Node, m: Ask):
+        if m.term > self.term[n]:
+            self.term[n] = m.term
+            self.role[n] = "follower"
+            self.voted_for[n] = None
+        if m.term == self.term[n] and self.voted_for[n] in (None, m.candidate):
+            self.voted_for[n] = m.candidate
+            self.net.add(Grant(m.term, n, m.candidate))
+
+    @action(m=lambda self: self.net)
+    def on_grant(self, m: Grant):
+        n = m.candidate
+        require(self.role[n] == "candidate" and self.term[n] == m.term)
+        self.votes[n].add(m.voter)
+        if len(self.votes[n]) > len(self.nodes) // 2:
+            self.role[n] = "leader"
+
+    @invariant
+    def one_leader(self, a: Node, b: Node) -> bool:
+        both_lead = self.role[a] == "leader" and self.role[b] == "leader"
+        return a == b or not both_lead or self.term[a] != self.term[b]
+"""
+
 STEP_PROPERTY = """
     @step_property
     def enters_alone(self, after: Self) -> bool:
@@ -196,6 +261,7 @@ def assert_real(spec, refuted):
         "tools/protocols/sharded_store.py",
         "tools/protocols/no_lost_keys.py",
         "tools/protocols/client_server.py",
+        "tools/protocols/basic_paxos.py",
     ],
 )
 def test_lemmas_are_found_for_protocols(name):
@@ -205,6 +271,11 @@ def test_lemmas_are_found_for_protocols(name):
 @pytest.mark.parametrize("text", [BUFFER, VOTE, RELAY], ids=["no exception", "majority", "classes"])
 def test_lemmas_are_found_for_small_specs(text, tmp_path):
     assert_lemmas_found(compiled(tmp_path / "small.py", text))
+
+
+def test_lemmas_are_found_for_an_election_with_terms(tmp_path):
+    """A candidate's own vote is in no message, so one lemma needs four tests."""
+    assert_lemmas_found(compiled(tmp_path / "terms.py", TERMS))
 
 
 def test_a_step_property_gets_its_lemmas(tmp_path):
