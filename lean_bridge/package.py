@@ -53,10 +53,12 @@ class Package:
         replay: bool = True,
         fresh: bool = False,
         every_source: bool = False,
+        on_demand: Sequence[str] = (),
     ) -> Verification:
         """Build, audit and replay the modules, their imports here, and the statements' modules.
 
         With `every_source`, a Lean file under the root that this leaves out is a problem.
+        Of the modules `on_demand`, only what the theorems or other modules rest on is examined.
         """
         for theorem in theorems:
             if (theorem.statement is None) != (theorem.statement_module is None):
@@ -69,7 +71,7 @@ class Package:
         with self._lock():
             build = self._build(named, fresh)
             try:
-                records = self._audit(build, theorems, replay)
+                records = self._audit(build, theorems, replay, on_demand)
             except ToolFailure as failure:
                 build = replace(build, crashes=(*build.crashes, str(failure)))
             verification = judge(
@@ -189,7 +191,9 @@ class Package:
             return None
         return {_unquoted(name) for name in set(modules).union(*map(json.loads, lists))}
 
-    def _audit(self, build: Build, theorems: Sequence[Theorem], replay: bool) -> list[Record]:
+    def _audit(
+        self, build: Build, theorems: Sequence[Theorem], replay: bool, on_demand: Sequence[str]
+    ) -> list[Record]:
         here = {products.module for products in find_products(self._library)}
         modules = [module for module in build.built if _unquoted(module) in here]
         if not modules:
@@ -202,6 +206,7 @@ class Package:
             "allowed": ALLOWED_AXIOMS,
             "theorems": [vars(theorem) for theorem in theorems],
             "replay": replay,
+            "on_demand": on_demand,
         }
         return run_auditor(request, self.toolchain, self.run, self.cache, self.on_wait)
 

@@ -115,3 +115,21 @@ def test_statements_are_shown_in_leans_own_notation(theorems):
     assert theorems["extra_hypothesis"].hypotheses == ("1 = 2",)
     assert theorems["readable"].hypotheses == ("c.time i = 3",)
     assert theorems["readable"].statement.endswith("→ True")
+
+
+def test_on_demand_only_what_is_used_or_asked_for_is_examined(package_at, toolchain, tmp_path):
+    root = Path(shutil.copytree(Path(__file__).with_name("holes"), tmp_path / "holes"))
+    (root / "Holes" / "User.lean").write_text(
+        "import Holes.Sorry\nimport Holes.Unchecked\n"
+        "theorem leans : True := (fun _ => trivial) @quiet_sorry\n"
+        "theorem leans_too : True := (fun _ => trivial) @unchecked\n"
+    )
+    result = replace(package_at(root), accepted_kernel=toolchain.version).verify(
+        ["Holes.User"],
+        [Theorem("leans"), Theorem("leans_too"), Theorem("guarded_sorry")],
+        on_demand=["Holes.Sorry", "Holes.Unchecked"],
+    )
+    statuses = [theorem.status for theorem in result.theorems]
+    assert statuses == ["forbidden_axioms", "rejected", "forbidden_axioms"]
+    blamed = {each.declaration for each in result.violations}
+    assert blamed == {"leans", "quiet_sorry", "guarded_sorry"}

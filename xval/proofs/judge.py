@@ -58,9 +58,13 @@ def check_proofs(
         Theorem(names.theorem(claim), names.statement(claim), lean.statement_module(claim, names))
         for claim in stated
     ]
+    # A found proof uses few of xval's facts, and to replay them all would take longer than it does.
+    facts = [module for module in modules if module.startswith("Xval.Auto.")]
     settings = project.settings
     with lean_workspace(files, settings.limits, settings.accept_kernel) as package:
-        verification = package.verify(modules, theorems, fresh=fresh, every_source=True)
+        verification = package.verify(
+            modules, theorems, fresh=fresh, every_source=True, on_demand=facts
+        )
     found = dict(zip(stated, verification.theorems, strict=True))
     claims = _Judge(project, spec, verification, found).claims()
     findings = findings_of(verification, project.relative(project.lean))
