@@ -100,6 +100,22 @@ def mentions (info : ConstantInfo) : Array Name :=
     | .recInfo { all, rules, .. } => all.toArray ++ rules.toArray.flatMap (·.rhs.getUsedConstants)
     | .axiomInfo _ | .quotInfo _ => #[]
 
+/-- Of the modules `onDemand`, keeps only what is `wanted` or what another module rests on. -/
+def Group.narrow (group : Group) (onDemand wanted : Array Name) : Group := Id.run do
+  if onDemand.isEmpty then return group
+  let mut pending := group.declared.keys.filter fun name =>
+    wanted.contains name || (group.declarations name).any (!onDemand.contains ·.1)
+  let mut declared : NameMap (List (Name × ConstantInfo)) := {}
+  repeat
+    let name :: rest := pending | break
+    pending := rest
+    unless declared.contains name do
+      declared := declared.insert name (group.declarations name)
+      for (_, info) in group.declarations name do
+        pending := ((mentions info).filter group.declared.contains).toListAppend pending
+  let modules := group.modules.map fun (name, all) => (name, all.filter (declared.contains ·.name))
+  return { group with declared, modules }
+
 /--
 Everything that the package rests on, with the arrows reversed. An `unsafe` declaration is in it
 only if a safe one uses it, which the kernel forbids.
@@ -109,12 +125,9 @@ structure Graph where
   /-- What is taken on trust, each with the label to report it under. -/
   assumptions : Array (Name × String) := #[]
 
-/-- Of the modules `onDemand`, it has only what is `wanted` or what another module rests on. -/
-def Group.graph (group : Group) (core : Environment) (toolchain : FilePath)
-    (onDemand wanted : Array Name) : IO Graph := do
+def Group.graph (group : Group) (core : Environment) (toolchain : FilePath) : IO Graph := do
   let mut pending := group.declared.keys.filter fun name =>
-    (group.declarations name).any fun (home, info) =>
-      !info.isUnsafe && (!onDemand.contains home || wanted.contains name)
+    (group.declarations name).any (!·.2.isUnsafe)
   let mut users : NameMap (List Name) := pending.foldl (·.insert · []) {}
   let mut assumptions := #[]
   repeat
@@ -149,12 +162,6 @@ def Graph.dependents (graph : Graph) (source : Name) : NameSet := Id.run do
         reached := reached.insert user
         pending := user :: pending
   return reached
-
-/-- Without those declarations of the modules `onDemand` that nothing rests on. -/
-def Group.narrow (group : Group) (graph : Graph) (onDemand : Array Name) : Group :=
-  let needed (name : Name) (constants : Array ConstantInfo) :=
-    if onDemand.contains name then constants.filter (graph.users.contains ·.name) else constants
-  { group with modules := group.modules.map fun (name, all) => (name, needed name all) }
 
 /-! ## Kernel replay -/
 
@@ -295,18 +302,16 @@ unsafe def main (arguments : List String) : IO Unit := do
   let library ← field FilePath "library"
   let earlier := if ← isIn toolchain `Init then core.state else default
   let base ← importAfter earlier (← foreignImports library roots)
-  let groups ← loadGroups library base roots
-  let replay ← field Bool "replay"
   let onDemand := (← field (Array String) "on_demand").map String.toName
-  -- Lean's notation takes about as long to load as this does.
-  let examined ← IO.asTask (prio := .dedicated) <| groups.mapM fun whole => do
-    let graph ← whole.graph core.env toolchain onDemand (theorems.map (·.name))
-    let group := whole.narrow graph onDemand
-    return (group, graph, ← if replay then group.replay else pure #[])
+  let groups := (← loadGroups library base roots).map (·.narrow onDemand (theorems.map (·.name)))
+  let replay ← field Bool "replay"
+  -- These three take about as long as one another.
+  let graphs ← IO.asTask (groups.mapM (·.graph core.env toolchain)) .dedicated
+  let refusals ← IO.asTask (groups.mapM (if replay then ·.replay else pure #[])) .dedicated
   enableInitializersExecution
   let withNotation ← withImporting <|
     finalizeImport core.state #[{ module := `Init }] {} 0 (leakEnv := false) (loadExts := true)
   let mut records := #[]
-  for (group, graph, refused) in ← IO.ofExcept examined.get do
+  for group in groups, graph in ← IO.ofExcept graphs.get, refused in ← IO.ofExcept refusals.get do
     records := records ++ (← group.audit withNotation graph refused (← field _ "allowed") theorems)
   IO.FS.writeFile answerFile (Json.arr records).compress
