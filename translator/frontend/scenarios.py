@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -27,6 +28,7 @@ def record_script(
     script: list[ir.ScriptLine] = []
     calls: set[tuple[str, Location]] = set()
     actions = {action.name: action for action in spec.actions}
+    signature = cache(signature_of)
     variables = {variable.name: variable for variable in spec.variables}
 
     def here() -> Location:
@@ -53,7 +55,7 @@ def record_script(
         if name not in actions:
             raise SpecError(here(), f"{name} is not an @action", suggestion(name, actions))
         action = actions[name]
-        given = signature_of(action.method).bind(None, *args, **named)
+        given = signature(action.method).bind(None, *args, **named)
         given.apply_defaults()
         values = tuple(frozen(arg.name, given.arguments[arg.name], arg.type) for arg in action.args)
         add(name if enabled else "refused", ir.Move(action, values, enabled, here()))

@@ -5,7 +5,6 @@ From Python 3.14 on, an annotation is evaluated only when something asks for it.
 
 import inspect
 import sys
-from functools import lru_cache
 from typing import Any
 
 if sys.version_info >= (3, 14):
@@ -22,6 +21,5 @@ def annotations_of(owner: Any) -> dict[str, Any]:
     return inspect.get_annotations(owner, **_ANNOTATIONS)
 
 
-@lru_cache(maxsize=1024)
 def signature_of(function: Any) -> inspect.Signature:
     return inspect.signature(function, follow_wrapped=False, **_SIGNATURES)
