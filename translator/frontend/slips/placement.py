@@ -75,11 +75,14 @@ def check_class(spec: type[Spec], sources: Sources) -> None:
         _check_redefinitions(block[: position + 1], path, only=syntax.name)
         search = _LostMarks(spec, path, sources.modules.get(base.__module__, {}))
         search.check([syntax], ())
-        for line in takewhile(
-            lambda later: not isinstance(later, ast.ClassDef), block[position + 1 :]
-        ):
-            # What follows a base may be meant for another of its subclasses.
-            if base is spec and not names_read(block).intersection(names_bound(line)):
+        rest = block[position + 1 :]
+        following = list(takewhile(lambda later: not isinstance(later, ast.ClassDef), rest))
+        # What follows a base may be meant for another of its subclasses.
+        if base is not spec or not following:
+            continue
+        read = names_read(block)
+        for line in following:
+            if not read.intersection(names_bound(line)):
                 search.check_node(line, ())
                 if isinstance(line, Def) and [it.arg for it in line.args.args[:1]] == ["self"]:
                     raise _outside(line.name, spec, Location(path, line.lineno))

@@ -3,14 +3,13 @@
 import ast
 import inspect
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from types import FunctionType
 
 from translator.errors import Location, SpecError
 from translator.frontend.language import mark_of, require
 from translator.frontend.mistakes import raise_together
 from translator.frontend.slips.unused import unreachable
-from translator.frontend.sources import Sources, nodes_in, spans
+from translator.frontend.sources import Sources, file_of, nodes_in, spans
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.Try)
 
@@ -23,7 +22,7 @@ def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
         syntax = sources.syntax_of(function)
         if not isinstance(syntax, ast.FunctionDef):
             continue
-        path = Path(function.__code__.co_filename)
+        path = file_of(function.__code__)
         raise_together(unreachable(syntax, path))
         for node in (part for line in syntax.body for part in nodes_in(line)):
             for problem, advice in _slips(node, spec, function):
@@ -41,7 +40,7 @@ def check_calls(
     sources: Sources,
 ) -> None:
     """Each call of one of these names must have been made, unless it stands under an `if`."""
-    path, syntax = Path(scenario.__code__.co_filename), sources.syntax_of(scenario)
+    path, syntax = file_of(scenario.__code__), sources.syntax_of(scenario)
     for call in _unconditional_calls(syntax) if syntax else ():
         name = getattr(call.func, "attr", "")
         lines = [at.line for called, at in made if called == name and at.path == path]

@@ -1,7 +1,7 @@
 """Random runs, which store no state. Low-level Python."""
 
 from translator.native.lowlevel import Words, call, words
-from translator.native.runtime.heap import mix
+from translator.native.runtime.heap import mix, same_words
 from translator.native.runtime.memory import Vector, make_room, push
 from xval.engines.explorer.expansion import Worker, copy_state, log_mark, run_each, watch
 from xval.engines.explorer.store import NONE, unpack
@@ -62,10 +62,7 @@ def take_step(worker: Worker, runs: Runs) -> None:
     copy_state(worker, worker.spare, worker.after)
     if worker.reduction:
         call(worker.reduction, worker, worker.after, worker.after, 0, 0)
-    changes = 0
-    for variable in range(worker.width):
-        changes += words(worker.after)[variable] != words(worker.before)[variable]
-    if changes:
+    if not same_words(words(worker.after), words(worker.before), worker.width):
         run_each(worker, worker.rules.step_properties, worker.steps, log_mark)
         copy_state(worker, worker.after, worker.before)
         watch(worker)

@@ -12,7 +12,7 @@ from translator.native.lowlevel import (
     release_lock,
     words,
 )
-from translator.native.runtime.heap import SERIAL, items
+from translator.native.runtime.heap import items
 from translator.native.runtime.memory import (
     EXHAUSTED,
     FAULT,
@@ -142,14 +142,7 @@ def sight(worker: Worker, search: Search, label: int, target: int) -> int:
     """The label's number. Its first item is the number of its name."""
     name = items(label)[0]
     search.tallies[name] += search.orbit
-    if words(label)[SERIAL] and search.sightings[3 * name + 1] != NONE:
-        return words(label)[SERIAL] - 1
-    return sight_anew(worker, search, label, target)
-
-
-def sight_anew(worker: Worker, search: Search, label: int, target: int) -> int:
     number = serial_in(worker, search.labels, label) - 1
-    name = items(label)[0]
     if search.sightings[3 * name + 1] == NONE:
         search.sightings[3 * name] = search.expanded
         search.sightings[3 * name + 1] = number

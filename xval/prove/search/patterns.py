@@ -149,7 +149,7 @@ class Patterns:
                 variable, source = renamed(ir.Var(item, "quorum")), member
                 quorum: ir.Expr = variable
             case TableType(key, SetType(NodeType() as kind) as item) if (
-                key != kind and not reads(member) and member in self._taken_whole
+                key != kind and member in self._taken_whole
             ):
                 variable, source = renamed(ir.Var(key, "quorum")), build.nodes(key)
                 quorum = build.op(item, "lookup", member, variable)
