@@ -1,3 +1,3 @@
-from xval.cli.main import main
+from xval.cli.main import run_and_exit
 
-main(prog_name="xval")
+run_and_exit()

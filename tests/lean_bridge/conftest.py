@@ -6,7 +6,7 @@ from lean_bridge import Package
 from xval.system import processes
 from xval.system.files import cache_dir
 from xval.system.limits import Limits
-from xval.system.toolchains import find_lean
+from xval.system.toolchains.lean import find_lean
 
 
 @pytest.fixture(scope="session")

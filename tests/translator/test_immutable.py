@@ -2,7 +2,7 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from translator.immutable import immutable
+from translator.immutable import altered, immutable
 
 
 def family(decorator):
@@ -32,3 +32,37 @@ def test_without_eq_each_object_is_itself_alone():
     point, _ = family(immutable(eq=False))
     one = point(1)
     assert len({one, one, point(1)}) == 2
+
+
+@pytest.mark.parametrize("decorator", [immutable(), dataclass(frozen=True)])
+def test_it_takes_arguments_as_a_dataclass(decorator):
+    finished = []
+
+    @decorator
+    class Base:
+        first: int
+        place: str = field(default="here", kw_only=True)
+
+    @decorator
+    class Whole(Base):
+        second: int
+        items: list = field(default_factory=list)
+
+        def __post_init__(self):
+            finished.append(self.items)
+
+    whole = Whole(1, second=2)
+    assert vars(whole) == {"first": 1, "place": "here", "second": 2, "items": []}
+    assert finished == [[]]
+    assert whole.items is not Whole(1, 2).items
+    assert Whole(1, 2, [3], place="there").place == "there"
+    for args, keywords in [((1,), {}), ((1, 2, [], "there"), {}), ((1, 2), {"third": 3})]:
+        with pytest.raises(TypeError, match=r"Whole\.__init__"):
+            Whole(*args, **keywords)
+
+
+def test_an_altered_copy_leaves_the_original():
+    point, _ = family(immutable())
+    original = point(1, "a")
+    assert vars(altered(original, x=2)) == vars(replace(original, x=2))
+    assert original.x == 1

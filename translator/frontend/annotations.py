@@ -47,7 +47,7 @@ class Revised(Exception):
     """A type that is already in use turns out to need another form, so lowering starts again."""
 
 
-@dataclasses.dataclass
+@immutable(eq=False)
 class Discoveries:
     """What decides the form of types, learnt anywhere in the spec and kept between attempts."""
 
@@ -235,7 +235,7 @@ class Types:
     def allow_changes(self, kind: RecordType) -> None:
         changeable = {it.written for it in kind.variants if classes.can_change(it.written)}
         if not changeable <= self._known.changed:
-            self._known.changed |= changeable
+            self._known.changed.update(changeable)
             raise Revised
 
     def methods_named(self, name: str) -> list[object]:

@@ -3,7 +3,6 @@
 import ast
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from translator import ir
@@ -26,6 +25,7 @@ from translator.frontend.classes import can_change
 from translator.frontend.coercion import coerce
 from translator.frontend.flow import Flow, Next
 from translator.frontend.scope import Local, Place, Scope, Step, Unavailable, View
+from translator.immutable import altered
 from translator.ir import build
 from translator.ir.datatypes import (
     BOOL,
@@ -95,7 +95,7 @@ def assign(target: ast.expr, value: ir.Expr, scope: Scope, flow: Flow) -> ir.Exp
     is_optional = isinstance(declared_type(target, scope), OptionalType)
     if is_optional and _is_never_none(value) and (place := _place_for(target, scope)):
         then = flow.then
-        flow = replace(flow, then=lambda end: then(places.knowing_present(place, end)))
+        flow = altered(flow, then=lambda end: then(places.knowing_present(place, end)))
     return write(target, value, give_away(value, target, scope), flow)
 
 
@@ -133,7 +133,7 @@ def _name_stored(name: str, value: ir.Expr, place: Place, then: Next, scope: Sco
         f"stored_{name}", value.type, frozenset([f"self.{place.variable}"])
     )
     local = Local(var, place=places.watched(place, scope))
-    return then(replace(scope.bind({name: local}), stale=scope.stale | {var.name}))
+    return then(altered(scope.bind({name: local}), stale=scope.stale | {var.name}))
 
 
 def assign_each(targets: list[ast.expr], node: ast.expr, scope: Scope, flow: Flow) -> ir.Expr:
@@ -250,7 +250,7 @@ def hold(name: str, value: ir.Expr, scope: Scope, then: Next) -> ir.Expr:
 def _carry_presence(value: ir.Expr, var: ir.Var, scope: Scope) -> Scope:
     is_some = isinstance(value, ir.Op) and value.op == "some"
     if isinstance(value.type, OptionalType) and (is_some or value in scope.present):
-        return replace(scope, present=scope.present | {var})
+        return altered(scope, present=scope.present | {var})
     return scope
 
 
@@ -278,7 +278,7 @@ def write(
         ):
             value = coerce(value, local.value.type, target, scope)
             var = scope.variables.owning(name, value.type, name)
-            scope = after_change(scope, name).bind({name: replace(local, value=var)})
+            scope = after_change(scope, name).bind({name: altered(local, value=var)})
             return build.let(var, value, flow.then(_carry_presence(value, var, scope)))
         case ast.Attribute(value=owner):
             record = expressions.lower(owner, scope)
@@ -335,7 +335,7 @@ def _write_state(
     scope = places.keeping_facts(name, below, var, scope)
     scope = places.after_replacing(name, below, scope)
     scope = after_change(scope, f"self.{name}", but=untouched) if below else scope
-    scope = _carry_presence(value, var, replace(scope, state={**scope.state, name: var}))
+    scope = _carry_presence(value, var, altered(scope, state={**scope.state, name: var}))
     return build.let(var, value, flow.then(scope), temporary=True)
 
 

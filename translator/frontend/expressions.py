@@ -84,14 +84,15 @@ def lower(node: ast.expr, scope: Scope, expected: Type | None = None) -> ir.Expr
 
 
 def only_plain(value: ir.Expr, node: ast.AST, scope: Scope) -> ir.Expr:
-    if form_of(value) == "bag":
+    form = form_of(value)
+    if form == "bag":
         raise needs_order(node, scope)
-    if form_of(value) == "counter":
+    if form == "counter":
         problem = (
             f"{ast.unparse(node)} is a Counter, which can only be indexed, searched or looped over"
         )
         raise scope.error(node, problem, "Wrap it in dict(...).")
-    if form_of(value) == "range":
+    if form == "range":
         problem = (
             f"{ast.unparse(node)} is a range, which can only be looped over, indexed or searched"
         )

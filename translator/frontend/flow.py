@@ -2,14 +2,13 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from functools import reduce
 
 from translator import ir
 from translator.frontend.aliasing import CONSTANT, is_stale, shared
 from translator.frontend.coercion import coerce, join
 from translator.frontend.scope import Binding, Local, Scope, Unavailable
-from translator.immutable import immutable
+from translator.immutable import altered, immutable
 from translator.ir import build
 from translator.ir.datatypes import BOOL, STEP, Type
 
@@ -55,7 +54,7 @@ class Flow:
     writes_state: bool = False
 
     def followed_by(self, then: Next) -> "Flow":
-        return replace(self, then=then, is_last=False)
+        return altered(self, then=then, is_last=False)
 
     def as_value(self, then: Next) -> "Flow":
         return Flow(then, _leave, self.result, in_value=True, writes_state=self.writes_state)
@@ -102,12 +101,12 @@ class Changes:
         """Go on with each slot bound to its part of `packed`."""
         single = len(self.slots) == 1
         parts = [packed] if single else [_variable_for(slot, scope) for slot in self.slots]
-        scope = replace(scope.bind(self.lost), stale=scope.stale | self.stale)
+        scope = altered(scope.bind(self.lost), stale=scope.stale | self.stale)
         for slot, var in zip(self.slots, parts, strict=True):
             if slot.template is None:
-                scope = replace(scope, state={**scope.state, slot.name: var})
+                scope = altered(scope, state={**scope.state, slot.name: var})
             else:
-                scope = scope.bind({slot.name: replace(slot.template, value=var)})
+                scope = scope.bind({slot.name: altered(slot.template, value=var)})
         result = then(scope)
         for position, var in reversed([] if single else list(enumerate(parts))):
             result = build.let(var, build.item(packed, position), result, temporary=True)
@@ -154,7 +153,7 @@ def changes_between(before: Scope, ends: list[Scope]) -> Changes:
             lost[name] = next((it for it in found if isinstance(it, Unavailable)), unset)
             continue
         kind = reduce(join, [it.value.type for it in set_locals])
-        template = replace(set_locals[0], owned=all(it.owned for it in set_locals), place=None)
+        template = altered(set_locals[0], owned=all(it.owned for it in set_locals), place=None)
         roots = frozenset().union(*(shared(it.value, before) for it in set_locals))
         slots.append(Slot(name, False, kind, template, roots))
     return Changes(slots, lost, frozenset().union(*(end.stale for end in ends)))
@@ -182,7 +181,7 @@ def branches(region: Region, node: ast.AST, scope: Scope, flow: Flow) -> ir.Expr
 
     def go_on(after: Scope) -> ir.Expr:
         present = {changes.slots[position].value(after, node) for position in known}
-        return flow.then(replace(after, present=after.present | present))
+        return flow.then(altered(after, present=after.present | present))
 
     rest = changes.unpack(packed, scope, go_on)
     temporary = not changes.slots or changes.slots[0].in_state

@@ -62,6 +62,12 @@ class _LocalModules:
         return found
 
 
+def _forget_listings(folder: Path) -> None:
+    """Python remembers what folders hold, and may miss a file that was written just now."""
+    for place in [it for it in list(sys.path_importer_cache) if it.startswith(str(folder))]:
+        sys.path_importer_cache.pop(place, None)
+
+
 def specs_among(names: Mapping[str, Any]) -> list[type[Spec]]:
     """The specs that a file defines itself, less those that another of them extends."""
     classes = dict.fromkeys(it for it in names.values() if isinstance(it, type))
@@ -77,7 +83,7 @@ def loaded(
     hook = _LocalModules(path.parent, replacements)
     # What a spec prints must not get into a report.
     with redirect_stdout(sys.stderr):
-        PathFinder.invalidate_caches()
+        _forget_listings(path.parent)
         found = hook.module_spec(SPEC_MODULE, path)
         module = sys.modules[found.name] = module_from_spec(found)
         sys.meta_path.insert(0, hook)

@@ -3,12 +3,11 @@
 Such a name reads and changes its place for as long as the same object must still be there.
 """
 
-from dataclasses import replace
-
 from translator import ir
 from translator.frontend import records
 from translator.frontend.aliasing import is_stale
 from translator.frontend.scope import Keys, Local, Place, Scope, Step, View
+from translator.immutable import altered
 from translator.ir import build
 from translator.ir.datatypes import INT, OptionalType, is_mutable
 
@@ -49,7 +48,7 @@ def watched(place: Place | None, scope: Scope) -> Place | None:
     if place is None:
         return None
     known = scope.variables.places
-    known.append(replace(place, name=f"place {len(known)}"))
+    known.append(altered(place, name=f"place {len(known)}"))
     return known[-1]
 
 
@@ -66,7 +65,7 @@ def after_replacing(variable: str, path: tuple[Step, ...], scope: Scope) -> Scop
         and len(path) <= len(place.path)
         and all(map(may_meet, path, place.path))
     }
-    return replace(scope, stale=scope.stale | moved)
+    return altered(scope, stale=scope.stale | moved)
 
 
 def untouched(variable: str, path: tuple[Step, ...], scope: Scope) -> frozenset[str]:
@@ -98,7 +97,7 @@ def may_meet(a: Step, b: Step) -> bool:
 
 def knowing_present(place: Place, scope: Scope) -> Scope:
     value = _at(scope.read(place.variable, View()), place.path)
-    return replace(scope, present=scope.present | {value})
+    return altered(scope, present=scope.present | {value})
 
 
 def keeping_facts(variable: str, path: tuple[Step, ...], new: ir.Var, scope: Scope) -> Scope:
@@ -113,7 +112,7 @@ def keeping_facts(variable: str, path: tuple[Step, ...], new: ir.Var, scope: Sco
 
     present = {it for value in scope.present for it in moved(value)}
     ruled_out = {(it, cls) for value, cls in scope.ruled_out for it in map(_present, moved(value))}
-    return replace(scope, present=scope.present | present, ruled_out=scope.ruled_out | ruled_out)
+    return altered(scope, present=scope.present | present, ruled_out=scope.ruled_out | ruled_out)
 
 
 def read(place: Place, scope: Scope) -> ir.Expr:

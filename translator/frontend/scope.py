@@ -5,7 +5,7 @@ import builtins
 import inspect
 from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, Self
@@ -15,10 +15,9 @@ from translator.errors import Location, SpecError
 from translator.frontend.language import import_advice
 from translator.frontend.mistakes import Consequence
 from translator.frontend.sources import file_of, nodes_in
-from translator.immutable import immutable
+from translator.immutable import altered, immutable
 from translator.ir.datatypes import RecordType, Type
 from translator.ir.instances import suggestion
-from translator.ir.traversal import altered
 
 if TYPE_CHECKING:
     from translator.frontend.program import Program
@@ -165,7 +164,7 @@ class Scope:
         self.program.slips.append(self.error(node, problem, advice))
 
     def bind(self, bindings: Mapping[str, Binding]) -> Self:
-        return replace(self, locals={**self.locals, **bindings})
+        return altered(self, locals={**self.locals, **bindings})
 
     def naming(self, value: ir.Expr, node: ast.AST) -> tuple[ast.Name, Self]:
         """Syntax that stands for a lowered value, and the scope in which it does."""
@@ -180,22 +179,22 @@ class Scope:
         return ast.copy_location(ast.Name(name, ast.Load()), node)
 
     def without(self, names: Collection[str]) -> Self:
-        return replace(self, locals={k: v for k, v in self.locals.items() if k not in names})
+        return altered(self, locals={k: v for k, v in self.locals.items() if k not in names})
 
     def knowing_the_same(self, value: ir.Expr, name: ir.Expr) -> Self:
         """What is known of which variant a value is holds for its new name too."""
         known = {(name, cls) for subject, cls in self.ruled_out if subject == value}
-        return replace(self, ruled_out=self.ruled_out | known)
+        return altered(self, ruled_out=self.ruled_out | known)
 
     def assuming(self, condition: ir.Expr, holds: bool = True) -> Self:
         present = self.present | _shown_present(condition, holds)
-        return replace(
+        return altered(
             self, present=present, ruled_out=self.ruled_out | _ruled_out(condition, holds)
         )
 
     def read(self, name: str, view: View) -> ir.Expr:
         variable = self.program.variables[name]
-        return replace(variable, after=True) if view.after else self.state.get(name, variable)
+        return altered(variable, after=True) if view.after else self.state.get(name, variable)
 
     def view(self, node: ast.expr) -> View | None:
         binding = self.locals.get(node.id) if isinstance(node, ast.Name) else None

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from translator import ir
 from translator.errors import Location
+from translator.immutable import altered
 from translator.ir import build
 from translator.ir.datatypes import STEP
-from translator.ir.traversal import altered, can_fault, children, rebuild, substitute
+from translator.ir.traversal import can_fault, children, rebuild, substitute
 
 
 def simplify(expr: ir.Expr, around: Location) -> ir.Expr:
@@ -53,14 +54,13 @@ def _inline(let: ir.Let) -> ir.Expr:
 
 def _uses(expr: ir.Expr, var: ir.Var) -> int:
     """How often one evaluation may read the variable; 2 stands for more than once."""
-    match expr:
-        case ir.Var(name=name):
-            return int(name == var.name)
-        case ir.If(condition=condition, then=then, otherwise=otherwise) if expr.type == STEP:
-            return _uses(condition, var) + max(_uses(then, var), _uses(otherwise, var))
-        case ir.Binder(body=body) | ir.Fold(body=body) if _uses(body, var):
-            return 2
-    return sum(_uses(child, var) for child in children(expr))
+    if isinstance(expr, ir.Var):
+        return int(expr.name == var.name)
+    counts = [_uses(child, var) for child in children(expr)]
+    if isinstance(expr, ir.If) and expr.type == STEP:
+        return counts[0] + max(counts[1:])
+    is_in_a_loop = isinstance(expr, ir.Binder | ir.Fold) and counts[-1]
+    return 2 if is_in_a_loop else sum(counts)
 
 
 def _always_reads(expr: ir.Expr, var: ir.Var) -> bool:

@@ -1,7 +1,6 @@
 """Lowering Python statements."""
 
 import ast
-from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
@@ -29,6 +28,7 @@ from translator.frontend.loops import loop
 from translator.frontend.mistakes import Abandoned
 from translator.frontend.scope import MISTAKEN, Local, Scope, Unavailable, View
 from translator.frontend.signatures import annotations_of
+from translator.immutable import altered
 from translator.ir import build
 from translator.ir.datatypes import BOOL, OptionalType, Type, is_mutable
 
@@ -68,7 +68,7 @@ def lower_block(statements: list[ast.stmt], scope: Scope, flow: Flow) -> ir.Expr
         is_passed = False
         return result
 
-    after = flow.followed_by(go_on) if rest else replace(flow, then=go_on)
+    after = flow.followed_by(go_on) if rest else altered(flow, then=go_on)
     try:
         inference.notice(first, scope, flow)
         return scope.located(
@@ -162,7 +162,7 @@ def _with_effects(node: ast.stmt, scope: Scope, flow: Flow) -> ir.Expr:
         if callee and scope.program.is_procedure(callee.function):
             line = ast.copy_location(ast.Expr(node.value), node)
             return _with_effects(
-                line, scope, replace(flow, then=partial(flow.on_return, node, None), is_last=False)
+                line, scope, altered(flow, then=partial(flow.on_return, node, None), is_last=False)
             )
     return effects.hoisted(node, scope, flow, _with_effects) or _statement(node, scope, flow)
 

@@ -5,7 +5,7 @@ if no two turns clash: they work on different parts, or do things to one part th
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import combinations_with_replacement, count
 from typing import TypeAlias
 
@@ -137,7 +137,7 @@ def _is_fixed_by(value: ir.Expr, known: Sequence[ir.Expr]) -> bool:
     return False
 
 
-@dataclass
+@immutable(eq=False)
 class _Turn:
     accesses: list[_Access] = field(default_factory=list)
     _numbers: Iterator[int] = field(default_factory=count)
@@ -345,7 +345,7 @@ class _Turn:
         for new, best, rises in ((a, b, is_greater), (b, a, not is_greater)):
             is_replaced = _differences(then.expr, otherwise.expr) == [(new.expr, best.expr)]
             if is_replaced and [type(form) for form in best.forms] == [_Part]:
-                self.accesses += trial.accesses
+                self.accesses.extend(trial.accesses)
                 self._change(best, new, (), "max" if rises else "min")
                 return _Value(self._unknown(expr).expr, True, otherwise.forms)
         return None

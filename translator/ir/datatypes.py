@@ -62,7 +62,7 @@ class Variant:
     """
 
     cls: type
-    fields: tuple[tuple[str, Type], ...]
+    fields: tuple[tuple[str, Type], ...] = field(hash=False)
     written: type = field(compare=False, repr=False)
     labels: tuple[str, ...] = field(compare=False, repr=False)
     mutable: bool = field(compare=False, repr=False)

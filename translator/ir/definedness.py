@@ -7,12 +7,11 @@ no element may raise.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 from typing import assert_never
 
 from translator import ir
-from translator.immutable import immutable
+from translator.immutable import altered, immutable
 from translator.ir import build
 from translator.ir.build import TRUE
 from translator.ir.datatypes import BOOL, INT, DictType, ListType, RecordType, SetType, TupleType
@@ -104,7 +103,7 @@ class _Renamer:
 
     def fresh(self, var: ir.Var) -> ir.Var:
         names = (f"{var.label}#d{number}" for number in self._numbers)
-        return replace(var, name=next(name for name in names if name not in self._taken))
+        return altered(var, name=next(name for name in names if name not in self._taken))
 
     def apart(self, expr: ir.Expr, values: Mapping[str, ir.Expr]) -> ir.Expr:
         """The expression with `values` for free variables, and a new name for each bound one."""
@@ -116,12 +115,12 @@ class _Renamer:
         inside = {**values, expr.var.name: var}
         if isinstance(expr, ir.Let):
             value = self.apart(expr.value, values)
-            return replace(expr, var=var, value=value, body=self.apart(expr.body, inside))
+            return altered(expr, var=var, value=value, body=self.apart(expr.body, inside))
         if isinstance(expr, ir.Fold):
             inside[expr.carried.name] = carried = self.fresh(expr.carried)
-            expr = replace(expr, carried=carried, start=self.apart(expr.start, values))
+            expr = altered(expr, carried=carried, start=self.apart(expr.start, values))
         source = self.apart(expr.source, values)
-        return replace(expr, var=var, source=source, body=self.apart(expr.body, inside))
+        return altered(expr, var=var, source=source, body=self.apart(expr.body, inside))
 
     def inline(
         self, variables: Sequence[ir.Var], args: Sequence[ir.Expr], body: ir.Expr
@@ -151,13 +150,13 @@ class _Point:
 
     def aside(self) -> "_Point":
         """The same point, for facts that are not to flow back."""
-        return replace(self, facts=self.facts.copy())
+        return altered(self, facts=self.facts.copy())
 
     def branch(self, condition: ir.Expr, truth: bool = True) -> "_Point":
-        return replace(self, facts=self.facts.given((self.term(condition), truth)))
+        return altered(self, facts=self.facts.given((self.term(condition), truth)))
 
     def binding(self, var: ir.Var, value: Term) -> "_Point":
-        return replace(self, bindings={**self.bindings, var.name: value})
+        return altered(self, bindings={**self.bindings, var.name: value})
 
     def choosing(self, choice: ir.Choice) -> "_Point":
         point = self.aside()
@@ -180,7 +179,7 @@ class _Point:
         match expr := concrete(expr):
             case ir.Op(op="and" | "or" | "implies", args=(first, *rest)) if rest:
                 goes_on = expr.op != "or"
-                others = rest[0] if len(rest) == 1 else replace(expr, args=tuple(rest))
+                others = rest[0] if len(rest) == 1 else altered(expr, args=tuple(rest))
                 before = self.defined(first)
                 later = self.branch(first, goes_on).defined(others)
                 return build.all_of(
@@ -250,7 +249,7 @@ class _Point:
                 point = self.aside()
                 before = point.defined(source)
                 each = point.choosing(ir.Choice((var,), source)).truly(body)
-                return build.all_of([before, replace(expr, body=each)])
+                return build.all_of([before, altered(expr, body=each)])
             case ir.Let(var=var, value=value, body=body):
                 point = self.aside()
                 before = point.defined(value)

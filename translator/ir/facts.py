@@ -5,9 +5,10 @@ applies the answer is "not known", which only leaves more to prove.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from translator.immutable import altered
 from translator.ir.datatypes import (
     INT,
     EnumType,
@@ -41,7 +42,7 @@ class Facts:
     _impossible: bool = False
 
     def copy(self) -> "Facts":
-        return replace(self, _truth=dict(self._truth))
+        return altered(self, _truth=dict(self._truth))
 
     def given(self, *case: tuple[Term, bool]) -> "Facts":
         facts = self.copy()

@@ -1,6 +1,5 @@
 """Instances: a value for each parameter of a spec."""
 
-import difflib
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import MISSING
 from typing import Any
@@ -12,6 +11,8 @@ from translator.ir.values import admit, show, thawer
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or all of them."""
+    import difflib
+
     names = list(known)
     close = difflib.get_close_matches(name, names, n=1)
     return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(names) or 'none'}."

@@ -12,14 +12,15 @@ from collections.abc import Callable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from enum import Enum
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType, NoneType
 from typing import Any
 
 from translator import ir
 from translator.depth import deep_recursion
 from translator.errors import Location
-from translator.ir.datatypes import RecordType, Scalar, Type, Variant
+from translator.ir.datatypes import RecordType, Scalar, Type
 
 _LABELLED = (ir.Spec, ir.Declaration, ir.Function, RecordType)
 
@@ -38,55 +39,52 @@ class _Printer:
         self._folder = folder
         self._labels: dict[object, str] = {}
         self._counts: dict[str, int] = {}
+        self._ways: dict[type, Callable[[Any], str]] = {}
         self._paths: dict[Path, str] = {}
         # By identity: types that are equal can still differ, as a set does from a frozenset.
         self._types: dict[int, str] = {}
 
     def text(self, thing: Any) -> str:
-        match thing:
-            case None | int() | str() if not isinstance(thing, Enum):
-                return ascii(thing)
-            case ir.Expr() | Variant():
-                return self._node(thing)
-            case Scalar(name):
-                return name
-            case Type():
-                if id(thing) not in self._types:
-                    self._types[id(thing)] = self._node(thing)
-                return self._types[id(thing)]
-            case Location(path, line):
-                return f"{self.text(path)}:{line}"
-            case tuple() if type(thing) is tuple:
-                return f"[{', '.join(map(self.text, thing))}]"
-            case Path():
-                if thing not in self._paths:
-                    self._paths[thing] = ascii(
-                        Path(os.path.relpath(thing, self._folder)).as_posix()
-                    )
-                return self._paths[thing]
-            case Enum():
-                return f"{self.text(type(thing))}.{thing.name}"
-            case bytes():
-                return f"sha256:{hashlib.sha256(thing).hexdigest()}"
-            case type():
-                return self._labelled(thing, thing.__name__, lambda: _describe_class(thing))
-            case FunctionType(__code__=code):
-                return f"<python {code.co_qualname}:{code.co_firstlineno}>"
-            case _ if thing is dataclasses.MISSING:
-                return "MISSING"
-            case _ if dataclasses.is_dataclass(thing):
-                return self._node(thing)
-        return self._collection(thing)
+        cls = type(thing)
+        if cls not in self._ways:
+            self._ways[cls] = self._way_for(cls)
+        return self._ways[cls](thing)
+
+    def _way_for(self, cls: type) -> Callable[[Any], str]:
+        ways: list[tuple[Any, Callable[[Any], str]]] = [
+            (Enum, lambda member: f"{self.text(cls)}.{member.name}"),
+            (NoneType | int | str, ascii),
+            (Scalar, attrgetter("name")),
+            (Type, self._type),
+            (Location, lambda at: f"{self._path(at.path)}:{at.line}"),
+            (Path, self._path),
+            (bytes, lambda data: f"sha256:{hashlib.sha256(data).hexdigest()}"),
+            (type, lambda it: self._labelled(it, it.__name__, lambda: _describe_class(it))),
+            (FunctionType, lambda it: f"<python {_describe_code(it.__code__)}>"),
+            (type(dataclasses.MISSING), lambda _: "MISSING"),
+        ]
+        other = self._node if dataclasses.is_dataclass(cls) else self._collection
+        return next((way for kinds, way in ways if issubclass(cls, kinds)), other)
+
+    def _type(self, kind: Type) -> str:
+        if id(kind) not in self._types:
+            self._types[id(kind)] = self._node(kind)
+        return self._types[id(kind)]
+
+    def _path(self, path: Path) -> str:
+        if path not in self._paths:
+            self._paths[path] = ascii(Path(os.path.relpath(path, self._folder)).as_posix())
+        return self._paths[path]
 
     def _collection(self, items: object) -> str:
         match items:
+            case Sequence():
+                return f"[{', '.join(map(self.text, items))}]"
             case Mapping():
                 entries = (f"{self.text(key)}: {self.text(value)}" for key, value in items.items())
                 return f"dict({', '.join(sorted(entries))})"
             case AbstractSet():
                 return f"{{{', '.join(sorted(map(self.text, items)))}}}"
-            case Sequence():
-                return f"[{', '.join(map(self.text, items))}]"
         raise TypeError(f"the IR holds a {type(items).__name__}, which has no printed form")
 
     def _node(self, node: Any) -> str:
@@ -113,6 +111,10 @@ class _Printer:
 @lru_cache(maxsize=256)
 def _field_names(cls: Any) -> list[str]:
     return [field.name for field in dataclasses.fields(cls)]
+
+
+def _describe_code(code: CodeType) -> str:
+    return f"{code.co_qualname}:{code.co_firstlineno}"
 
 
 def _describe_class(cls: type) -> list[str]:

@@ -1,10 +1,9 @@
 """The predicates of a spec's claims and contracts, as questions to put to each evaluator."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from translator import ir
-from translator.immutable import immutable
 from translator.ir.transforms import why_not_under_reduction
 from translator.ir.traversal import transient_conditions
 from translator.ir.values import Value
@@ -23,8 +22,7 @@ Live: TypeAlias = Mapping[ir.Declaration, Sequence[tuple[Value, ...]]]
 """For each progress claim, the arguments whose premise holds in some state."""
 
 
-@immutable()
-class Question:
+class Question(NamedTuple):
     declaration: ir.Declaration
     role: Role
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any, TypeVar
+from operator import attrgetter, call
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from translator import ir
+from translator.immutable import altered
 from translator.ir.datatypes import (
     INT,
     STR,
@@ -18,9 +19,7 @@ from translator.ir.datatypes import (
     TupleType,
     Type,
 )
-from translator.ir.values import Value
-
-E = TypeVar("E", bound=ir.Expr)
+from translator.ir.values import Converter
 
 _CHILD_FIELDS: dict[type[ir.Expr], tuple[str, ...]] = {
     ir.Binder: ("source", "body"),
@@ -40,13 +39,6 @@ _CHILDREN: dict[type[ir.Expr], Callable[[Any], Sequence[ir.Expr]]] = {
 
 def children(expr: ir.Expr) -> Sequence[ir.Expr]:
     return of(expr) if (of := _CHILDREN.get(type(expr))) else ()
-
-
-def altered(expr: E, **fields: object) -> E:
-    """What `dataclasses.replace` gives, in a quarter of the time."""
-    copy = object.__new__(type(expr))
-    vars(copy).update(vars(expr), **fields)
-    return copy
 
 
 def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
@@ -80,18 +72,17 @@ def mentions(expr: ir.Expr, var: ir.Var) -> bool:
     return any(isinstance(it, ir.Var) and it.name == var.name for it in walk(expr))
 
 
+_FUNCTION_CALLS: WeakKeyDictionary[ir.Function, list[ir.Function]] = WeakKeyDictionary()
+
+
 def functions_called(exprs: Iterable[ir.Expr]) -> list[ir.Function]:
     """Every function that these reach, each after those that it calls."""
     ordered: dict[ir.Function, None] = {}
-
-    def visit(expr: ir.Expr) -> None:
-        for found in reversed(list(walk(expr))):
-            if isinstance(found, ir.Call) and found.function not in ordered:
-                visit(found.function.body)
-                ordered[found.function] = None
-
     for expr in exprs:
-        visit(expr)
+        for found in reversed([it for it in walk(expr) if isinstance(it, ir.Call)]):
+            if found.function not in _FUNCTION_CALLS:
+                _FUNCTION_CALLS[found.function] = functions_called([found.function.body])
+            ordered |= dict.fromkeys([*_FUNCTION_CALLS[found.function], found.function])
     return list(ordered)
 
 
@@ -134,7 +125,8 @@ def all_expressions(spec: ir.Spec) -> tuple[ir.Expr, ...]:
     return tuple(part for root in roots for part in walk(root))
 
 
-def types_of(spec: ir.Spec) -> list[Type]:
+@lru_cache(maxsize=16)
+def types_of(spec: ir.Spec) -> Sequence[Type]:
     """Every type that the spec uses, each after its parts."""
     declared = [it.type for it in spec.parameters] + [it.type for it in spec.variables]
     declared += [arg.type for declaration in declarations_of(spec) for arg in declaration.args]
@@ -209,20 +201,29 @@ def has_finite_arguments(declaration: ir.Declaration) -> bool:
     return all(is_finite(arg.type) for arg in declaration.args)
 
 
-def finite_part(value: Value, kind: Type) -> Value:
-    """What a reduction cannot rename: the value with its infinite parts left out.
+@lru_cache(maxsize=1024)
+def finite_part_for(kind: Type) -> Converter:
+    """What a reduction cannot rename: a value with its infinite parts left out.
 
     A dataclass or tuple keeps those of its parts that have a finite part; a union also keeps
     which variant it is.
     """
     match kind:
         case _ if is_finite(kind):
-            return value
+            return lambda value: value
         case OptionalType(item):
-            return None if value is None else (finite_part(value, item),)
+            part = finite_part_for(item)
+            return lambda value: None if value is None else (part(value),)
         case TupleType(items):
-            return tuple(map(finite_part, value, items))
-        case RecordType():
-            variant = kind.variant(type(value))
-            return variant.name, *(finite_part(getattr(value, f), it) for f, it in variant.fields)
-    return ()
+            parts = list(map(finite_part_for, items))
+            return lambda value: tuple(map(call, parts, value))
+        case RecordType(_, variants):
+            fields = {
+                variant.cls: [(name, finite_part_for(it)) for name, it in variant.fields]
+                for variant in variants
+            }
+            return lambda record: (
+                type(record).__name__,
+                *[part(getattr(record, name)) for name, part in fields[type(record)]],
+            )
+    return lambda value: ()

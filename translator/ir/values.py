@@ -8,6 +8,9 @@ a frozenset of (key, value) pairs. A dataclass that can change has a frozen stan
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from functools import lru_cache
+from itertools import starmap
+from operator import call
 from typing import Any, TypeAlias
 
 from translator.ir.datatypes import (
@@ -47,7 +50,7 @@ def freezer(kind: Type) -> Converter:
     """The function from a live Python value of this type to its frozen form."""
     match kind:
         case _ if is_frozen_already(kind):
-            return lambda value: value
+            return _as_it_is
         case SetType(item):
             return _collecting(frozenset, item, freezer)
         case ListType(item):
@@ -73,7 +76,7 @@ def thawer(kind: Type) -> Converter:
     """The function from a frozen value of this type to a live one that shares nothing mutable."""
     match kind:
         case _ if is_frozen_already(kind):
-            return lambda value: value
+            return _as_it_is
         case SetType(item, frozen):
             return _collecting(frozenset if frozen else set, item, thawer)
         case ListType(item, frozen, form):
@@ -97,11 +100,15 @@ def thawer(kind: Type) -> Converter:
     return _through(kind, thawer)
 
 
+def _as_it_is(value: Value) -> Value:
+    return value
+
+
 def _collecting(
     collect: Converter, item: Type, converter: Callable[[Type], Converter]
 ) -> Converter:
     convert = converter(item)
-    return collect if is_frozen_already(item) else lambda items: collect(map(convert, items))
+    return collect if convert is _as_it_is else lambda items: collect(map(convert, items))
 
 
 def _copier(
@@ -179,29 +186,44 @@ def members(value: Value, kind: Type) -> list[Value]:
     if isinstance(kind, TableType):
         return list(enumerate(value))
     item = TupleType(kind.parts()) if isinstance(kind, MapType) else kind.parts()[0]
-    return sorted(value, key=lambda element: sort_key(element, item))
+    return sorted(value, key=sort_key_for(item))
 
 
 def sort_key(value: Value, kind: Type) -> Any:
+    return sort_key_for(kind)(value)
+
+
+@lru_cache(maxsize=1024)
+def sort_key_for(kind: Type) -> Converter:
     """A total order on the values of a type that does not depend on hashing."""
     match kind:
         case OptionalType(item):
-            return () if value is None else (sort_key(value, item),)
+            key = sort_key_for(item)
+            return lambda value: () if value is None else (key(value),)
         case EnumType(cls):
-            return list(cls).index(value)
+            return list(cls).index
         case RecordType(_, variants):
-            variant = kind.variant(type(value))
-            keys = [sort_key(getattr(value, name), it) for name, it in variant.fields]
-            return variants.index(variant), keys
+            by_class = {
+                cls: (tag, [(name, sort_key_for(it)) for name, it in variant.fields])
+                for tag, variant in enumerate(variants)
+                for cls in (variant.cls, variant.written)
+            }
+
+            def of_record(record: Value) -> Any:
+                tag, fields = by_class[type(record)]
+                return tag, [key(getattr(record, name)) for name, key in fields]
+
+            return of_record
         case TupleType(items):
-            return [sort_key(it, item) for it, item in zip(value, items, strict=True)]
+            keys = list(map(sort_key_for, items))
+            return lambda value: list(starmap(call, zip(keys, value, strict=True)))
         case ListType(item) | TableType(_, item):
-            return [sort_key(it, item) for it in value]
+            return _collecting(list, item, sort_key_for)
         case SetType(item):
-            return sorted(sort_key(it, item) for it in value)
+            return _collecting(sorted, item, sort_key_for)
         case DictType():
-            return sorted(sort_key(entry, TupleType(kind.parts())) for entry in value)
-    return value
+            return _collecting(sorted, TupleType(kind.parts()), sort_key_for)
+    return _as_it_is
 
 
 def show(value: Value, kind: Type) -> str:

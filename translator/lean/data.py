@@ -1,5 +1,8 @@
 """Types and constants in Lean."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 from translator import ir
 from translator.ir.datatypes import (
     BOOL,
@@ -76,7 +79,8 @@ def kinds_for_default(kind: Type) -> set[NodeType]:
     return set()
 
 
-def nonempty_kinds(spec: ir.Spec) -> list[NodeType]:
+@lru_cache(maxsize=16)
+def nonempty_kinds(spec: ir.Spec) -> Sequence[NodeType]:
     """Where Python could raise, Lean needs some value to return; for a node, one must exist."""
     needed: set[NodeType] = set()
     for expr in all_expressions(spec):

@@ -18,6 +18,7 @@ class Raising:
 
     def __init__(self, spec: ir.Spec) -> None:
         self.spec = spec
+        self._domains: dict[ir.Declaration, ir.Expr] = {}
         self.at_first = _named(spec.initial, (), definedness.action_defined(spec, spec.initial))
         self._bodies = {action: self._body(action) for action in spec.actions}
         self._holds = ir.Function(ir.NoStepRaises.name, "", (), self._every_step(), "holds")
@@ -52,7 +53,10 @@ class Raising:
         return ir.Invariant(name=claim.name, doc=claim.doc, location=claim.location, body=body)
 
     def in_domains(self, declaration: ir.Declaration) -> ir.Expr:
-        return definedness.defined_for_each(self.spec, declaration.choices)
+        if declaration not in self._domains:
+            condition = definedness.defined_for_each(self.spec, declaration.choices)
+            self._domains[declaration] = condition
+        return self._domains[declaration]
 
     def in_step(self, action: ir.Action) -> ir.Expr:
         """Over the action's arguments, which may be outside their domains."""

@@ -21,7 +21,7 @@ from translator.ir.datatypes import BOOL, TupleType
 from translator.ir.traversal import walk
 from translator.native.assembly import Module, Operand
 from translator.native.expressions import Evaluator, Scope, bound
-from translator.native.frame import Held, Parts
+from translator.native.frame import Held, Parts, held_as
 from translator.native.layout import Layout
 from translator.native.lowlevel import WORD
 from translator.native.runtime import heap
@@ -63,11 +63,12 @@ class _Unit:
         if callee not in self._symbols:
             name = self._symbols[callee] = f"helper{len(self._symbols)}"
             out = self.module.define(name, 3 + len(callee.args), exported=False)
-            body, scope = _Body(out, self._layout, self), bound(callee.args, out.args[3:])
+            given = map(held_as, (it.type for it in callee.args), out.args[3:])
+            body, scope = _Body(out, self._layout, self), bound(callee.args, list(given))
             if isinstance(callee, ir.Action):
                 body.finish(body.steps_to(callee, scope))
             else:
-                body.finish(body.evaluate(callee.body, scope))
+                body.finish(body.loosely(body.hold(callee.body, scope)))
         return self._symbols[callee]
 
     def _size(self, function: ir.Function) -> int:
@@ -172,7 +173,9 @@ class _Body(Evaluator):
                 self._step(expr.otherwise, scope, target, disabled)
             return
         assert isinstance(expr, ir.Commit), f"{type(expr).__name__} is not a step"
-        words = {self.position(name): self.evaluate(it, scope) for name, it in expr.updates}
+        words = {
+            self.position(name): self.loosely(self.hold(it, scope)) for name, it in expr.updates
+        }
         out, width = self.out, len(self.layout.positions)
         if target != self.before and len(words) < width:
             ends = (f"ptr {out.pointer(it)}" for it in (target, self.before))

@@ -19,10 +19,12 @@ from translator.ir.dispatch import concrete
 from translator.ir.traversal import can_fault
 from translator.native import operators
 from translator.native.assembly import Function, Join, Operand
-from translator.native.frame import Frame, Held, Series
+from translator.native.costs import remembered_by
+from translator.native.frame import Frame, Held, Series, held_as
 from translator.native.layout import Layout, item_type
-from translator.native.runtime import operations
+from translator.native.runtime import operations, recollection
 from translator.native.runtime.memory import FAULT, RUNNING
+from translator.native.runtime.recollection import MOST_INPUTS
 
 Scope: TypeAlias = Mapping[str, Held]
 
@@ -42,6 +44,20 @@ class Evaluator(Frame):
 
     def hold(self, expr: ir.Expr, scope: Scope) -> Held:
         expr, scope = self.enter(expr, scope)
+        if (inputs := remembered_by(expr, scope)) is None:
+            return self._compute(expr, scope)
+        key = [self.evaluate(it, scope) for it in inputs] + [0] * (MOST_INPUTS - len(inputs))
+        site, unknown, end = next(self.layout.sites), self.out.new_label(), Join(self.out)
+        entry = self.run(recollection.recall, site, *key)
+        self.out.guard(self.out.compare("ne", entry, 0), unknown)
+        end.enter(self.out.load(entry, recollection.KNOWN))
+        self.out.begin(unknown)
+        result = self.word(self._compute(expr, scope))
+        self.run(recollection.remember, site, *key, result)
+        end.enter(result)
+        return end.begin()[0]
+
+    def _compute(self, expr: ir.Expr, scope: Scope) -> Held:
         match expr := concrete(expr):
             case ir.Var(name=name):
                 return scope[name]
@@ -52,9 +68,10 @@ class Evaluator(Frame):
             case ir.Const(kind, number) if kind in (BOOL, INT) or isinstance(kind, NodeType):
                 return int(number)
             case ir.Const() | ir.Param() | ir.Op(op="nodes"):
-                return self.out.load(self.constants, self.layout.constant(expr))
-            case ir.Field(_, name, after):
-                return self.out.load(self.after if after else self.before, self.position(name))
+                return self.constant(expr)
+            case ir.Field(kind, name, after):
+                state = self.after if after else self.before
+                return held_as(kind, self.out.load(state, self.position(name)))
             case ir.Op(op="and" | "or" | "implies"):
                 return self._choose(BOOL, expr, ir.Const(BOOL, True), ir.Const(BOOL, False), scope)
             case ir.Op(args=args):
@@ -66,11 +83,11 @@ class Evaluator(Frame):
             case ir.Fold():
                 return self._fold(expr, scope)
             case ir.Call(_, callee, args) | ir.StepsTo(_, callee, args):
-                words = [self.evaluate(it, scope) for it in args]
+                words = [self.loosely(self.hold(it, scope)) for it in args]
                 symbol = self._callees.symbol(callee)
                 result = self.out.call(symbol, self.context, self.before, self.after, *words)
                 self.demand(self.is_running(), RUNNING)
-                return result
+                return held_as(expr.type, result)
             case ir.Let() | ir.Assert():
                 raise AssertionError("`enter` does bindings and assertions")
             case ir.Require() | ir.Commit():
@@ -112,6 +129,10 @@ class Evaluator(Frame):
                     for operand in operands[:-1]:
                         self.test(operand, scope, decided, not wanted)
                     self.test(operands[-1], scope, otherwise, wanted)
+            case ir.Op(op=op, args=(left, right)) if op in operators.RELATIONS:
+                words = self.evaluate(left, scope), self.evaluate(right, scope)
+                relation = operators.RELATIONS[op if wanted else operators.OPPOSITES[op]]
+                self.out.guard(self.out.compare(relation, *words), otherwise)
             case _:
                 word = self.evaluate(expr, scope)
                 self.out.guard(self.out.compare("ne" if wanted else "eq", word, 0), otherwise)
@@ -127,11 +148,13 @@ class Evaluator(Frame):
     def _spread(self, kind: Type, held: Held) -> list[Operand]:
         """Tuples cross branches and loops item by item, to stay out of the heap."""
         if isinstance(kind, TupleType):
-            return [self.word(self.item(held, k)) for k in range(len(kind.items))]
-        return [self.word(held)]
+            return [self.loosely(self.item(held, k)) for k in range(len(kind.items))]
+        return [self.loosely(held)]
 
     def _gather(self, kind: Type, words: Sequence[Operand]) -> Held:
-        return self.parts(kind, *words) if isinstance(kind, TupleType) else words[0]
+        if isinstance(kind, TupleType):
+            return self.parts(kind, *map(held_as, kind.items, words))
+        return held_as(kind, words[0])
 
     def _choose(
         self, kind: Type, condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr, scope: Scope

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
+from translator import ir
 from translator.immutable import immutable
 from translator.ir.datatypes import Type
 from translator.native.assembly import Function, Join, Operand
-from translator.native.layout import Layout
+from translator.native.layout import Layout, may_be_loose
 from translator.native.lowlevel import offset_of
 from translator.native.runtime import heap, memory, operations
 from translator.native.runtime.memory import FAULT, OVERFLOW, RUNNING, Context
@@ -25,7 +26,18 @@ class Parts:
     items: Sequence["Held"]
 
 
-Held: TypeAlias = Operand | Parts
+@immutable()
+class Loose:
+    """A table that may lie outside the heap, until it must be told from others by its address."""
+
+    address: Operand
+
+
+Held: TypeAlias = Operand | Parts | Loose
+
+
+def held_as(kind: Type, word: Operand) -> Held:
+    return Loose(word) if may_be_loose(kind) else word
 
 
 class Series(NamedTuple):
@@ -55,6 +67,9 @@ class Frame:
     def setting(self, field: str) -> str:
         return self.out.load(self.context, offset_of(Context, field))
 
+    def constant(self, expr: ir.Expr) -> str:
+        return self.out.load(self.constants, self.layout.constant(expr))
+
     def run(self, function: Callable[..., object], *args: Operand) -> str:
         """Call a function of the runtime that takes the context."""
         return self.out.call(function.__name__, self.context, *args)
@@ -82,6 +97,8 @@ class Frame:
         return out.value(f"extractvalue {{i64, i1}} {both}, 0")
 
     def word(self, held: Held) -> Operand:
+        if isinstance(held, Loose):
+            return self.run(heap.settle, held.address)
         if not isinstance(held, Parts):
             return held
         words = [self.word(it) for it in held.items]
@@ -91,6 +108,10 @@ class Frame:
         for k, word in enumerate(words):
             self.out.store(buffer, k, word)
         return self.run(heap.intern, held.shape, buffer, len(words))
+
+    def loosely(self, held: Held) -> Operand:
+        """As `word`, for whoever reads it back with `held_as`, or only looks inside it."""
+        return held.address if isinstance(held, Loose) else self.word(held)
 
     def parts(self, kind: Type, *items: Held, variant: int = 0) -> Parts:
         return Parts(self.layout.shape(kind, variant), items)

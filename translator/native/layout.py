@@ -6,6 +6,7 @@ with its variant's position, and a dict is a set of pairs. None is 0; otherwise 
 its item's address, or its item plus one, or for an int the address of a box.
 """
 
+import itertools
 from collections.abc import Hashable, Sequence
 
 from translator import ir
@@ -33,6 +34,11 @@ def is_address(kind: Type) -> bool:
     return not isinstance(kind, Scalar | NodeType | EnumType)
 
 
+def may_be_loose(kind: Type) -> bool:
+    """A table of compound values takes too many forms for each to be worth a place in the heap."""
+    return isinstance(kind, TableType) and is_address(item_type(kind))
+
+
 def item_type(kind: Type) -> Type:
     """Of a set, list, table or dict, as it lies in the heap."""
     return TupleType(kind.parts()) if isinstance(kind, DictType) else kind.parts()[-1]
@@ -57,6 +63,8 @@ class Layout:
         self.shapes: list[int] = []
         self.constants: dict[ir.Expr, int] = {}
         self.names: dict[str, int] = {}
+        self.sites = itertools.count(1)
+        """Numbers for the expressions whose results are remembered."""
         self._shape_numbers: dict[Hashable, int] = {}
 
     def shape(self, kind: Type, variant: int = 0) -> int:

@@ -40,6 +40,8 @@ class Primitive:
 call = Primitive("call", None)
 """(address of a function, *arguments)"""
 prefetch = Primitive("prefetch", 1)
+rarely = Primitive("expect", 1)
+"""Whether its argument is true. It seldom is, so what depends on that is kept out of the way."""
 load_acquire = Primitive("load atomic", 1)
 store_release = Primitive("store atomic", 2)
 add_atomically = Primitive("atomicrmw add", 2)

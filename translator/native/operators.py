@@ -6,13 +6,14 @@ from typing import assert_never
 from translator import ir
 from translator.ir.datatypes import INT, DictType, ListType, OptionalType, RecordType, SetType, Type
 from translator.native.assembly import Operand
-from translator.native.frame import Frame, Held, Parts, Series
-from translator.native.layout import BOX, is_address, item_type
+from translator.native.frame import Frame, Held, Loose, Parts, Series
+from translator.native.layout import BOX, is_address, item_type, may_be_loose
 from translator.native.runtime import operations
 from translator.native.runtime.memory import OVERFLOW
 from translator.native.runtime.operations import BOTH, LEFT, RIGHT
 
 RELATIONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
+OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 MERGES = {"union": LEFT | BOTH | RIGHT, "intersection": BOTH, "difference": LEFT}
 SMALLEST_INT = -(2**63)
 
@@ -36,6 +37,8 @@ def apply(frame: Frame, expr: ir.Op, args: Sequence[Held]) -> Held:
             assert isinstance(kind, RecordType)
             tag = frame.word(frame.item(args[0], 0)) if kind.is_union else 0
             return frame.out.widen(frame.out.compare("eq", tag, _position_of(kind, expr.detail)))
+        case "lookup" | "store" if may_be_loose(expr.args[0].type):
+            return _on_sequence(frame, expr, [frame.loosely(args[0]), *map(frame.word, args[1:])])
     out, words = frame.out, [frame.word(it) for it in args]
     match expr.op:
         case "and" | "or" | "implies" | "nodes":
@@ -73,6 +76,10 @@ def apply(frame: Frame, expr: ir.Op, args: Sequence[Held]) -> Held:
             found = out.call(operations.position.__name__, *words)
             frame.demand(out.compare("sge", found, 0))
             return found
+        case "set" | "list" if len(words) < 2:
+            is_set = isinstance(expr.type, SetType)
+            empty = frame.constant(ir.Const(expr.type, frozenset() if is_set else ()))
+            return frame.run(operations.append, empty, *words) if words else empty
         case "set" | "list":
             is_set = isinstance(expr.type, SetType)
             return frame.collect(expr.type, lambda: frame.push(*words), sort=is_set)
@@ -166,4 +173,6 @@ def _on_sequence(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
     if expr.op == "lookup":
         return frame.item(sequence, index)
     assert expr.op == "store", expr.op
+    if may_be_loose(expr.type):
+        return Loose(frame.run(operations.store_loosely, sequence, index, words[2]))
     return frame.run(operations.store, sequence, index, words[2])

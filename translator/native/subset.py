@@ -313,6 +313,9 @@ class _FunctionCompiler:
             return out.call(callee.name, *words)
         if callee == lowlevel.call:
             return out.call_address(*words)
+        if callee == lowlevel.rarely:
+            truth = f"i64 {out.widen(out.compare('ne', words[0], 0))}"
+            return out.value(out.intrinsic("i64", "llvm.expect.i64", truth, "i64 0"))
         pointer = f"ptr {out.pointer(words[0])}"
         match callee:
             case lowlevel.load_acquire:
@@ -323,6 +326,6 @@ class _FunctionCompiler:
                 out.do(f"{callee.name} i64 {words[1]}, {pointer} release, align 8")
             case lowlevel.prefetch:
                 out.do(
-                    out.intrinsic("void", "llvm.prefetch.p0", pointer, "i32 0", "i32 2", "i32 1")
+                    out.intrinsic("void", "llvm.prefetch.p0", pointer, "i32 0", "i32 3", "i32 1")
                 )
         return 0

@@ -21,13 +21,17 @@ def beside(*pieces: str) -> str:
     """Each piece starts where the one before it ends."""
     result = ""
     for piece in pieces:
-        column = len(result) - result.rfind("\n") - 1
-        result += piece.replace("\n", "\n" + " " * column)
+        if "\n" in piece:
+            column = len(result) - result.rfind("\n") - 1
+            result += piece.replace("\n", "\n" + " " * column)
+        else:
+            result += piece
     return result
 
 
 def fits(*pieces: str) -> bool:
-    return sum(map(len, pieces)) <= WIDTH and not any("\n" in piece for piece in pieces)
+    whole = "".join(pieces)
+    return len(whole) <= WIDTH and "\n" not in whole
 
 
 def hanging(head: str, body: str, indent: int = 2) -> str:

@@ -8,9 +8,10 @@ drawn from a set instead, which is less plain to read.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 
 from translator import ir
-from translator.ir.traversal import can_fault, children, functions_called, mentions, rebuild, walk
+from translator.ir.traversal import can_fault, children, mentions, rebuild, walk
 
 SLIGHT = 4
 HIGH = 40
@@ -89,10 +90,21 @@ class Costs:
         return parts + (CALL if isinstance(expr, ir.Call) else 1)
 
     def _loops(self, value: ir.Expr) -> bool:
-        if any(isinstance(it, ir.Var) and it.name in self._deferred_loops for it in walk(value)):
-            return True
-        bodies = [value, *(function.body for function in functions_called([value]))]
-        return any(_is_loop(part) for body in bodies for part in walk(body))
+        return _has_loop(value) or any(
+            isinstance(it, ir.Var) and it.name in self._deferred_loops for it in walk(value)
+        )
+
+
+def _has_loop(expr: ir.Expr) -> bool:
+    return any(
+        _function_has_loop(part.function) if isinstance(part, ir.Call) else _is_loop(part)
+        for part in walk(expr)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _function_has_loop(function: ir.Function) -> bool:
+    return _has_loop(function.body)
 
 
 def _is_loop(expr: ir.Expr) -> bool:
@@ -109,9 +121,9 @@ def _is_read_in_a_loop(var: ir.Var, body: ir.Expr) -> bool:
         match part:
             case ir.Binder(body=inner) | ir.Fold(body=inner) if mentions(inner, var):
                 return True
-            case ir.Call(function=function, args=args):
-                for parameter, arg in zip(function.args, args, strict=True):
-                    if mentions(arg, var) and _is_read_in_a_loop(parameter, function.body):
+            case ir.Call(_, callee, args) | ir.StepsTo(_, callee, args):
+                for parameter, arg in zip(callee.args, args, strict=True):
+                    if mentions(arg, var) and _is_read_in_a_loop(parameter, callee.body):
                         return True
     return False
 

@@ -191,7 +191,7 @@ class Temporal:
         return (sequence(keys), Text(product, OPEN)) if found else None
 
     def _finite_part(self, value: Text, kind: Type) -> tuple[Text, Text] | None:
-        """`traversal.finite_part` of a value, and the set of all that it can be."""
+        """`traversal.finite_part_for` of a value, and the set of all that it can be."""
         names = self.machine.names
         whole = value.within(ATOM)
         match kind:

@@ -10,8 +10,8 @@ from translator.frontend.compiler import compile_class
 from translator.frontend.language import InstanceMark, Spec
 from translator.ir.instances import describe, suggestion
 from translator.ir.values import admit
-from xval.api.choosing import instance_for
 from xval.api.states import States, Step
+from xval.checks.choosing import instance_for
 from xval.engines import cpython, trace_view, traces
 
 S = TypeVar("S", bound=Spec)

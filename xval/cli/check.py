@@ -10,8 +10,8 @@ import click
 from translator import ir
 from translator.frontend.compiler import compile_spec
 from translator.ir.instances import describe
-from xval.api.checking import CheckRequest
 from xval.checks.context import Context, Tlc
+from xval.checks.request import CheckRequest
 from xval.cli import options
 from xval.cli.output import finish
 from xval.project.project import Project, find_project

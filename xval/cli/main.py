@@ -1,10 +1,10 @@
 """The `xval` command. Each subcommand is imported only when it runs, to start quickly."""
 
 import atexit
-import gc
 import importlib
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -12,6 +12,7 @@ import click
 from translator.errors import SpecError
 from xval.system.console import guarded
 from xval.system.errors import Incomplete, UsageError, XvalError
+from xval.system.garbage import collect_garbage_seldom
 from xval.system.platforms import require_supported
 
 COMMANDS = {
@@ -37,10 +38,7 @@ COMMANDS = {
 
 class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
-        # Little of what a command makes is garbage, and its last collection would free nothing
-        # that the end of the process does not.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+        collect_garbage_seldom()
         with guarded():
             return super().main(*args, **options)
 
@@ -94,3 +92,21 @@ def main() -> None:
 
     Exit codes: 0 pass, 1 fail, 2 a mistake in the command, settings or spec, 3 incomplete.
     """
+
+
+def run_and_exit() -> None:
+    """The program. It skips the freeing of Python's objects, a twentieth of a small check."""
+    ending = Incomplete.exit_code
+
+    def leave() -> None:
+        with suppress(OSError):  # Python then fails in its own way.
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(ending)
+
+    atexit.register(leave)  # The first to be registered is the last to run.
+    try:
+        main(prog_name="xval")
+    except SystemExit as end:
+        ending = end.code if isinstance(end.code, int) else ending
+        raise

@@ -72,7 +72,7 @@ def chosen_instance(
     spec: "ir.Spec", assignments: Sequence[str], reduce: bool = False, simulate: bool = False
 ) -> "ir.Instance":
     """With no assignments, this is the first instance that the spec lists."""
-    from xval.api.choosing import choose_instance
+    from xval.checks.choosing import choose_instance
 
     try:
         values = dict(map(assignment, assignments)) or None
@@ -86,7 +86,7 @@ def chosen_instance(
 
 
 def chosen_claims(spec: "ir.Spec", wanted: Sequence[str], safety: bool) -> list[str]:
-    from xval.api.choosing import choose_claims
+    from xval.checks.choosing import choose_claims
 
     try:
         return choose_claims(spec, wanted, safety=safety)

@@ -10,7 +10,6 @@ from typing import Any, NoReturn
 import click
 
 from xval.cli.options import Command, json_option
-from xval.reports import run_text
 from xval.reports.results import EXIT_CODES, Report, TraceData, Verdict, worst
 from xval.system.console import tell_runner
 from xval.system.errors import Incomplete
@@ -54,6 +53,8 @@ def publish(
     printed: Container[TraceData] = (),
 ) -> NoReturn:
     """Show and write the report, and exit with its verdict."""
+    from xval.reports import run_text
+
     click.echo(
         json.dumps(report, indent=2)
         if as_json

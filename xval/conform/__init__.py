@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 
 from translator import ir
 from translator.ir.instances import describe
-from xval.api.choosing import choose_instance
+from xval.checks.choosing import choose_instance
 from xval.conform.events import EventReader
 from xval.conform.files import LogFile, text_of
 from xval.conform.itf import ItfTrace, read_itf

@@ -8,7 +8,7 @@ from typing import Any
 
 from translator import ir
 from translator.ir.instances import describe
-from xval.api.choosing import choose_instance
+from xval.checks.choosing import choose_instance
 from xval.conform.events import Event, EventReader
 from xval.conform.files import EarlyEnd, Entry, LogFile, text_of
 from xval.conform.lines import NOT_JSON, decode_json

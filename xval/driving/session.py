@@ -7,7 +7,7 @@ from translator.errors import SpecError
 from translator.frontend.compiler import compile_class
 from translator.frontend.language import InstanceMark, Spec
 from translator.ir.instances import live_parameters, suggestion
-from xval.api.choosing import instance_for
+from xval.checks.choosing import instance_for
 from xval.driving.calling import Caller, awaits_required, outside_any_loop
 from xval.driving.coverage import Coverage, Tally
 from xval.driving.disabled import DisabledCalls

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from translator import ir
 from translator.ir.evaluation import Complaint, Evaluator
-from translator.ir.traversal import functions_called, walk
+from translator.ir.traversal import expressions_of, functions_called, walk
 from xval.engines.traces import Arguments, State
 
 
@@ -16,7 +16,13 @@ class AddedChecks:
     def __init__(self, spec: ir.Spec, instance: ir.Instance) -> None:
         self._spec = spec
         self._instance = instance
+        self._owners: dict[ir.Declaration, bool] = {}
         self._has_check: dict[int, bool] = {}
+
+    def has_any(self, declaration: ir.Declaration) -> bool:
+        if declaration not in self._owners:
+            self._owners[declaration] = any(map(self._is_checked, expressions_of(declaration)))
+        return self._owners[declaration]
 
     def complaint(
         self,

@@ -34,7 +34,7 @@ from translator.ir.values import (
     admit,
     freezer,
     is_frozen_already,
-    sort_key,
+    sort_key_for,
     thawer,
 )
 from xval.engines.added_checks import AddedChecks
@@ -133,8 +133,9 @@ class Machine:
         """What a claim or condition returns: a bool, or a `LeadsTo` for a progress claim."""
         if isinstance(declaration, ir.RefinesStart):
             return state not in self._initial_set or self._starts_alike(declaration, state)
-        parts = (getattr(declaration, it, None) for it in ("body", "premise", "goal"))
-        self._check(declaration, filter(None, parts), args, state)
+        if self._added_checks.has_any(declaration):
+            parts = (getattr(declaration, it, None) for it in ("body", "premise", "goal"))
+            self._check(declaration, filter(None, parts), args, state)
         return self._judge(declaration, self._view(state), *self._live(declaration, args))
 
     def holds(self, declaration: ir.Declaration, state: State) -> bool:
@@ -242,6 +243,8 @@ class Machine:
     def _each_choice(
         self, declaration: ir.Declaration, state: State, keep: Keep | None = None
     ) -> Iterable[Arguments]:
+        if not declaration.args:
+            return [()]
         if not declaration.domains:
             pools = self._whole_types(declaration)
             if keep:
@@ -265,7 +268,7 @@ class Machine:
                 found = [it for it in found if all(starmap(wanted, enumerate(it)))]
             elif keep or members:
                 found = [it for it in found if wanted(len(earlier), it)]
-            return sorted(found, key=lambda it: sort_key(it, kind)) if len(found) > 1 else [*found]
+            return sorted(found, key=sort_key_for(kind)) if len(found) > 1 else [*found]
 
         if "among" in declaration.domains:
             return domain("among", TupleType(tuple(arg.type for arg in declaration.args)), ())
@@ -336,7 +339,8 @@ class Machine:
     def _run(
         self, declaration: ir.Action | ir.Reduction, state: State, args: Arguments
     ) -> State | None:
-        self._check(declaration, [declaration.body], args, state)
+        if self._added_checks.has_any(declaration):
+            self._check(declaration, [declaration.body], args, state)
         view = self._view(state)
         after = list(state)
         try:

@@ -18,7 +18,7 @@ from xval.system import processes
 from xval.system.errors import Incomplete, UsageError
 from xval.system.files import cache_dir
 from xval.system.limits import Limits
-from xval.system.toolchains import find_lean
+from xval.system.toolchains.lean import find_lean
 
 MB_PER_LEAN = 1024
 """What one Lean process is taken to need for itself."""

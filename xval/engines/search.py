@@ -22,7 +22,7 @@ from xval.system.limits import Limits
 
 PATIENCE_SECONDS = 12
 """After this long, a search that seems to have no end is stopped, unless a limit was chosen."""
-GUARD_SECONDS = 0.025
+GUARD_SECONDS = 0.02
 GUARD_SHARE = 0.04
 """The guard may take those seconds, and this share of the time that the search took."""
 

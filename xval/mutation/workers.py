@@ -18,6 +18,7 @@ from xval.mutation.judge import Judgement, Yardstick, judge
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.files import writing
+from xval.system.garbage import collect_garbage_seldom
 
 
 def judge_all(
@@ -62,6 +63,7 @@ def _stop(pool: ProcessPoolExecutor) -> None:
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     parent = multiprocessing.parent_process()
     assert parent is not None
 

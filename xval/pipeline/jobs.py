@@ -12,7 +12,6 @@ from translator.ir.instances import describe, suggestion
 from xval.checks.context import Context
 from xval.checks.existence import check_existence
 from xval.checks.instance import check_instance
-from xval.checks.sampling import sample_for_run
 from xval.checks.scenarios import check_scenarios
 from xval.compare.tasks import comparison_task, module_task
 from xval.engines.selection import instance_claims, is_existential
@@ -111,6 +110,8 @@ class Jobs:
             size = self._recorded_size(spec, name, default=position / len(instances))
             yield job(name, "tlc", work, 100 if instance.deep else 2 + 20 * size)
         for instance in simulated_of(spec, options.deep):
+            from xval.checks.sampling import sample_for_run
+
             work = partial(sample_for_run, spec, instance, names, context)
             yield job(sampling_of(describe(spec, instance)), "tlc", work, 5)
         if any(map(is_existential, spec.claims)):
@@ -171,9 +172,8 @@ class Jobs:
     def _hashes(self) -> HashesResult:
         project = self.project
         differences = audit.compare_sources(project, self.sources, self.snapshot)
-        findings = file_findings(
-            project, self.all_specs(), [] if self.options.record else list(differences)
-        )
+        compared = [] if self.options.record else list(differences)
+        findings = file_findings(project, self.all_specs(), compared, fresh=self.options.fresh)
         upstream = self.snapshot.upstream if self.snapshot else None
         hashes, problems = audit.compare_upstream(upstream, self._checkout)
         findings += problems

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -50,6 +50,7 @@ def xval_identity() -> str:
     return total.hexdigest()
 
 
+@lru_cache(maxsize=16)
 def spec_identity(project: Project, spec: ir.Spec) -> str:
     """Its place and its whole IR, which also holds what came from outside its own files."""
     return digest([project.relative(spec.location.path), print_spec(spec).encode()])

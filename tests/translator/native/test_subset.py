@@ -16,7 +16,7 @@ from xval.engines.explorer import jit
 HEAD = """\
 from os import getpid
 from typing import cast
-from translator.native.lowlevel import Bytes, Ints, Words, call, free
+from translator.native.lowlevel import Bytes, Ints, Words, call, free, rarely
 
 LIMIT = 5
 TEXT = "5"
@@ -133,7 +133,7 @@ def with_body(body):
 
 
 def compiled(module):
-    library = jit.link(jit.assemble(str(compile_modules([module])), level=2), {}, ["f"])
+    library = jit.link(jit.assemble(str(compile_modules([module])), "optimized"), {}, ["f"])
     native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)(library["f"])
     # The code is unloaded with its library.
     return SimpleNamespace(
@@ -159,6 +159,7 @@ def test_results_and_effects_are_those_of_cpython(load, body):
         ("cast(Bytes, cells)[8] = b; return cast(Bytes, cells)[8]", 254, [0, 254]),
         ("cast(Ints, cells)[2] = b; return cast(Ints, cells)[2]", -2, [0, 2**32 - 2]),
         ("return call(alias, cells)", 1, [1, 0]),
+        ("return rarely(b) * 10 + (3 if rarely(a < b) else 4)", 14, [0, 0]),
     ],
 )
 def test_what_only_compiled_code_does(load, body, result, cells):

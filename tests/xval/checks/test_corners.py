@@ -129,3 +129,33 @@ def test_a_witness_that_no_instance_can_judge_fails_the_run(folder):
     folder.write("specs/lock.py", text + extra)
     cell = folder.xval("run", "--only", "tlc", "--json", expect=1).row("held")["tlc"]
     assert cell["detail"].startswith("no instance can judge it")
+
+
+CLIMB = """
+from typing import Self
+
+from xval import Spec, action, initial, step_property
+
+
+class Climb(Spec):
+    seen: set[int]
+
+    @initial
+    def start(self) -> None:
+        self.seen = {0}
+
+    @action(k=lambda self: range(3))
+    def add(self, k: int) -> None:
+        if all(it < k for it in self.seen):
+            self.seen.add(k)
+
+    @step_property
+    def adds_its_greatest(self, after: Self) -> bool:
+        return self.steps_to(after, self.add, max(after.seen))
+"""
+
+
+@pytest.mark.parametrize(("extreme", "verdict"), [("max", "pass"), ("min", "fail")])
+def test_steps_to_with_a_costly_argument_that_the_action_reads_in_a_loop(check, extreme, verdict):
+    result = check(CLIMB, {"max(": f"{extreme}("})
+    assert result["claims"]["adds_its_greatest"]["verdict"] == verdict

@@ -2,8 +2,8 @@ from click.testing import CliRunner
 
 from xval.cli.doctor import command
 from xval.system.errors import Incomplete
-from xval.system.toolchains import find_java, find_lean, find_tlc
-from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN
+from xval.system.toolchains import find_java, find_tlc
+from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN, find_lean
 
 
 def statuses(result):

@@ -48,6 +48,22 @@ def test_a_hand_edit_of_generated_text_fails_the_hashes_stage(recorded):
     recorded.xval("run", "--only", "hashes", expect=0)
 
 
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        (lambda it: it.edit(MODULE, {"count <= 1": "TRUE"}), "stale or edited by hand"),
+        (lambda it: (it.root / MODULE).unlink(), "missing"),
+        (lambda it: it.edit(SPEC, {"<= 1": "<= 2"}), "stale or edited by hand"),
+    ],
+)
+def test_a_stale_file_is_found_just_after_a_pass(recorded, change, problem):
+    """The hashes of the generated files are then in the cache."""
+    recorded.xval("run", "--only", "hashes", expect=0)
+    change(recorded)
+    findings = recorded.xval("run", "--only", "hashes", "--json", expect=1).findings()
+    assert f"{MODULE}: {problem}; run `xval snapshot`" in findings
+
+
 def test_a_snapshot_after_an_edit_restores_the_pass_and_says_what_was_lost(recorded):
     recorded.edit(SPEC, {"def counted": "def tallied"})
     recorded.xval("run", "--only", "hashes", expect=1)

@@ -1,7 +1,7 @@
 """Slips among the attributes of a spec class and its bases."""
 
 import ast
-import inspect
+from collections import ChainMap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,10 @@ from translator.frontend.sources import Sources, names_bound
 def check(cls: type, sources: Sources) -> None:
     for path, syntax in filter(None, map(sources.class_syntax, cls.__mro__)):
         _check_lines(syntax, path)
-    members = {name: inspect.getattr_static(cls, name, None) for name in dir(cls)}
+    members = ChainMap(*(dict(vars(base)) for base in cls.__mro__[:-1]))
     marks = (mark_of(member) for base in cls.__mro__ for member in vars(base).values())
     terms = [term for mark in marks if mark for term in mark.options.get("terms", ())]
-    for name, value in members.items():
+    for name, value in sorted(members.items()):
         for problem, advice in _slips(cls, name, value, terms):
             if line := sources.locate(cls, name):
                 raise SpecError(line, problem, advice)

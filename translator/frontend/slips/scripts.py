@@ -12,6 +12,7 @@ from translator.frontend.slips.unused import unreachable
 from translator.frontend.sources import Sources, file_of, nodes_in, spans
 
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.Try)
+_EXAMINED = (ast.stmt, ast.Attribute, ast.Call)
 
 
 def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
@@ -24,7 +25,8 @@ def check_text(scenario: FunctionType, spec: type, sources: Sources) -> None:
             continue
         path = file_of(function.__code__)
         raise_together(unreachable(syntax, path))
-        for node in (part for line in syntax.body for part in nodes_in(line)):
+        parts = (part for line in syntax.body for part in nodes_in(line))
+        for node in (part for part in parts if isinstance(part, _EXAMINED)):
             for problem, advice in _slips(node, spec, function):
                 raise SpecError(Location(path, getattr(node, "lineno", 1)), problem, advice)
             helper = _named(node, spec, function)

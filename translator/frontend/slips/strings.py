@@ -127,8 +127,10 @@ class _StringFlow:
             case ir.Param(kind):
                 return frozenset(_String(position, None, None) for position in _positions(kind))
             case ir.Var(name=name):
+                if name in names:
+                    return names[name]
                 # Only the guard of a restricted claim has arguments that no domain binds.
-                return names.get(name, self._within(ir.Param(expr.type, name), names))
+                return self._within(ir.Param(expr.type, name), names)
             case ir.Field(name=name):
                 return self.state.get(name, frozenset())
             case ir.Op():

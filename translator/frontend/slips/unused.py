@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from translator.errors import Location, SpecError
@@ -121,22 +122,44 @@ def _is_used(
     name: str, function: Def | ast.Lambda, sources: Sources, translated: Collection[FunctionNode]
 ) -> bool:
     """It is translated, or it is called in code that is not, such as a scenario or a test."""
+    return function in translated or any(
+        name in _uses(node, translated)
+        for tree in sources.trees.values()
+        for node in _definitions(tree)
+        if node is not function and name in _names_in(node)
+    )
 
-    def uses(node: ast.AST) -> Iterator[str]:
-        if node is function or node in translated:
-            return
-        match node:
-            case ast.Attribute(attr=used):
-                yield used
-            case ast.Call(func=called, args=args, keywords=keywords):
-                parts = [called, *args, *(keyword.value for keyword in keywords)]
-                yield from (part.id for part in parts if isinstance(part, ast.Name))
-            case ast.IfExp(body=then, orelse=otherwise):
-                yield from (part.id for part in (then, otherwise) if isinstance(part, ast.Name))
-            case ast.FunctionDef(decorator_list=decorators):
-                inside = (part for decorator in decorators for part in ast.walk(decorator))
-                yield from (part.id for part in inside if isinstance(part, ast.Name))
+
+def _definitions(node: ast.AST) -> Iterator[ast.AST]:
+    """The parts of a file that hold no method or top-level function but themselves."""
+    if isinstance(node, ast.Module | ast.ClassDef | ast.If | ast.Assign):
         for child in ast.iter_child_nodes(node):
-            yield from uses(child)
+            yield from _definitions(child)
+    else:
+        yield node
 
-    return function in translated or any(name in uses(tree) for tree in sources.trees.values())
+
+@lru_cache(maxsize=4096)
+def _names_in(node: ast.AST) -> set[str]:
+    """All that it could use, so that most parts are passed over at once."""
+    parts = nodes_in(node)
+    attributes = {part.attr for part in parts if type(part) is ast.Attribute}
+    return attributes | {part.id for part in parts if type(part) is ast.Name}
+
+
+def _uses(node: ast.AST, translated: Collection[FunctionNode]) -> Iterator[str]:
+    if node in translated:
+        return
+    match node:
+        case ast.Attribute(attr=used):
+            yield used
+        case ast.Call(func=called, args=args, keywords=keywords):
+            parts = [called, *args, *(keyword.value for keyword in keywords)]
+            yield from (part.id for part in parts if isinstance(part, ast.Name))
+        case ast.IfExp(body=then, orelse=otherwise):
+            yield from (part.id for part in (then, otherwise) if isinstance(part, ast.Name))
+        case ast.FunctionDef(decorator_list=decorators):
+            inside = (part for decorator in decorators for part in ast.walk(decorator))
+            yield from (part.id for part in inside if isinstance(part, ast.Name))
+    for child in ast.iter_child_nodes(node):
+        yield from _uses(child, translated)

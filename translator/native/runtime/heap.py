@@ -2,23 +2,28 @@
 
 A value is a header and then its items. Its *shape* is a place in `Heap.shapes`, which holds a
 period and then, for that many items, whether each is itself an address.
+
+A *loose* table has the same form, but lies elsewhere. Its items can be read, and for anything else
+it must be settled into the heap first.
 """
 
 from translator.native.lowlevel import (
     WORD,
     Words,
-    acquire_lock,
     allocate_lock,
     free_lock,
     load_acquire,
+    rarely,
     release_lock,
     store_release,
     words,
 )
-from translator.native.runtime.memory import Context, Heap, new_vector
+from translator.native.runtime.memory import Context, Heap, new_vector, take_lock
 
 SERIAL = 0
 """For the search to number the values that it stores; 0 until it does."""
+LOOSE = -1
+"""In place of a serial number."""
 KEY = 1
 """A hash of the value, with its shape in the low bits."""
 LENGTH = 2
@@ -106,12 +111,18 @@ def intern(context: Context, shape: int, parts: Words, count: int) -> int:
         key = mix(key, parts[k])
     key = (key >> SHAPE_BITS << SHAPE_BITS) | shape
     value = find_value(load_acquire(context.heap), key, parts, count)
-    return value if value else add_value(context, key, parts, count)
+    return add_value(context, key, parts, count) if rarely(not value) else value
+
+
+def settle(context: Context, value: int) -> int:
+    if words(value)[SERIAL] != LOOSE:
+        return value
+    return intern(context, shape_of(value), items(value), length(value))
 
 
 def add_value(context: Context, key: int, parts: Words, count: int) -> int:
     heap = context.heap
-    acquire_lock(heap.lock, 1)
+    take_lock(heap.lock)
     value = find_value(heap.table, key, parts, count)
     if not value:
         if (heap.block.size + ITEMS + count) * WORD > heap.block.capacity:

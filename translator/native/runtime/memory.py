@@ -15,6 +15,7 @@ from translator.native.lowlevel import (
     call,
     calloc,
     free,
+    rarely,
     realloc,
     words,
 )
@@ -29,6 +30,7 @@ STARVED = 5
 
 INT = 4
 HUGE_PAGE = 2 << 20
+TRIES_AWAKE = 1000
 
 
 class Vector:
@@ -59,7 +61,10 @@ class Heap:
 
 
 class Context:
-    """`reduction` is the function to apply after each step, or 0."""
+    """`reduction` is the function to apply after each step, or 0.
+
+    Loose tables lie in the first `scratch_used` bytes of `scratch`. Without one, none is made.
+    """
 
     status: int
     constants: Words
@@ -67,7 +72,18 @@ class Context:
     heap: Heap
     stack: Vector
     memo: int
+    recollection: int
     newest: Vector
+    scratch: Vector
+    scratch_used: int
+
+
+def take_lock(lock: int) -> None:
+    """Most waits are shorter than going to sleep and waking would be."""
+    for _ in range(TRIES_AWAKE):
+        if acquire_lock(lock, 0) & 1:
+            return
+    acquire_lock(lock, 1)
 
 
 def fail(context: Context, status: int) -> None:
@@ -113,7 +129,7 @@ def enlarge(context: Context, vector: Vector, capacity: int) -> None:
 
 def make_room(context: Context, vector: Vector, count: int) -> Words:
     """Where up to `count` more words may be written."""
-    if (vector.size + count) * WORD > vector.capacity:
+    if rarely((vector.size + count) * WORD > vector.capacity):
         enlarge(context, vector, (vector.size + count) * WORD)
     return words(vector.data + vector.size * WORD)
 
@@ -124,7 +140,7 @@ def push(context: Context, vector: Vector, word: int) -> None:
 
 
 def push_int(context: Context, vector: Vector, number: int) -> None:
-    if (vector.size + 1) * INT > vector.capacity:
+    if rarely((vector.size + 1) * INT > vector.capacity):
         enlarge(context, vector, (vector.size + 1) * INT)
     cast(Ints, vector.data)[vector.size] = number
     vector.size += 1

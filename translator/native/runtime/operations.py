@@ -6,14 +6,18 @@ recent results, since the same few operands come up in state after state.
 
 from typing import cast
 
-from translator.native.lowlevel import WORD, Words, words
+from translator.native.lowlevel import WORD, Words, rarely, words
 from translator.native.runtime.heap import (
+    ITEMS,
+    LOOSE,
+    MULTIPLIER,
+    SERIAL,
     holds_addresses,
     intern,
     items,
     length,
-    mix,
     precedes,
+    settle,
     shape_of,
 )
 from translator.native.runtime.memory import EXHAUSTED, Context, fail, new_vector, push
@@ -35,15 +39,19 @@ LARGEST_POWERSET = 30
 
 
 def open_context(context: Context) -> None:
+    """It may have been given the memo of another, which no thread uses at the same time."""
     context.stack = new_vector(context, 64 * WORD)
-    context.memo = new_vector(context, (4 * WORD) << MEMO_BITS).data
+    if not context.memo:
+        context.memo = new_vector(context, (4 * WORD) << MEMO_BITS).data
 
 
 def memo_entry(context: Context, operation: int, one: int, other: int) -> Words:
     """The operation's entry, whose RESULT is 0 if it is not known."""
-    slot = (mix(mix(operation, one), other) >> (64 - MEMO_BITS)) & ((1 << MEMO_BITS) - 1)
+    slot = (((one + operation) * MULTIPLIER + other) * MULTIPLIER >> (64 - MEMO_BITS)) & (
+        (1 << MEMO_BITS) - 1
+    )
     entry = words(context.memo + slot * 4 * WORD)
-    if (entry[0] ^ operation) | (entry[1] ^ one) | (entry[2] ^ other):
+    if rarely((entry[0] ^ operation) | (entry[1] ^ one) | (entry[2] ^ other)):
         entry[0] = operation
         entry[1] = one
         entry[2] = other
@@ -77,7 +85,13 @@ def finish_list(context: Context, shape: int, base: int) -> int:
 
 
 def finish_set(context: Context, shape: int, base: int) -> int:
-    """The same, but sorted (by Shell's method) and with no repeats."""
+    """The same, but sorted and with no repeats."""
+    sort_stack(context, shape, base)
+    return finish_list(context, shape, base)
+
+
+def sort_stack(context: Context, shape: int, base: int) -> None:
+    """By Shell's method. Repeats are dropped."""
     stack = context.stack
     found = words(stack.data + base * WORD)
     count = stack.size - base
@@ -98,7 +112,6 @@ def finish_set(context: Context, shape: int, base: int) -> int:
             found[kept] = found[k]
             kept += 1
     stack.size = base + kept
-    return finish_list(context, shape, base)
 
 
 def position(value: int, word: int) -> int:
@@ -129,22 +142,37 @@ def splice(context: Context, value: int, start: int, stop: int, word: int, count
 
 def store(context: Context, value: int, index: int, word: int) -> int:
     entry = memo_entry(context, STORE | index << 8, value, word)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         entry[RESULT] = splice(context, value, index, index + 1, word, 1)
     return entry[RESULT]
+
+
+def store_loosely(context: Context, table: int, index: int, word: int) -> int:
+    """As `store`, for a table that may be loose. So may the result be."""
+    count = ITEMS + length(table)
+    scratch = context.scratch
+    if not scratch or rarely(context.scratch_used + count * WORD > scratch.capacity):
+        return store(context, settle(context, table), index, word)
+    copy = scratch.data + context.scratch_used
+    context.scratch_used += count * WORD
+    for k in range(count):
+        words(copy)[k] = words(table)[k]
+    words(copy)[SERIAL] = LOOSE
+    items(copy)[index] = word
+    return copy
 
 
 def pair(context: Context, shape: int, first: int, second: int) -> int:
     """As `intern`, in fewer steps. Most labels are a name and one argument."""
     entry = memo_entry(context, PAIR | shape << 8, first, second)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         entry[RESULT] = intern(context, shape, words(cast(int, entry) + WORD), 2)
     return entry[RESULT]
 
 
 def append(context: Context, value: int, word: int) -> int:
     entry = memo_entry(context, APPEND, value, word)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         entry[RESULT] = splice(context, value, length(value), length(value), word, 1)
     return entry[RESULT]
 
@@ -152,7 +180,7 @@ def append(context: Context, value: int, word: int) -> int:
 def cut(context: Context, value: int, at: int, keep_tail: int) -> int:
     """`value[at:]` or `value[:at]`."""
     entry = memo_entry(context, SLICE | keep_tail << 8, value, at)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         size = length(value)
         at = max(at + size, 0) if at < 0 else min(at, size)
         entry[RESULT] = splice(
@@ -183,7 +211,7 @@ def to_set(context: Context, value: int, shape: int) -> int:
 
 def insert(context: Context, value: int, word: int) -> int:
     entry = memo_entry(context, INSERT, value, word)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         are_addresses = holds_addresses(context.heap, shape_of(value), 0)
         k = length(value)
         while k and precedes(context.heap, are_addresses, word, items(value)[k - 1]):
@@ -195,7 +223,7 @@ def insert(context: Context, value: int, word: int) -> int:
 
 def discard(context: Context, value: int, word: int) -> int:
     entry = memo_entry(context, DISCARD, value, word)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         k = position(value, word)
         entry[RESULT] = value if k < 0 else splice(context, value, k, k + 1, 0, 0)
     return entry[RESULT]
@@ -203,7 +231,7 @@ def discard(context: Context, value: int, word: int) -> int:
 
 def merge(context: Context, one: int, other: int, keep: int) -> int:
     entry = memo_entry(context, keep, one, other)
-    if not entry[RESULT]:
+    if rarely(not entry[RESULT]):
         entry[RESULT] = merge_anew(context, one, other, keep)
     return entry[RESULT]
 

@@ -3,6 +3,8 @@
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import starmap
+from operator import call
 from typing import TypeAlias
 
 from translator.ir.datatypes import (
@@ -89,7 +91,7 @@ def decoder(kind: Type, strings: Sequence[str]) -> Decoder:
 
 
 def decode_each(decoders: Iterable[Decoder], words: Iterable[int]) -> list[Value]:
-    return [decode(word) for decode, word in zip(decoders, words, strict=True)]
+    return list(starmap(call, zip(decoders, words, strict=True)))
 
 
 def _record_decoder(kind: RecordType, strings: Sequence[str]) -> Decoder:

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import threading
 import time
 from array import array
 from collections.abc import Callable, Sequence
@@ -16,13 +17,13 @@ from translator.native.entries import Entry, Role
 from translator.native.lowlevel import WORD
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
 from xval.engines.cpython import Fault, machine_for
-from xval.engines.explorer.expansion import QUIET_WORDS, Rules
 from xval.engines.explorer.library import struct_for, word_for
 from xval.engines.explorer.recipes import load_symmetry
 from xval.engines.explorer.runs import Runs
 from xval.engines.explorer.search import PAUSED, TOO_MANY_STATES, Search
 from xval.engines.explorer.session import Session, view
 from xval.engines.explorer.store import NONE, Store
+from xval.engines.explorer.worker import Rules
 from xval.engines.graph import allowance as reasons
 from xval.engines.graph.allowance import NEWS_SECONDS, Allowance, Stop
 from xval.engines.graph.graph import INITIAL_STEP, Faulted, Graph, Sighting
@@ -58,12 +59,16 @@ class CompiledGraph(Graph):
         super().__init__(spec, instance, watchlist, allowance)
         self._entries = _entries(spec, instance, watchlist)
         self._threads = threads
-        self._session = session = session or Session(spec, instance, self._entries, allowance)
+        # A symmetry and a step property both know values by their addresses.
+        spreads = not symmetry and all(it.role != "breach" for it in self._entries)
+        session = session or Session(spec, instance, self._entries, allowance, spreads=spreads)
+        self._session = session
         self._native = session.native
         self.symmetry = symmetry
         self._orbits = load_symmetry(session, symmetry) if symmetry else 0
         self._tallies = array("q", [0]) * len(session.names)
         self._next_news = math.inf
+        self._reading = threading.Lock()
         self._store = session.struct(Store)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
@@ -80,7 +85,7 @@ class CompiledGraph(Graph):
             keep=watchlist.keep,
         )
         self._worker = self._new_worker()
-        self._native.open_store(self._worker, self._store, len(spec.variables), session.pools)
+        self._native.open_store(self._worker, self._store, session.cells)
         self._native.open_search(self._worker, self._search)
 
     def search(self, on_news: Callable[[], bool] | None = None) -> Self:
@@ -182,16 +187,16 @@ class CompiledGraph(Graph):
     def state(self, number: int) -> State:
         raise_if_stopping()
         words = array("q", [0]) * len(self.spec.variables)
-        self._native.unpack(self._store, number, words)
+        with self._reading:
+            self._native.read_state(self._worker, number, words)
         return self._session.decode_state(words)
 
     def label(self, number: int) -> Step:
-        raise_if_stopping()
-        return self._session.decode_label(view(self._session.labels, ctypes.c_int64)[1 + number])
+        return self._session.label(number)
 
     @cached_property
     def labels(self) -> Sequence[Step]:
-        return [self.label(number) for number in range(self._label_count)]
+        return list(map(self._session.label, range(self._label_count)))
 
     def goal(self, claim: ir.Progress, args: Arguments) -> bytearray:
         holds, worker = bytearray(self.expanded), self._worker
@@ -221,7 +226,7 @@ class CompiledGraph(Graph):
         worker.reduction = worker.reduction if reduce else 0
         copies = self._native.new_vector(worker, 1)
         self._run(
-            lambda: self._native.copy_states(worker, self._store, chosen, len(numbers), copies),
+            lambda: self._native.copy_states(worker, self._worker, chosen, len(numbers), copies),
             worker,
         )
         image = array("i", bytes(view(copies)))
@@ -241,18 +246,18 @@ class CompiledGraph(Graph):
 
     def _make_rules(self) -> Any:
         session, spec, stuck = self._session, self.spec, self.watchlist.stuck
-        actions = tuple(Entry("steps", action) for action in spec.actions)
-        watchers = tuple(it for it in self._entries if it.role == "marks")
+        watchers = [it for it in self._entries if it.role == "marks"]
+        watched = tuple(it.declaration for it in watchers)
+        inputs = [_inputs(spec, watched) if watched[1:] else None]
+        inputs += (_inputs(spec, (it,)) for it in watched)
         return session.struct(
             Rules,
             initial=self._address("steps", spec.initial),
             watchers=session.functions(watchers),
-            inputs=session.array(self._list(_inputs(spec, it.declaration)) for it in watchers),
-            actions=session.functions(actions),
+            inputs=session.array(map(self._list, inputs)),
+            actions=session.functions(Entry("steps", action) for action in spec.actions),
             outputs=session.array(self._list(_outputs(spec, it)) for it in spec.actions),
-            step_properties=session.functions(
-                tuple(it for it in self._entries if it.role == "breach")
-            ),
+            step_properties=session.functions(it for it in self._entries if it.role == "breach"),
             proper_end=self._address("holds", spec.proper_end if stuck else None),
             constraint=self._address("holds", spec.constraint),
             outside_label=session.outside_label,
@@ -262,9 +267,12 @@ class CompiledGraph(Graph):
     def _list(self, positions: Sequence[int] | None) -> int:
         return 0 if positions is None else self._session.array([len(positions), *positions])
 
-    def _new_worker(self) -> Any:
+    def _new_worker(self, seat: int = 0, *, searches: bool = False) -> Any:
         reduction = self.spec.reduction if self.instance.reduce else None
         return self._session.new_worker(
+            seat,
+            searches=searches,
+            has_turn=not searches,
             orbits=self._orbits,
             rules=word_for(self._rules),
             store=word_for(self._store),
@@ -278,7 +286,9 @@ class CompiledGraph(Graph):
         # A pause drops the batches that were under way.
         search.drawn = search.expanded
         search.outcome = search.has_news = 0
-        first, *others = workers = [self._new_worker() for _ in range(self._threads)]
+        first, *others = workers = [
+            self._new_worker(k, searches=True) for k in range(self._threads)
+        ]
         for worker, successor in zip(workers, [*others, first], strict=True):
             worker.next_turn = successor.turn
         first.has_turn = 1
@@ -332,23 +342,24 @@ class CompiledGraph(Graph):
 
 
 @lru_cache(maxsize=1024)
-def _inputs(spec: ir.Spec, watched: ir.Declaration) -> list[int] | None:
-    """The variables that it reads, if its results are worth remembering."""
-    code = expressions_of(watched)
-    read = {field.name for expr in code for field in reads(expr)}
-    positions = [k for k, it in enumerate(spec.variables) if it.name in read]
+def _inputs(spec: ir.Spec, watched: tuple[ir.Declaration, ...]) -> list[int] | None:
+    """The variables that these read, if their results are worth remembering."""
+    code = [expr for declaration in watched for expr in expressions_of(declaration)]
+    positions = _positions(spec, {field.name for expr in code for field in reads(expr)})
     code += [function.body for function in functions_called(code)]
-    has_loop = watched.choices or any(
+    has_loop = any(declaration.choices for declaration in watched) or any(
         isinstance(part, ir.Binder | ir.Fold) for expr in code for part in walk(expr)
     )
-    is_narrow = len(positions) < min(QUIET_WORDS, len(spec.variables))
-    return positions if has_loop and is_narrow else None
+    return positions if has_loop and len(positions) < len(spec.variables) else None
 
 
 @lru_cache(maxsize=1024)
 def _outputs(spec: ir.Spec, action: ir.Action) -> list[int]:
-    written = writes(action.body)
-    return [k for k, it in enumerate(spec.variables) if it.name in written]
+    return _positions(spec, writes(action.body))
+
+
+def _positions(spec: ir.Spec, variables: set[str]) -> list[int]:
+    return [k for k, it in enumerate(spec.variables) if it.name in variables]
 
 
 def _role(watched: ir.Declaration) -> Role:

@@ -4,7 +4,6 @@ import ctypes
 import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -12,14 +11,32 @@ from typing import Any
 
 from translator.native import lowlevel
 from translator.native.lowlevel import C_FUNCTIONS, fields_of
-from translator.native.runtime import heap, memory, operations
-from xval.engines.explorer import expansion, jit, orbits, runs, search, store, visits
+from translator.native.runtime import heap, memory, operations, recollection
+from xval.engines.explorer import (
+    expansion,
+    jit,
+    log,
+    orbits,
+    packing,
+    pools,
+    runs,
+    search,
+    store,
+    visits,
+    watching,
+    worker,
+)
 from xval.engines.graph import kernels
 from xval.system.errors import Incomplete
 from xval.system.files import cache_dir, replace_file
 
-MODULES = (memory, heap, operations, store, orbits, expansion, search, visits, runs, kernels)
+MODULES = (
+    *(memory, heap, operations, recollection),
+    *(pools, packing, store, orbits, worker, log, watching, expansion, search, visits, runs),
+    kernels,
+)
 DIGEST_BYTES = 32
+_NO_BYTES = ctypes.c_char * 0
 
 
 class Library:
@@ -40,7 +57,7 @@ class Library:
         native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + arity))(self.addresses[name])
 
         def call(*args: object) -> int:
-            held = [_as_struct(it) if is_dataclass(it) else it for it in args]
+            held = [_as_struct(it) if hasattr(it, "__dataclass_fields__") else it for it in args]
             return int(native(*map(word_for, held)))
 
         setattr(self, name, call)
@@ -59,7 +76,8 @@ def word_for(thing: Any) -> int:
     """An int itself, or the address of a buffer."""
     if isinstance(thing, int):
         return thing
-    return ctypes.addressof((ctypes.c_char * 0).from_buffer(thing))
+    is_struct = isinstance(thing, ctypes.Structure)
+    return ctypes.addressof(thing if is_struct else _NO_BYTES.from_buffer(thing))
 
 
 @cache
@@ -95,7 +113,7 @@ def _machine_code() -> bytes:
             return stored[DIGEST_BYTES:]
     from translator.native.subset import compile_modules
 
-    code = jit.assemble(str(compile_modules(MODULES)), level=2)
+    code = jit.assemble(str(compile_modules(MODULES)), "optimized")
     with suppress(Incomplete):  # Without a cache the next run is only slower.
         replace_file(path, hashlib.sha256(code).digest() + code)
     return code

@@ -5,10 +5,10 @@ otherwise an array that starts with one of the numbers below. A renumbering is a
 numbers of all nodes, kind after kind; `offset` is where a kind starts in it.
 """
 
-from translator.native.lowlevel import WORD, Words, words
-from translator.native.runtime.heap import items, length, mix, precedes, shape_of
+from translator.native.lowlevel import WORD, Words, rarely, words
+from translator.native.runtime.heap import holds_addresses, items, length, mix, precedes, shape_of
 from translator.native.runtime.memory import Context, make_room, new_vector
-from translator.native.runtime.operations import finish_list, finish_set, push_item, stack_height
+from translator.native.runtime.operations import finish_list, push_item, sort_stack, stack_height
 
 NODE = 1
 """Then the offset, and 1 if the node is optional, else 0."""
@@ -29,7 +29,7 @@ MEMO_WORDS = 5
 class Orbits:
     """`order` lists the variables that hold nodes, each before its recipe, and ends in -1.
 
-    `every` is a list in the heap of the addresses of all renumberings.
+    `every` is a list in the heap of the addresses of all renumberings. The first moves no node.
     """
 
     order: Words
@@ -57,9 +57,15 @@ def renumber(context: Renumbering, recipe: int, value: int, by: int) -> int:
     if not value or context.status:
         return value
     entry = renaming_entry(context, recipe, value, by)
-    if entry[0] == recipe and entry[1] == value and entry[2] == by:
-        return entry[3]
-    result = renumber_items(context, recipe, value, by)
+    if rarely((entry[0] ^ recipe) | (entry[1] ^ value) | (entry[2] ^ by)):
+        return renumber_anew(context, recipe, value, by, entry)
+    return entry[3]
+
+
+def renumber_anew(context: Renumbering, recipe: int, value: int, by: int, entry: Words) -> int:
+    base = stack_height(context)
+    push_image(context, recipe, value, by)
+    result = finish_list(context, shape_of(value), base)
     if not context.status:
         entry[0] = recipe
         entry[1] = value
@@ -68,7 +74,8 @@ def renumber(context: Renumbering, recipe: int, value: int, by: int) -> int:
     return result
 
 
-def renumber_items(context: Renumbering, recipe: int, value: int, by: int) -> int:
+def push_image(context: Renumbering, recipe: int, value: int, by: int) -> None:
+    """The items of the renumbered value."""
     steps = words(recipe)
     if steps[0] == UNION:
         steps = words(steps[1 + items(value)[0]])
@@ -83,8 +90,46 @@ def renumber_items(context: Renumbering, recipe: int, value: int, by: int) -> in
         place = words(by)[steps[2] + k] if steps[0] == TABLE else k
         words(context.stack.data)[base + place] = item
     if steps[0] == SET:
-        return finish_set(context, shape_of(value), base)
-    return finish_list(context, shape_of(value), base)
+        sort_stack(context, shape_of(value), base)
+
+
+def narrow_node(context: Renumbering, recipe: int, node: int, candidates: int) -> int:
+    """Gives the least image of a node or of None, and pushes the candidates that make it."""
+    base = stack_height(context)
+    least = 0
+    for k in range(length(candidates)):
+        image = renumber(context, recipe, node, items(candidates)[k])
+        if not k or image < least:
+            least = image
+            context.stack.size = base
+        if image == least:
+            push_item(context, items(candidates)[k])
+    return least
+
+
+def narrow_items(context: Renumbering, recipe: int, value: int, candidates: int) -> None:
+    """Push the items of a compound value's least image, and then the candidates that make it."""
+    count = length(value)
+    base = stack_height(context)
+    push_image(context, recipe, value, items(candidates)[0])
+    push_item(context, items(candidates)[0])
+    for position in range(1, length(candidates)):
+        top = stack_height(context)
+        push_image(context, recipe, value, items(candidates)[position])
+        least = words(context.stack.data + base * WORD)
+        image = words(context.stack.data + top * WORD)
+        context.stack.size = top
+        k = 0
+        while k < count and image[k] == least[k]:
+            k += 1
+        if k < count:
+            are_addresses = holds_addresses(context.heap, shape_of(value), k)
+            if not precedes(context.heap, are_addresses, image[k], least[k]):
+                continue
+            for item in range(count):
+                least[item] = image[item]
+            context.stack.size = base + count
+        push_item(context, items(candidates)[position])
 
 
 def narrow(context: Renumbering, recipe: int, value: int, candidates: int) -> Words:
@@ -92,21 +137,18 @@ def narrow(context: Renumbering, recipe: int, value: int, candidates: int) -> Wo
     entry = renaming_entry(context, recipe, value, candidates)
     if entry[0] == recipe and entry[1] == value and entry[2] == candidates:
         return entry
-    is_address = words(recipe)[0] != NODE
     base = stack_height(context)
-    least = 0
-    for k in range(length(candidates)):
-        image = renumber(context, recipe, value, items(candidates)[k])
-        if not k or precedes(context.heap, is_address, image, least):
-            least = image
-            context.stack.size = base
-        if image == least:
-            push_item(context, items(candidates)[k])
-    entry[4] = finish_list(context, shape_of(candidates), base)
+    if value and words(recipe)[0] != NODE:
+        narrow_items(context, recipe, value, candidates)
+        entry[4] = finish_list(context, shape_of(candidates), base + length(value))
+        entry[3] = finish_list(context, shape_of(value), base)
+    else:
+        least = narrow_node(context, recipe, value, candidates)
+        entry[4] = finish_list(context, shape_of(candidates), base)
+        entry[3] = least
     entry[0] = 0 if context.status else recipe
     entry[1] = value
     entry[2] = candidates
-    entry[3] = least
     return entry
 
 
@@ -116,8 +158,9 @@ def make_least(context: Renumbering, state: Words) -> int:
         context.renamed = new_vector(context, MEMO_WORDS * WORD << MEMO_BITS).data
     order = context.orbits.order
     candidates = context.orbits.every
+    identity = items(candidates)[0]
     k = 0
-    while order[k] >= 0:
+    while order[k] >= 0 and (length(candidates) > 1 or items(candidates)[0] != identity):
         entry = narrow(context, order[k + 1], state[order[k]], candidates)
         state[order[k]] = entry[3]
         candidates = entry[4]

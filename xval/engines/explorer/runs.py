@@ -2,10 +2,12 @@
 
 from translator.native.lowlevel import Words, call, words
 from translator.native.runtime.heap import mix, same_words
-from translator.native.runtime.memory import Vector, make_room, push
-from xval.engines.explorer.expansion import Worker, copy_state, log_mark, run_each, watch
-from xval.engines.explorer.store import NONE, unpack
+from translator.native.runtime.memory import Vector, push
+from xval.engines.explorer.expansion import mark_if_stuck, run_each
+from xval.engines.explorer.log import log_mark
+from xval.engines.explorer.store import NONE
 from xval.engines.explorer.visits import random_below
+from xval.engines.explorer.worker import Worker, copy_state, new_state, read_state
 
 WEIGHT_BITS = 8
 """In each run, an action's weight is a power of two below 2 to this power."""
@@ -65,7 +67,7 @@ def take_step(worker: Worker, runs: Runs) -> None:
     if not same_words(words(worker.after), words(worker.before), worker.width):
         run_each(worker, worker.rules.step_properties, worker.steps, log_mark)
         copy_state(worker, worker.after, worker.before)
-        watch(worker)
+        run_each(worker, worker.rules.watchers, 0, log_mark)
 
 
 def run_once(worker: Worker, runs: Runs, number: int) -> None:
@@ -76,19 +78,13 @@ def run_once(worker: Worker, runs: Runs, number: int) -> None:
         runs.weights[action] = 1 << random_below(worker, WEIGHT_BITS)
     runs.start = random_below(worker, worker.store.count)
     runs.path.size = 0
-    unpack(worker.store, runs.start, words(worker.before))
-    watch(worker)
+    read_state(worker, runs.start, words(worker.before))
+    run_each(worker, worker.rules.watchers, 0, log_mark)
     while runs.path.size < runs.depth and not worker.log.size and not worker.status:
         if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):
             return
         if not choose_step(worker, runs):
-            end = rules.proper_end
-            if (
-                rules.stuck_label
-                and not worker.status
-                and not (end and call(end, worker, worker.before, 0, 0, 0))
-            ):
-                log_mark(worker, rules.stuck_label)
+            mark_if_stuck(worker)
             return
         if not worker.status:
             take_step(worker, runs)
@@ -96,8 +92,7 @@ def run_once(worker: Worker, runs: Runs, number: int) -> None:
 
 def run_many(worker: Worker, runs: Runs, first: int, end: int) -> int:
     """Gives the number of the first run that ended early, or NONE."""
-    make_room(worker, worker.batch, worker.width)
-    worker.before = worker.batch.data
+    worker.before = new_state(worker)
     worker.log.size = 0
     for number in range(first, end):
         run_once(worker, runs, number)

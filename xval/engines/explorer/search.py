@@ -4,14 +4,7 @@ Workers expand batches of states side by side, and take turns to commit their lo
 next batch. Turns go round in a fixed order, so states get the numbers that one thread would give.
 """
 
-from translator.native.lowlevel import (
-    WORD,
-    Bytes,
-    Words,
-    acquire_lock,
-    release_lock,
-    words,
-)
+from translator.native.lowlevel import WORD, Bytes, Words, rarely, release_lock, words
 from translator.native.runtime.heap import items
 from translator.native.runtime.memory import (
     EXHAUSTED,
@@ -19,29 +12,14 @@ from translator.native.runtime.memory import (
     HALTED,
     Vector,
     fail,
-    make_room,
     new_vector,
     push_int,
 )
-from xval.engines.explorer.expansion import (
-    END,
-    MARK,
-    ORBIT,
-    Worker,
-    clear_log,
-    expand_batch,
-    expand_initial,
-)
-from xval.engines.explorer.store import (
-    NONE,
-    Store,
-    add_draft,
-    draft,
-    expect_row,
-    expect_slot,
-    serial_in,
-    unpack,
-)
+from xval.engines.explorer.expansion import expand_batch, expand_initial
+from xval.engines.explorer.log import END, MARK, ORBIT, add_logged, entry_words
+from xval.engines.explorer.pools import serial_in
+from xval.engines.explorer.store import NONE, Store, expect_row, expect_slot
+from xval.engines.explorer.worker import Worker, fill_batch, retire, wait_for_turn
 from xval.system.limits import MOST_STATES
 
 FINISHED = 10
@@ -49,7 +27,7 @@ TOO_MANY_STATES = 11
 PAUSED = 12
 """Outcomes, beside the statuses of a worker."""
 
-BATCH_STEPS = 4096
+BATCH_STEPS = 512
 """About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
 AHEAD = 16
@@ -105,28 +83,15 @@ def end_row(worker: Worker, search: Search) -> None:
     push_int(worker, search.mark_start, search.mark_label.size)
 
 
-def add_logged(worker: Worker, entry: int, parent: int, via: int) -> int:
-    """Store the state of a logged step, and give its number."""
-    worker.committed += 1
-    if worker.committed + 2 * AHEAD < worker.fingerprints.size:
-        coming = words(worker.fingerprints.data + worker.committed * WORD)
-        expect_slot(worker.store, coming[2 * AHEAD])
-        expect_row(worker.store, coming[AHEAD])
-    is_drafted = False
-    while not is_drafted:
-        is_drafted = draft(worker, worker.store, parent, words(entry + 3 * WORD), words(entry)[1])
-    return add_draft(worker, worker.store, words(entry)[2], parent, via)
-
-
 def commit_initial(worker: Worker, search: Search) -> None:
     entry = worker.log.data
     end = entry + worker.log.size * WORD
     while entry < end and not search.outcome:
         add_logged(worker, entry, NONE, 0)
-        entry += (3 + 2 * words(entry)[1]) * WORD
+        entry += entry_words(worker) * WORD
         is_full = search.store.count > search.state_limit
         search.outcome = TOO_MANY_STATES if is_full else worker.status
-    clear_log(worker)
+    worker.log.size = 0
 
 
 def start_search(worker: Worker, search: Search) -> None:
@@ -141,9 +106,10 @@ def start_search(worker: Worker, search: Search) -> None:
 def sight(worker: Worker, search: Search, label: int, target: int) -> int:
     """The label's number. Its first item is the number of its name."""
     name = items(label)[0]
-    search.tallies[name] += search.orbit
+    tally = search.tallies[name]
+    search.tallies[name] = tally + search.orbit
     number = serial_in(worker, search.labels, label) - 1
-    if search.sightings[3 * name + 1] == NONE:
+    if rarely(not tally):
         search.sightings[3 * name] = search.expanded
         search.sightings[3 * name + 1] = number
         search.sightings[3 * name + 2] = target
@@ -151,58 +117,53 @@ def sight(worker: Worker, search: Search, label: int, target: int) -> int:
     return number
 
 
-def commit_state(worker: Worker, search: Search, entry: int, end: int) -> int:
-    """Apply one state's part of the log. Gives the place of its END, or `end` if it has none."""
-    state = search.expanded
+def commit_entries(worker: Worker, search: Search, entry: int, end: int) -> None:
+    store = search.store
+    size = entry_words(worker) * WORD
     target = 0
-    if words(entry)[0] != END and words(entry)[1] == ORBIT:
-        search.orbit = words(entry)[0]
-        search.unstored += search.orbit - 1
-        entry += 2 * WORD
-    while entry < end and words(entry)[0] != END:
-        label = sight(worker, search, words(entry)[0], target)
-        is_mark = True
-        if words(entry)[1] == MARK:
-            search.outside += search.orbit if words(entry)[0] == worker.rules.outside_label else 0
-            entry += 2 * WORD
-        else:
-            target = add_logged(worker, entry, state, label)
-            search.transitions += search.orbit
-            if search.keep:
-                push_int(worker, search.edge_target, target)
-                push_int(worker, search.edge_label, label)
-                is_mark = target != state and search.is_fair[items(words(entry)[0])[0]] != 0
-            entry += (3 + 2 * words(entry)[1]) * WORD
-            if search.store.count + search.unstored > search.state_limit:
-                search.outcome = TOO_MANY_STATES
-                return end
-        if is_mark and search.keep:
-            push_int(worker, search.mark_label, label)
-    return entry
-
-
-def commit(worker: Worker, search: Search) -> None:
-    entry = worker.log.data
-    end = entry + worker.log.size * WORD
-    while entry < end and not search.outcome:
-        entry = commit_state(worker, search, entry, end)
-        if entry < end:
-            entry += WORD
+    while entry < end:
+        if entry + 2 * AHEAD * size < end:
+            expect_slot(store.slots.data, store.slot_bits, words(entry + 2 * AHEAD * size)[1])
+            expect_row(store, words(entry + AHEAD * size)[1])
+        label = words(entry)[0]
+        if label == END:
+            target = 0
             search.expanded += 1
             if search.keep:
                 end_row(worker, search)
             if search.has_news:
                 search.outcome = PAUSED
-    clear_log(worker)
+                return
+        elif label == ORBIT:
+            search.orbit = words(entry)[1]
+            search.unstored += search.orbit - 1
+        elif words(entry)[1] == MARK:
+            number = sight(worker, search, label, target)
+            search.outside += search.orbit if label == worker.rules.outside_label else 0
+            if search.keep:
+                push_int(worker, search.mark_label, number)
+        else:
+            number = sight(worker, search, label, target)
+            target = add_logged(worker, entry, search.expanded, number)
+            search.transitions += search.orbit
+            if search.keep:
+                push_int(worker, search.edge_target, target)
+                push_int(worker, search.edge_label, number)
+            if store.count + search.unstored > search.state_limit:
+                search.outcome = TOO_MANY_STATES
+                return
+            if search.keep and target != search.expanded and search.is_fair[items(label)[0]]:
+                push_int(worker, search.mark_label, number)
+        entry += size
+
+
+def commit(worker: Worker, search: Search) -> None:
+    if not search.outcome:
+        commit_entries(worker, search, worker.log.data, worker.log.data + worker.log.size * WORD)
+    worker.log.size = 0
     if max(search.store.count, search.edge_target.size + search.mark_label.size) > MOST_STATES:
         fail(worker, EXHAUSTED)
     search.outcome = search.outcome if search.outcome else worker.status
-
-
-def wait_for_turn(worker: Worker) -> None:
-    if not worker.has_turn:
-        acquire_lock(worker.turn, 1)
-        worker.has_turn = 1
 
 
 def flush(worker: Worker, search: Search) -> None:
@@ -212,18 +173,19 @@ def flush(worker: Worker, search: Search) -> None:
         commit(worker, search)
     else:
         commit_initial(worker, search)
-    worker.marks_end = 0
+    worker.marked = 0
     if search.outcome:
         fail(worker, HALTED)
 
 
 def draw(worker: Worker, search: Search, count: int) -> None:
-    width = search.store.width
-    make_room(worker, worker.batch, count * width)
-    for k in range(count):
-        unpack(search.store, search.drawn + k, words(worker.batch.data + k * width * WORD))
-    worker.count = count
+    fill_batch(worker, search.drawn, count)
     search.drawn += count
+
+
+def largest_batch(search: Search) -> int:
+    covered = search.expanded + search.unstored
+    return 1 + BATCH_STEPS * covered // (1 + covered + search.transitions)
 
 
 def take_turn(worker: Worker, search: Search) -> None:
@@ -232,10 +194,8 @@ def take_turn(worker: Worker, search: Search) -> None:
         commit(worker, search)
         worker.count = 0
         waiting = min(search.store.count, search.horizon) - search.drawn
-        covered = search.expanded + search.unstored
-        largest = 1 + BATCH_STEPS * covered // (1 + covered + search.transitions)
-        if waiting >= 2 * min(largest, SMALLEST_SHARED_BATCH):
-            draw(worker, search, min(waiting // 2, largest))
+        if waiting > 1 and waiting >= 2 * min(largest_batch(search), SMALLEST_SHARED_BATCH):
+            draw(worker, search, min(waiting // 2, largest_batch(search)))
             return
         if search.outcome or search.drawn > search.expanded:
             return
@@ -253,5 +213,6 @@ def work(worker: Worker, search: Search) -> None:
         worker.has_turn = 0
         release_lock(worker.next_turn)
         if is_over:
+            retire(worker)
             return
         expand_batch(worker)

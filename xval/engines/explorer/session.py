@@ -11,30 +11,41 @@ from functools import partial
 from typing import Any
 
 from translator import ir
-from translator.ir.datatypes import ListType, NodeType, OptionalType, Type
+from translator.ir.datatypes import ListType, NodeType
 from translator.ir.values import Value
 from translator.native.entries import Entry
-from translator.native.layout import BOX, is_address
 from translator.native.runtime.memory import HALTED, STARVED, Heap, Vector
 from xval.engines.explorer import jit
+from xval.engines.explorer.cells import cell_words
 from xval.engines.explorer.codec import Encoder, decode_each, decoder, items_at
-from xval.engines.explorer.expansion import Worker
 from xval.engines.explorer.library import Library, library, struct_for, word_for
 from xval.engines.explorer.machine_code import machine_code_for
+from xval.engines.explorer.packing import Cells
+from xval.engines.explorer.worker import Worker
 from xval.engines.graph.allowance import Allowance, Stop
 from xval.engines.graph.growth import atoms
 from xval.engines.traces import State, Step
 from xval.system.errors import Incomplete
 from xval.system.processes import raise_if_stopping
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.02
+SCRATCH_BYTES = 1 << 16
 
 
 class Session:
-    """Its memory is freed when it is dropped."""
+    """Its memory is freed when it is dropped.
+
+    If it `spreads`, a search keeps tables loose, so their addresses do not tell states apart.
+    """
 
     def __init__(
-        self, spec: ir.Spec, instance: ir.Instance, entries: Sequence[Entry], allowance: Allowance
+        self,
+        spec: ir.Spec,
+        instance: ir.Instance,
+        entries: Sequence[Entry],
+        allowance: Allowance,
+        *,
+        spreads: bool,
     ) -> None:
         self.native = library()
         self._spec = spec
@@ -46,19 +57,26 @@ class Session:
             self._heap.madvise = ctypes.cast(ctypes.CDLL(None).madvise, ctypes.c_void_p).value
             self._heap.huge_pages, self._heap.page_size = mmap.MADV_HUGEPAGE, mmap.PAGESIZE
         self._constants = 0
+        self._spreads = spreads
         self._tables: dict[tuple[Entry, ...], array[int]] = {}
+        self._seats: dict[int, Any] = {}
         self._closer = weakref.finalize(
             self, _close, self.native, self._workers, self._heap, self._kept
         )
         self._closer.atexit = False
+        self.cells = self.struct(Cells)
         self._owner = self.new_worker()
         self.native.open_heap(self._owner)
+        new_pool = partial(self.native.new_pool, self._owner)
         with jit.lock:
             self._code = machine_code_for(spec)
             self._code.compile(entries)
+            words = cell_words(spec, instance, self._code.layout, new_pool, spreads=spreads)
             self._load(instance)
-        self.pools = self.array(self._new_pools())
-        self.labels = self.native.new_pool(self._owner)
+        sizes = len(words.firsts), len(words.pools)
+        self.cells = struct_for(Cells)(*sizes, *map(self.array, words))
+        self.labels = new_pool()
+        self._decoded: dict[int, Step] = {}
         self._variables = [decoder(it.type, self._strings) for it in spec.variables]
         self._arguments = {
             it.name: [decoder(arg.type, self._strings) for arg in it.args] for _, it in entries
@@ -71,11 +89,12 @@ class Session:
     def address(self, entry: Entry) -> int:
         return self._code.addresses[entry]
 
-    def functions(self, entries: tuple[Entry, ...]) -> int:
+    def functions(self, entries: Iterable[Entry]) -> int:
         """As `array`, of their addresses. Those of faster code take their places as it is made."""
-        if entries not in self._tables:
-            self._tables[entries] = array("q", [*map(self.address, entries), 0])
-        return word_for(self._tables[entries])
+        listed = tuple(entries)
+        if listed not in self._tables:
+            self._tables[listed] = array("q", [*map(self.address, listed), 0])
+        return word_for(self._tables[listed])
 
     def struct(self, struct: type, **fields: int) -> Any:
         made = struct_for(struct)(**fields)
@@ -86,10 +105,16 @@ class Session:
         self._kept.append(buffer)
         return word_for(buffer)
 
-    def new_worker(self, **fields: int) -> Any:
+    def new_worker(self, seat: int = 0, *, searches: bool = False, **fields: int) -> Any:
+        """Those of one seat share what they remember, so only one of them may work at a time."""
+        if elder := self._seats.get(seat):
+            fields |= {it: getattr(elder, it) for it in ("memo", "recollection", "renamed")}
         worker = struct_for(Worker)(heap=word_for(self._heap), constants=self._constants, **fields)
         self._workers.append(worker)
-        self.native.open_worker(worker, len(self._spec.variables))
+        self._seats[seat] = worker
+        self.native.open_worker(worker, self.cells)
+        if searches and self._spreads:
+            worker.scratch = self.native.new_vector(worker, SCRATCH_BYTES)
         return worker
 
     def run(
@@ -134,6 +159,12 @@ class Session:
     def decode_state(self, words: Iterable[int]) -> State:
         return tuple(decode_each(self._variables, words))
 
+    def label(self, number: int) -> Step:
+        raise_if_stopping()
+        if number not in self._decoded:
+            self._decoded[number] = self.decode_label(view(self.labels, ctypes.c_int64)[1 + number])
+        return self._decoded[number]
+
     def decode_label(self, label: int) -> Step:
         number, *words = items_at(label)
         name = self.names[number]
@@ -170,16 +201,6 @@ class Session:
 
     def _intern(self, shape: int, words: list[int]) -> int:
         return self.native.intern(self._owner, shape, array("q", words), len(words))
-
-    def _new_pools(self) -> Iterable[int]:
-        """A value has one serial number, so variables that can share values share a pool."""
-        pools: dict[Type, int] = {}
-        for kind in (it.type for it in self._spec.variables):
-            if isinstance(kind, OptionalType) and kind != BOX:
-                kind = kind.item
-            if kind not in pools:
-                pools[kind] = self.native.new_pool(self._owner) if is_address(kind) else 0
-            yield pools[kind]
 
 
 def view(vector: int, item: Any = ctypes.c_int32) -> Any:

@@ -6,7 +6,7 @@ from itertools import accumulate, chain
 
 from translator import ir
 from translator.immutable import immutable
-from translator.ir.traversal import finite_part
+from translator.ir.traversal import finite_part_for
 from xval.engines.graph.graph import Graph, ints
 from xval.engines.graph.kernels import NONE, Duties
 from xval.engines.traces import Arguments, Step
@@ -31,7 +31,7 @@ class Groups:
 
 def finite_arguments(variables: Iterable[ir.Var], args: Arguments) -> Hashable:
     """What is left of the arguments when a reduction renames integers."""
-    return tuple(finite_part(it, var.type) for it, var in zip(args, variables, strict=True))
+    return tuple([finite_part_for(var.type)(it) for it, var in zip(args, variables, strict=True)])
 
 
 class Terms:

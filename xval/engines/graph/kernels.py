@@ -4,14 +4,13 @@ This is low-level Python (see `translator.native.subset`): CPython runs it on sm
 LLVM compiles the same text for large ones.
 """
 
-from dataclasses import dataclass
-
+from translator.immutable import immutable
 from translator.native.lowlevel import Bytes, Ints
 
 NONE = -1
 
 
-@dataclass
+@immutable(eq=False)
 class Rows:
     """The edges and marks of state s are those from `start[s]` up to `start[s + 1]`."""
 
@@ -23,7 +22,7 @@ class Rows:
     mark_label: Ints
 
 
-@dataclass
+@immutable(eq=False)
 class Components:
     """`members` lists the states by component, each after all the components that it reaches."""
 
@@ -36,7 +35,7 @@ class Components:
     stack: Ints
 
 
-@dataclass
+@immutable(eq=False)
 class Duties:
     """The groups of contract terms. Those of a label are in `of`, from its `start` to the next."""
 
@@ -49,7 +48,7 @@ class Duties:
     taken_in: Ints
 
 
-@dataclass
+@immutable(eq=False)
 class Side:
     """For each state, a set of pairs (`key[label]`, `rename[target]`), found at its `row`."""
 

@@ -36,7 +36,10 @@ def validate(graph: Graph) -> Validation:
         return Validation(0, False, describe_stop(graph, str(stop)))
     except Faulted as faulted:
         return Validation(0, False, fault=graph.trace_to(faulted.state))
-    stopped = graph.stopped and describe_stop(graph, graph.stopped)
+    # A part of the graph is enough, so why it ended matters only if there is none.
+    stopped = graph.stopped
+    if stopped and not graph.expanded:
+        stopped = describe_stop(graph, stopped)
     return Validation(graph.expanded, stopped is None, stopped, problem)
 
 
@@ -117,14 +120,16 @@ class _Representatives:
 
     def _compare_rows(self) -> ReductionProblem | None:
         """Steps, and then marks, must be the same up to the renaming of integers."""
-        graph, reduced, image = self.graph, self.reduced, self.image
+        graph, reduced, image = self.graph, self.reduced, array("i", self.image)
         same = array("i", range(max(graph.size, reduced.size)))
         numbers: dict[Hashable, int] = {}
+        keys: dict[int, int] = {}  # By identity, as the graphs of one session share their labels.
+        for label in (*graph.labels, *reduced.labels):
+            if id(label) not in keys:
+                keys[id(label)] = numbers.setdefault(self._key(label), len(numbers))
         edges, marks = [], []
         for side, row, rename in ((graph, same, image), (reduced, image, same)):
-            keys = (numbers.setdefault(self._key(it), len(numbers)) for it in side.labels)
-            key, rows = array("i", keys), side.rows
-            row, rename = array("i", row), array("i", rename)
+            key, rows = array("i", [keys[id(it)] for it in side.labels]), side.rows
             edges.append(Side(row, rows.edge_start, rows.edge_label, key, rows.edge_target, rename))
             marks.append(Side(row, rows.mark_start, rows.mark_label, key, rows.mark_label, key))
         for sides, describe in ((edges, self._lost_step), (marks, self._lost_mark)):

@@ -1,8 +1,8 @@
 """The renumberings of one instance, and what they do to values."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import permutations, product
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import permutations, product, repeat
 from math import factorial, prod
 from typing import TypeAlias
 
@@ -14,7 +14,6 @@ from translator.ir.datatypes import (
     NodeType,
     OptionalType,
     RecordType,
-    SetType,
     TableType,
     TupleType,
     Type,
@@ -55,11 +54,17 @@ class Symmetry:
 
     def between(self, source: State, target: State) -> Renumbering | None:
         """One that turns the first state into the second."""
-        parts = list(zip(source, target, (it.type for it in self.spec.variables), strict=True))
-        for by in self.renumberings:
-            if all(renumber(old, kind, by) == new for old, new, kind in parts):
-                return by
-        return None
+        found = iter(self.renumberings)
+        for old, new, variable in zip(source, target, self.spec.variables, strict=True):
+            found = _turning(old, new, variable.type, found)
+        return next(found, None)
+
+
+def _turning(
+    old: Value, new: Value, kind: Type, renumberings: Iterable[Renumbering]
+) -> Iterator[Renumbering]:
+    turn = _renumberer(kind)
+    return (by for by in renumberings if turn(old, by) == new)
 
 
 def find_symmetry(spec: ir.Spec, instance: ir.Instance, used: Sequence[ir.Declaration]) -> Symmetry:
@@ -81,9 +86,11 @@ def find_symmetry(spec: ir.Spec, instance: ir.Instance, used: Sequence[ir.Declar
         [(*order, *range(count, values[kind.count])) for order in permutations(range(count))]
         for kind, count in moved.items()
     )
-    renumberings = [dict(zip(kinds, chosen, strict=True)) for chosen in product(*orders)]
+    renumberings: list[Renumbering] = [
+        dict(zip(kinds, chosen, strict=True)) for chosen in product(*orders)
+    ]
     for value, of, place in _fixed_values(spec, instance, used) if kinds else ():
-        renumberings = [by for by in renumberings if renumber(value, of, by) == value]
+        renumberings = list(_turning(value, value, of, renumberings))
         for kind in kinds:
             if all(by[kind] == renumberings[0][kind] for by in renumberings):
                 notes.setdefault(kind, f"{kind}s are told apart by {place}.")
@@ -107,27 +114,37 @@ def _fixed_values(
 
 
 def renumber(value: Value, kind: Type, by: Renumbering) -> Value:
-    match kind:
-        case NodeType():
-            return by[kind][value] if kind in by else value
-        case OptionalType(item):
-            return None if value is None else renumber(value, item, by)
-        case TupleType(items):
-            return _each(value, items, by)
-        case RecordType():
-            variant = kind.variant(type(value))
-            fields = {name: renumber(getattr(value, name), of, by) for name, of in variant.fields}
-            return variant.cls(**fields)
-        case SetType(item):
-            return frozenset(renumber(element, item, by) for element in value)
-        case ListType(item):
-            return tuple(renumber(element, item, by) for element in value)
-        case DictType():
-            return frozenset(_each(entry, kind.parts(), by) for entry in value)
-        case TableType(key, item):
-            entries = sorted((renumber(node, key, by), node) for node in range(len(value)))
-            return tuple(renumber(value[node], item, by) for _, node in entries)
-    return value
+    return _renumberer(kind)(value, by)
+
+
+@lru_cache(maxsize=1024)
+def _renumberer(kind: Type) -> Callable[[Value, Renumbering], Value]:
+    if not node_kinds(kind):
+        return lambda value, by: value
+    if isinstance(kind, NodeType):
+        return lambda node, by: by[kind][node] if kind in by else node
+    if isinstance(kind, RecordType):
+        fields = {
+            variant.cls: [(name, _renumberer(of)) for name, of in variant.fields]
+            for variant in kind.variants
+        }
+        return lambda record, by: type(record)(
+            **{name: turn(getattr(record, name), by) for name, turn in fields[type(record)]}
+        )
+    if isinstance(kind, TupleType):
+        return lambda items, by: _each(items, kind.items, by)
+    turn = _renumberer(TupleType(kind.parts()) if isinstance(kind, DictType) else kind.parts()[-1])
+    if isinstance(kind, OptionalType):
+        return lambda value, by: None if value is None else turn(value, by)
+    if isinstance(kind, TableType):
+
+        def turn_table(table: Value, by: Renumbering) -> Value:
+            entries = sorted(zip(by.get(kind.key, range(len(table))), table, strict=True))
+            return tuple([turn(item, by) for _, item in entries])
+
+        return turn_table
+    collect = tuple if isinstance(kind, ListType) else frozenset
+    return lambda items, by: collect(map(turn, items, repeat(by)))
 
 
 def _each(values: Iterable[Value], kinds: Iterable[Type], by: Renumbering) -> tuple[Value, ...]:

@@ -13,8 +13,8 @@ from xval.cli import doctor
 from xval.system import processes
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
-from xval.system.toolchains import conda_lean, find_lean, lean, lean_releases
-from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN, install_lean, installed_lean
+from xval.system.toolchains import conda_lean, lean, lean_releases
+from xval.system.toolchains.lean import DEFAULT_TOOLCHAIN, find_lean, install_lean, installed_lean
 
 
 def packed(top, says):

@@ -5,6 +5,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.rmi.server.RMISocketFactory;
 import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Filter;
 import java.util.logging.Level;
@@ -25,10 +27,12 @@ public final class Launcher extends RMISocketFactory implements Runnable, Filter
     private static Logger remoteCalls;
 
     private final AtomicReference<Thread> firstFinder = new AtomicReference<>();
+    private final Queue<ServerSocket> sockets = new ConcurrentLinkedQueue<>();
 
     public static void main(String[] args) throws Exception {
         Launcher launcher = new Launcher();
         RMISocketFactory.setSocketFactory(launcher);
+        Runtime.getRuntime().addShutdownHook(new Thread(launcher::closeSockets));
         if (args[0].endsWith("TLCServer")) {
             remoteCalls = Logger.getLogger("sun.rmi.client.call");
             remoteCalls.setLevel(Level.FINE);
@@ -44,7 +48,21 @@ public final class Launcher extends RMISocketFactory implements Runnable, Filter
     /** Left alone, TLC listens on every interface, even when it is not distributed. */
     @Override
     public ServerSocket createServerSocket(int port) throws IOException {
-        return new ServerSocket(port, 0, InetAddress.getByName(System.getProperty("xval.listen")));
+        InetAddress address = InetAddress.getByName(System.getProperty("xval.listen"));
+        ServerSocket socket = new ServerSocket(port, 0, address);
+        sockets.add(socket);
+        return socket;
+    }
+
+    /** As it ends, the JVM waits 0.3 s for any thread that is still listening. */
+    private void closeSockets() {
+        for (ServerSocket socket : sockets) {
+            try {
+                socket.close();
+            } catch (IOException e) {
+                continue; // Then the JVM waits.
+            }
+        }
     }
 
     @Override
