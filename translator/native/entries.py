@@ -3,31 +3,39 @@
 Each takes (context, state, state after, label, visit), uses what it needs, and may call
 `visit(context, label)`. A state is an array of words. By role, a function:
 
-    steps    fills in the state after, and visits, for each enabled step of an action
+    steps    visits each enabled step of the spec's actions, and passes its `changes` too
+    starts   does the same for the initial step
     marks    visits each choice for which an invariant is false, or another predicate true
     breach   visits if the step with this label breaks a step property
     holds    returns whether a condition is true
     chooses  returns whether a claim's arguments have any values
     goal     returns whether a progress claim's goal is true of the label's arguments
     reduce   rewrites the state, which must also be the state after
+
+In place of a label, `steps` takes an array with a word for each action: SKIP, OWN_LABELS, or a
+label for all its steps. The actions share one function, as calls took a tenth of a search's time.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import BOOL, TupleType
 from translator.ir.traversal import walk
-from translator.native.assembly import Module, Operand
-from translator.native.expressions import Evaluator, Scope, bound
+from translator.native.assembly import Join, Module, Operand
+from translator.native.expressions import Scope, bound
 from translator.native.frame import Held, Parts, held_as
 from translator.native.layout import Layout
-from translator.native.lowlevel import WORD
 from translator.native.runtime import heap
+from translator.native.runtime.changes import OWN_LABELS, SKIP
 from translator.native.runtime.memory import RUNNING
+from translator.native.steps import Stepper
 
-Role: TypeAlias = Literal["steps", "marks", "breach", "holds", "chooses", "goal", "reduce"]
+Role: TypeAlias = Literal[
+    "steps", "starts", "marks", "breach", "holds", "chooses", "goal", "reduce"
+]
 
 LARGEST_INLINED = 40
 """In nodes of the IR."""
@@ -35,7 +43,7 @@ LARGEST_INLINED = 40
 
 class Entry(NamedTuple):
     role: Role
-    declaration: ir.Declaration
+    declaration: ir.Declaration | ir.Spec
 
 
 def compile_entries(entries: Iterable[Entry], layout: Layout) -> Module:
@@ -82,27 +90,31 @@ class _Unit:
         return self._sizes[function]
 
 
-class _Body(Evaluator):
-    def steps(self, action: ir.Action) -> None:
-        def attempt(scope: Scope, skip: str) -> None:
-            self._step(action.body, scope, self.after, skip)
-            self._visit(action, [scope[it.name] for it in action.args])
+class _Body(Stepper):
+    def steps(self, spec: ir.Spec) -> None:
+        changes = self.reserve_changes(spec.actions)
+        for position, action in enumerate(spec.actions):
+            with self.skippable() as skip:
+                wanted = self.out.load(self.out.args[3], position)
+                self.out.guard(self.out.compare("ne", wanted, SKIP), skip)
+                self._visit_steps(action, wanted, changes)
 
-        self._for_each(action.choices, {}, attempt)
+    def starts(self, initial: ir.Action) -> None:
+        self._visit_steps(initial, OWN_LABELS, self.reserve_changes([initial]))
 
     def marks(self, watched: ir.Invariant | ir.Witness | ir.Condition | ir.Progress) -> None:
         predicate = watched.premise if isinstance(watched, ir.Progress) else watched.body
 
         def judge(scope: Scope, skip: str) -> None:
             self.test(predicate, scope, skip, not isinstance(watched, ir.Invariant))
-            self._visit(watched, [scope[arg.name] for arg in watched.args])
+            self._visit(self._label(watched, [scope[arg.name] for arg in watched.args]))
 
-        self._for_each(watched.choices, {}, judge)
+        self.for_each(watched.choices, {}, judge)
 
     def breach(self, claim: ir.StepProperty) -> None:
         with self.skippable() as skip:
             self.test(claim.body, {}, skip, False)
-            self._visit(claim, [self.out.args[3]])
+            self._visit(self._label(claim, [self.out.args[3]]))
 
     def holds(self, condition: ir.Condition) -> Operand:
         return self.evaluate(condition.body, {})
@@ -116,7 +128,7 @@ class _Body(Evaluator):
 
     def reduce(self, reduction: ir.Reduction) -> None:
         with self.skippable() as skip:
-            self._step(reduction.body, {}, self.before, skip)
+            self.take(reduction.body, {}, partial(self.write_state, self.before), skip)
 
     def steps_to(self, action: ir.Action, scope: Scope) -> Operand:
         out, width = self.out, len(self.layout.positions)
@@ -126,7 +138,7 @@ class _Body(Evaluator):
                 kind = TupleType(tuple(it.type for it in variables))
                 chosen = variables[0] if len(variables) == 1 else ir.Op(kind, "tuple", variables)
                 self.test(ir.Op(BOOL, "in", (chosen, source)), scope, refused)
-            self._step(action.body, scope, result, refused)
+            self.take(action.body, scope, partial(self.write_state, result), refused)
             with self.skippable() as unreduced:
                 reduction = self.setting("reduction")
                 out.guard(out.compare("ne", reduction, 0), unreduced)
@@ -136,50 +148,21 @@ class _Body(Evaluator):
             out.begin(out.new_label())
         return 0
 
-    def _for_each(
-        self, choices: Sequence[ir.Choice], scope: Scope, body: Callable[[Scope, str], None]
-    ) -> None:
-        """`body` gets the arguments, and the label that leads to their next choice."""
-        if not choices:
-            with self.skippable() as skip:
-                body(scope, skip)
-            return
-        variables = choices[0].vars
+    def _visit_steps(self, action: ir.Action, wanted: Operand, changes: str) -> None:
+        def attempt(scope: Scope, skip: str) -> None:
+            self.take(action.body, scope, partial(self.list_changes, changes), skip)
+            unlabelled, labelled = self.out.new_label(), Join(self.out)
+            self.out.guard(self.out.compare("ne", wanted, OWN_LABELS), unlabelled)
+            labelled.enter(wanted)
+            self.out.begin(unlabelled)
+            labelled.enter(self._label(action, [scope[it.name] for it in action.args]))
+            self._visit(*labelled.begin(), changes)
 
-        def choose(item: Held) -> None:
-            count = len(variables)
-            values = [item] if count == 1 else [self.item(item, k) for k in range(count)]
-            self._for_each(choices[1:], {**scope, **bound(variables, values)}, body)
+        self.for_each(action.choices, {}, attempt)
 
-        self.loop(self.series(choices[0].source, scope), choose)
+    def _label(self, declaration: ir.Declaration, args: list[Held]) -> Operand:
+        name = self.layout.name(declaration.name)
+        return self.word(Parts(self.layout.label_shape, [name, *args]))
 
-    def _visit(self, declaration: ir.Declaration, args: list[Held]) -> None:
-        label = Parts(self.layout.label_shape, [self.layout.name(declaration.name), *args])
-        self.out.call_address(self.out.args[4], self.context, self.word(label))
-
-    def _step(self, expr: ir.Expr, scope: Scope, target: str, disabled: str) -> None:
-        """Write the new state at `target` and go on, or jump to `disabled`."""
-        expr, scope = self.enter(expr, scope)
-        while isinstance(expr, ir.Require):
-            self.test(expr.condition, scope, disabled)
-            expr, scope = self.enter(expr.body, scope)
-        if isinstance(expr, ir.If):
-            second = self.out.new_label()
-            with self.skippable() as done:
-                self.test(expr.condition, scope, second)
-                self._step(expr.then, scope, target, disabled)
-                self.out.jump(done)
-                self.out.begin(second)
-                self._step(expr.otherwise, scope, target, disabled)
-            return
-        assert isinstance(expr, ir.Commit), f"{type(expr).__name__} is not a step"
-        words = {
-            self.position(name): self.loosely(self.hold(it, scope)) for name, it in expr.updates
-        }
-        out, width = self.out, len(self.layout.positions)
-        if target != self.before and len(words) < width:
-            ends = (f"ptr {out.pointer(it)}" for it in (target, self.before))
-            size = f"i64 {width * WORD}"
-            out.do(out.intrinsic("void", "llvm.memcpy.p0.p0.i64", *ends, size, "i1 false"))
-        for position, word in words.items():
-            out.store(target, position, word)
+    def _visit(self, *args: Operand) -> None:
+        self.out.call_address(self.out.args[4], self.context, *args)

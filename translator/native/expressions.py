@@ -12,6 +12,7 @@ from translator.ir.datatypes import (
     ListType,
     NodeType,
     SetType,
+    TableType,
     TupleType,
     Type,
 )
@@ -20,8 +21,8 @@ from translator.ir.traversal import can_fault
 from translator.native import operators
 from translator.native.assembly import Function, Join, Operand
 from translator.native.costs import remembered_by
-from translator.native.frame import Frame, Held, Series, held_as
-from translator.native.layout import Layout, item_type
+from translator.native.frame import Frame, Held, Loose, Series, held_as
+from translator.native.layout import Layout, item_type, may_be_loose
 from translator.native.runtime import operations, recollection
 from translator.native.runtime.memory import FAULT, RUNNING
 from translator.native.runtime.recollection import MOST_INPUTS
@@ -69,9 +70,12 @@ class Evaluator(Frame):
                 return int(number)
             case ir.Const() | ir.Param() | ir.Op(op="nodes"):
                 return self.constant(expr)
-            case ir.Field(kind, name, after):
-                state = self.after if after else self.before
-                return held_as(kind, self.out.load(state, self.position(name)))
+            case ir.Field(kind, name) if name in self.layout.spread and not may_be_loose(kind):
+                return self.word(Loose(self.read(expr)))
+            case ir.Field(kind):
+                return held_as(kind, self.read(expr))
+            case ir.Op(op="lookup", args=(ir.Field(TableType()) as table, key)):
+                return operators.apply(self, expr, [self.read(table), self.hold(key, scope)])
             case ir.Op(op="and" | "or" | "implies"):
                 return self._choose(BOOL, expr, ir.Const(BOOL, True), ir.Const(BOOL, False), scope)
             case ir.Op(args=args):
@@ -93,6 +97,9 @@ class Evaluator(Frame):
             case ir.Require() | ir.Commit():
                 raise AssertionError("a step is not a value")
         assert_never(expr)
+
+    def read(self, field: ir.Field) -> str:
+        return self.out.load(self.after if field.after else self.before, self.position(field.name))
 
     def position(self, variable: str) -> int:
         return self.layout.positions[variable]
@@ -140,7 +147,7 @@ class Evaluator(Frame):
     def series(self, source: ir.Expr, scope: Scope) -> Series:
         match source:
             case ir.Op(ListType(NodeType(_, count)), "nodes"):
-                return Series(0, self.evaluate(ir.Param(INT, count), scope))
+                return Series(0, self.evaluate(ir.Param(INT, count), scope), are_nodes=True)
             case ir.Op(op="range", args=(start, stop)):
                 return Series(self.evaluate(start, scope), self.evaluate(stop, scope))
         return self.items_of(self.evaluate(source, scope))

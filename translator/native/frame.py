@@ -1,7 +1,8 @@
 """One function of a compiled spec: its heap values, loops and ways to fail.
 
 A function takes the thread's context, the state, and the state after the step. When it fails, it
-sets the context's status and returns. Every loop also returns if the status is set from outside.
+sets the context's status and returns. It also returns if the status is set from outside, which a
+loop looks at in each round, or if it is over the nodes, at its end.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -46,6 +47,7 @@ class Series(NamedTuple):
     start: Operand
     stop: Operand
     value: Operand | None = None
+    are_nodes: bool = False
 
 
 class Frame:
@@ -54,6 +56,7 @@ class Frame:
         self.layout = layout
         self.context, self.before, self.after = out.args[:3]
         self.constants = self.setting("constants")
+        self._nodes: set[Operand] = set()
         self._exits: dict[int, str] = {}
 
     def finish(self, result: Operand) -> None:
@@ -124,7 +127,14 @@ class Frame:
             return value.items[index]
         if isinstance(index, int):
             return self.out.load(self.word(value), heap.ITEMS + index)
-        return self.out.load(self.word(value), self.out.binary("add", index, heap.ITEMS))
+        # LLVM's quick selector makes one instruction of this, and three of an index.
+        address = self.out.binary("add", self.word(value), self.out.binary("shl", index, 3))
+        return self.out.load(address, heap.ITEMS)
+
+    def demand_item(self, table: Operand, index: Operand) -> None:
+        """A table has an item for each node that a loop over them visits."""
+        if index not in self._nodes:
+            self.demand(self.out.compare("ult", index, self.length(table)))
 
     def items_of(self, value: Operand) -> Series:
         return Series(0, self.length(value), value)
@@ -141,11 +151,16 @@ class Frame:
         top.enter(series.start, *start)
         index, *carried = top.begin()
         out.guard(out.compare("slt", index, series.stop), end)
-        self.demand(self.is_running(), RUNNING)
+        if series.are_nodes:
+            self._nodes.add(index)
+        else:
+            self.demand(self.is_running(), RUNNING)
         item = index if series.value is None else self.item(series.value, index)
         renewed = body(item, *carried) or ()
         top.enter(out.binary("add", index, 1), *renewed)
         out.begin(end)
+        if series.are_nodes:
+            self.demand(self.is_running(), RUNNING)
         return carried
 
     @contextmanager

@@ -24,6 +24,7 @@ from translator.ir.datatypes import (
     TupleType,
     Type,
 )
+from translator.native.tables import used_whole
 
 BOX = OptionalType(INT)
 
@@ -60,6 +61,10 @@ class Layout:
 
     def __init__(self, spec: ir.Spec) -> None:
         self.positions = {variable.name: k for k, variable in enumerate(spec.variables)}
+        tables = {it.name: it.type for it in spec.variables if isinstance(it.type, TableType)}
+        whole = used_whole(spec.actions)
+        self.spread = {name for name in tables if may_be_loose(tables[name]) or name not in whole}
+        """The variables that a search may keep loose, and whose changes are listed by item."""
         self.shapes: list[int] = []
         self.constants: dict[ir.Expr, int] = {}
         self.names: dict[str, int] = {}

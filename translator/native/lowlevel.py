@@ -42,11 +42,13 @@ call = Primitive("call", None)
 prefetch = Primitive("prefetch", 1)
 rarely = Primitive("expect", 1)
 """Whether its argument is true. It seldom is, so what depends on that is kept out of the way."""
+lowest_bit = Primitive("cttz", 1)
+"""The position of the lowest bit that is set. There must be one."""
 load_acquire = Primitive("load atomic", 1)
 store_release = Primitive("store atomic", 2)
 add_atomically = Primitive("atomicrmw add", 2)
 
-# CPython's own wrappers exist on every platform, and these need no GIL.
+# Every CPython that xval runs on has these, and they need no GIL.
 calloc = Primitive("PyMem_RawCalloc", 2)
 realloc = Primitive("PyMem_RawRealloc", 2)
 free = Primitive("PyMem_RawFree", 1)
@@ -54,7 +56,13 @@ allocate_lock = Primitive("PyThread_allocate_lock", 0)
 free_lock = Primitive("PyThread_free_lock", 1)
 acquire_lock = Primitive("PyThread_acquire_lock", 2)
 release_lock = Primitive("PyThread_release_lock", 1)
-C_FUNCTIONS = (calloc, realloc, free, allocate_lock, free_lock, acquire_lock, release_lock)
+start_thread = Primitive("pthread_create", 4)
+join_thread = Primitive("pthread_join", 2)
+C_FUNCTIONS = (
+    *(calloc, realloc, free),
+    *(allocate_lock, free_lock, acquire_lock, release_lock),
+    *(start_thread, join_thread),
+)
 
 
 def words(address: int) -> Words:

@@ -85,7 +85,7 @@ def apply(frame: Frame, expr: ir.Op, args: Sequence[Held]) -> Held:
             return frame.collect(expr.type, lambda: frame.push(*words), sort=is_set)
         case "range":
             return frame.collect(
-                expr.type, lambda: frame.loop(Series(*words), frame.push), sort=False
+                expr.type, lambda: frame.loop(Series(words[0], words[1]), frame.push), sort=False
             )
         case "to_set" | "powerset":
             return frame.run(getattr(operations, expr.op), words[0], frame.layout.shape(expr.type))
@@ -166,10 +166,12 @@ def _on_dict(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
 def _on_sequence(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
     out = frame.out
     sequence, index = words[:2]
-    size = frame.length(sequence)
     if isinstance(expr.args[0].type, ListType):
+        size = frame.length(sequence)
         index = out.select(out.compare("slt", index, 0), out.binary("add", index, size), index)
-    frame.demand(out.compare("ult", index, size))
+        frame.demand(out.compare("ult", index, size))
+    else:
+        frame.demand_item(sequence, index)
     if expr.op == "lookup":
         return frame.item(sequence, index)
     assert expr.op == "store", expr.op

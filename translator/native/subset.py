@@ -316,6 +316,8 @@ class _FunctionCompiler:
         if callee == lowlevel.rarely:
             truth = f"i64 {out.widen(out.compare('ne', words[0], 0))}"
             return out.value(out.intrinsic("i64", "llvm.expect.i64", truth, "i64 0"))
+        if callee == lowlevel.lowest_bit:
+            return out.value(out.intrinsic("i64", "llvm.cttz.i64", f"i64 {words[0]}", "i1 true"))
         pointer = f"ptr {out.pointer(words[0])}"
         match callee:
             case lowlevel.load_acquire:

@@ -46,7 +46,7 @@ class InterpretedGraph(Graph):
         self._bytes = 0
         self._current = INITIAL_STEP
         self.parent = self._parent = array("i")
-        self.via = self._via = array("i")
+        self._via = array("i")
         self._edge_start, self._mark_start = array("i", [0]), array("i", [0])
         self._edge_target, self._edge_label, self._mark_label = array("i"), array("i"), array("i")
         self.size = self.initial = self.expanded = self.transitions = 0
@@ -96,6 +96,9 @@ class InterpretedGraph(Graph):
 
     def state(self, number: int) -> State:
         return self._states[number]
+
+    def step_to(self, number: int) -> Step:
+        return self._labels[self._via[number]]
 
     def label(self, number: int) -> Step:
         return self._labels[number]

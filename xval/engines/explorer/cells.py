@@ -1,14 +1,13 @@
 """A spec's variables in the form that `packing` reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
 from translator import ir
-from translator.ir.datatypes import OptionalType, TableType, Type
-from translator.native.layout import BOX, Layout, is_address, item_type, may_be_loose
+from translator.ir.datatypes import EnumType, NodeType, OptionalType, TableType, Type
+from translator.native.layout import BOX, Layout, is_address, item_type
 from translator.native.runtime.heap import ITEMS, LOOSE
-from xval.engines.explorer.packing import NO_FIELD
 
 LONGEST_SPREAD = 16
 
@@ -16,9 +15,20 @@ LONGEST_SPREAD = 16
 class CellWords(NamedTuple):
     """The arrays of `packing.Cells`."""
 
+    bits: list[int]
     pools: list[int]
     firsts: list[int]
     blank: list[int]
+
+
+def short_tables(spec: ir.Spec, instance: ir.Instance) -> set[str]:
+    """The variables that have few enough items to be spread."""
+    values = dict(instance.values)
+    return {
+        it.name
+        for it in spec.variables
+        if isinstance(it.type, TableType) and 0 < values[it.type.key.count] <= LONGEST_SPREAD
+    }
 
 
 def cell_words(
@@ -26,8 +36,7 @@ def cell_words(
     instance: ir.Instance,
     layout: Layout,
     new_pool: Callable[[], int],
-    *,
-    spreads: bool,
+    spread: Collection[str],
 ) -> CellWords:
     @cache
     def pool(kind: Type) -> int:
@@ -36,14 +45,27 @@ def cell_words(
             return pool(kind.item)
         return new_pool() if is_address(kind) else 0
 
-    values, width = dict(instance.values), len(spec.variables)
-    pools, firsts, blank = [NO_FIELD] * width, [0] * width, [0] * width
-    for position, kind in enumerate(variable.type for variable in spec.variables):
-        count = values[kind.key.count] if isinstance(kind, TableType) else 0
-        if spreads and may_be_loose(kind) and 0 < count <= LONGEST_SPREAD:
-            firsts[position] = len(pools) + ITEMS
-            pools += [NO_FIELD] * ITEMS + [pool(item_type(kind))] * count
-            blank += [LOOSE, layout.shape(kind), count] + [0] * count
+    def largest(kind: Type) -> int:
+        """Of the numbers that its field has room for at first."""
+        match kind:
+            case NodeType(_, count):
+                return int(values[count]) - 1
+            case EnumType(cls):
+                return len(cls) - 1
+            case OptionalType(item):
+                return largest(item) + 1
+        return 1
+
+    values = dict(instance.values)
+    kinds: list[Type | None] = [None if it.name in spread else it.type for it in spec.variables]
+    firsts, blank = [], [0] * len(kinds)
+    for position, variable in enumerate(spec.variables):
+        if variable.name in spread and isinstance(table := variable.type, TableType):
+            count = values[table.key.count]
+            firsts.append(len(kinds) + ITEMS)
+            kinds += [None] * ITEMS + [item_type(table)] * count
+            blank += [LOOSE, layout.shape(table), count] + [0] * count
         else:
-            pools[position] = pool(kind)
-    return CellWords(pools, firsts, blank)
+            firsts.append(position + 1)
+    bits = [max(largest(it), 1).bit_length() if it else 0 for it in kinds]
+    return CellWords(bits, [pool(it) if it else 0 for it in kinds], firsts, blank)

@@ -12,9 +12,10 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from translator import ir
-from translator.ir.traversal import expressions_of, functions_called, reads, walk, writes
+from translator.ir.traversal import expressions_of, functions_called, reads, walk
 from translator.native.entries import Entry, Role
 from translator.native.lowlevel import WORD
+from translator.native.runtime.changes import OWN_LABELS
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
 from xval.engines.cpython import Fault, machine_for
 from xval.engines.explorer.library import struct_for, word_for
@@ -59,8 +60,10 @@ class CompiledGraph(Graph):
         super().__init__(spec, instance, watchlist, allowance)
         self._entries = _entries(spec, instance, watchlist)
         self._threads = threads
+        watches_steps = any(it.role == "breach" for it in self._entries)
+        self._is_brief = not (watchlist.keep or watches_steps)
         # A symmetry and a step property both know values by their addresses.
-        spreads = not symmetry and all(it.role != "breach" for it in self._entries)
+        spreads = not (symmetry or watches_steps)
         session = session or Session(spec, instance, self._entries, allowance, spreads=spreads)
         self._session = session
         self._native = session.native
@@ -69,7 +72,7 @@ class CompiledGraph(Graph):
         self._tallies = array("q", [0]) * len(session.names)
         self._next_news = math.inf
         self._reading = threading.Lock()
-        self._store = session.struct(Store)
+        self._store = session.struct(Store, threads=threads)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
         self._notable = bytearray(len(session.names))
@@ -83,6 +86,7 @@ class CompiledGraph(Graph):
             is_notable=session.keep(self._notable),
             tallies=session.keep(self._tallies),
             keep=watchlist.keep,
+            is_brief=self._is_brief,
         )
         self._worker = self._new_worker()
         self._native.open_store(self._worker, self._store, session.cells)
@@ -124,10 +128,10 @@ class CompiledGraph(Graph):
     ) -> tuple[dict[str, int], Ending | None]:
         """Runs from the stored states, until one fails. Counts the steps. Raises `Stop`."""
         session, worker, count = self._session, self._worker, len(self.spec.actions)
-        weights, left, taken = (array("q", [0]) * count for _ in range(3))
-        runs = struct_for(Runs)(seed, depth, count, *map(word_for, (weights, left, taken)))
+        _, _, taken, _ = arrays = [array("q", [0]) * count for _ in range(4)]
+        runs = struct_for(Runs)(seed, depth, count, *map(word_for, arrays))
         runs.path = self._native.new_vector(worker, WORD)
-        held = (weights, left, taken, runs)  # The thread may outlive this call.
+        held = (arrays, runs)  # The thread may outlive this call.
         failed = self._run(
             lambda: self._native.run_many(worker, held[-1], numbers.start, numbers.stop), worker
         )
@@ -191,6 +195,17 @@ class CompiledGraph(Graph):
             self._native.read_state(self._worker, number, words)
         return self._session.decode_state(words)
 
+    def step_to(self, number: int) -> Step:
+        raise_if_stopping()
+        with self._reading:
+            label = self._native.label_between(self._tracer, self.parent[number], number)
+        assert label, f"no step leads to state {number}"
+        return self._session.decode_label(label)
+
+    @cached_property
+    def _tracer(self) -> Any:
+        return self._new_worker()
+
     def label(self, number: int) -> Step:
         return self._session.label(number)
 
@@ -252,11 +267,16 @@ class CompiledGraph(Graph):
         inputs += (_inputs(spec, (it,)) for it in watched)
         return session.struct(
             Rules,
-            initial=self._address("steps", spec.initial),
+            initial=self._address("starts", spec.initial),
             watchers=session.functions(watchers),
             inputs=session.array(map(self._list, inputs)),
-            actions=session.functions(Entry("steps", action) for action in spec.actions),
-            outputs=session.array(self._list(_outputs(spec, it)) for it in spec.actions),
+            steps=session.functions([Entry("steps", spec)]),
+            own_labels=session.array(OWN_LABELS for _ in spec.actions),
+            labels=session.array(
+                session.encode_label(it, ()) if self._is_brief else OWN_LABELS
+                for it in spec.actions
+            ),
+            are_spread=session.spreads_all,
             step_properties=session.functions(it for it in self._entries if it.role == "breach"),
             proper_end=self._address("holds", spec.proper_end if stuck else None),
             constraint=self._address("holds", spec.constraint),
@@ -328,9 +348,10 @@ class CompiledGraph(Graph):
         search, store, found = self._search, self._store, self._sightings
         self.size, self.initial = store.count, search.initial
         self.expanded, self.transitions = search.expanded, search.transitions
-        self.outside, self.unstored = search.outside, search.unstored
+        self.unstored = search.unstored
         self.tallies = dict(zip(self._session.names, self._tallies, strict=True))
-        self.parent, self.via = view(store.parent), view(store.via)
+        self.outside = self.tallies[self.spec.constraint.name] if self.spec.constraint else 0
+        self.parent = view(store.parent)
         self._label_count = len(view(self._session.labels, ctypes.c_int64)) - 1
         self.sightings = {
             name: Sighting(*found[3 * k : 3 * k + 3])
@@ -353,11 +374,6 @@ def _inputs(spec: ir.Spec, watched: tuple[ir.Declaration, ...]) -> list[int] | N
     return positions if has_loop and len(positions) < len(spec.variables) else None
 
 
-@lru_cache(maxsize=1024)
-def _outputs(spec: ir.Spec, action: ir.Action) -> list[int]:
-    return _positions(spec, writes(action.body))
-
-
 def _positions(spec: ir.Spec, variables: set[str]) -> list[int]:
     return [k for k, it in enumerate(spec.variables) if it.name in variables]
 
@@ -367,7 +383,7 @@ def _role(watched: ir.Declaration) -> Role:
 
 
 def _entries(spec: ir.Spec, instance: ir.Instance, watchlist: Watchlist) -> list[Entry]:
-    entries = [Entry("steps", action) for action in (spec.initial, *spec.actions)]
+    entries = [Entry("starts", spec.initial), Entry("steps", spec)]
     entries += [Entry(_role(watched), watched) for watched in watchlist.watched]
     entries += [Entry("goal", claim) for claim in watchlist.progress]
     entries += [Entry("chooses", claim) for claim in watchlist.quantified]

@@ -5,17 +5,21 @@ Threads do this side by side. `translator.native.entries` says how the spec's fu
 
 from typing import cast
 
-from translator.native.lowlevel import WORD, Words, call, rarely, words
-from translator.native.runtime.heap import same_words
+from translator.native.lowlevel import WORD, Words, call, load_acquire, rarely, words
+from translator.native.runtime.changes import LAST, Change, apply_changes, next_change
+from translator.native.runtime.heap import SERIAL, same_words
 from xval.engines.explorer.log import (
-    END,
     ORBIT,
-    log_again,
-    log_entry,
+    begin_step,
+    end_step,
+    entry_words,
     log_mark,
     log_state,
+    stamp_for,
 )
 from xval.engines.explorer.orbits import make_least
+from xval.engines.explorer.packing import field_at, fits, put_number
+from xval.engines.explorer.sifting import sift_log
 from xval.engines.explorer.watching import make_masks, watch
 from xval.engines.explorer.worker import Worker, copy_state, read_row, wait_for_turn
 
@@ -30,21 +34,55 @@ def run_each(worker: Worker, functions: Words, label: int, visit: object) -> Non
         k += 1
 
 
-def log_plain_step(worker: Worker, label: int) -> None:
-    """For a machine with no reduction, symmetry or step property."""
-    log_successor(worker, label, words(worker.after), worker.written)
+def offer_steps(worker: Worker, labels: int, visit: object) -> None:
+    if not worker.status:
+        call(worker.rules.steps[0], worker, worker.before, 0, labels, visit)
 
 
-def log_successor(worker: Worker, label: int, state: Words, written: Words) -> None:
+def fill_after(worker: Worker, changes: int) -> None:
+    if worker.before:
+        copy_state(worker, worker.before, worker.after)
+    apply_changes(worker, changes, words(worker.after))
+
+
+def log_plain_step(worker: Worker, label: int, changes: int) -> None:
+    """The short way to log a step, if every table whose items change is spread.
+
+    It gives up if the log is full, at a value that has no serial number yet, and at a narrow field.
+    A whole spread table comes to the cell before its items, which has no bits, so it gives up too.
+    """
+    if rarely((worker.log.size + entry_words(worker)) * WORD > worker.log.capacity):
+        log_step(worker, label, changes)
+        return
+    fields = worker.packing.fields
+    firsts = worker.firsts
+    row = begin_step(worker)
+    total = worker.hash
+    change = cast(Change, changes)
+    while change.variable != LAST:
+        field = field_at(fields, firsts[change.variable] + change.item)
+        number = change.value
+        if field.pool and number:
+            number = load_acquire(number + SERIAL * WORD)
+            if rarely(number <= 0):
+                log_step(worker, label, changes)
+                return
+        if rarely(not fits(field, number)):
+            log_step(worker, label, changes)
+            return
+        total += put_number(field, row, number)
+        change = next_change(change)
+    end_step(worker, label, row, total)
+
+
+def log_step(worker: Worker, label: int, changes: int) -> None:
     if rarely(worker.log.size > LONGEST_LOG):
         call(worker.flush, worker, worker.search, 0, 0, 0)
-    worker.steps += 1
-    log_state(worker, label, state, written)
-    if rarely(worker.misfit):
-        log_again(worker, label, state, written)
+    fill_after(worker, changes)
+    log_after(worker, label)
 
 
-def log_step(worker: Worker, label: int) -> None:
+def log_after(worker: Worker, label: int) -> None:
     after = words(worker.after)
     if worker.reduction:
         call(worker.reduction, worker, after, after, 0, 0)
@@ -54,7 +92,7 @@ def log_step(worker: Worker, label: int) -> None:
         copy_state(worker, worker.after, worker.spare)
         after = words(worker.spare)
         make_least(worker, after)
-    log_successor(worker, label, after, worker.every)
+    log_state(worker, label, after)
     properties = worker.rules.step_properties
     if properties[0] and before and is_change:
         run_each(worker, properties, label, log_mark)
@@ -76,38 +114,32 @@ def mark_if_stuck(worker: Worker) -> None:
         log_mark(worker, worker.rules.stuck_label)
 
 
-def expand_state(worker: Worker, visit: object) -> None:
-    rules = worker.rules
-    worker.steps = 0
-    k = 0
-    while rules.actions[k] and not worker.status:
-        worker.written = words(rules.outputs[k])
-        call(rules.actions[k], worker, worker.before, worker.after, 0, visit)
-        k += 1
-    if not worker.steps:
-        mark_if_stuck(worker)
-
-
 def expand_batch(worker: Worker) -> None:
     """If the status is set, the log ends with the marks of the state in which that happened."""
     rules = worker.rules
     log = worker.log
     log.size = 0
     worker.before = cast(int, worker.cells)
-    is_plain = not (worker.reduction or worker.orbits or rules.step_properties[0])
+    visit = log_plain_step if rules.are_spread and not worker.reduction else log_step
     make_masks(worker)
-    for k in range(worker.count):
-        read_row(worker, words(worker.batch.data + k * worker.packing.stride * WORD))
+    worker.done = 0
+    while worker.done < worker.count:
+        read_row(worker, words(worker.batch.data + worker.done * worker.packing.stride * WORD))
         worker.scratch_used = 0
+        worker.stamp = stamp_for(worker.done, 1)
         if worker.orbits:
-            log_entry(worker, ORBIT, make_least(worker, words(worker.before)))
+            worker.stamp = stamp_for(worker.done, make_least(worker, words(worker.before)))
+            log_mark(worker, ORBIT)
         watch(worker)
         worker.marked = log.size
         if rules.constraint and not call(rules.constraint, worker, worker.before, 0, 0, 0):
             log_mark(worker, rules.outside_label)
         else:
-            expand_state(worker, log_plain_step if is_plain else log_step)
+            offer_steps(worker, rules.labels, visit)
+            if log.size == worker.marked:
+                mark_if_stuck(worker)
         if worker.status:
             log.size = worker.marked
-            return
-        log_entry(worker, END, 0)
+            break
+        worker.done += 1
+    sift_log(worker)

@@ -11,7 +11,7 @@ from typing import Any
 
 from translator.native import lowlevel
 from translator.native.lowlevel import C_FUNCTIONS, fields_of
-from translator.native.runtime import heap, memory, operations, recollection
+from translator.native.runtime import changes, heap, memory, operations, recollection
 from xval.engines.explorer import (
     expansion,
     jit,
@@ -21,6 +21,8 @@ from xval.engines.explorer import (
     pools,
     runs,
     search,
+    sifting,
+    slots,
     store,
     visits,
     watching,
@@ -31,8 +33,9 @@ from xval.system.errors import Incomplete
 from xval.system.files import cache_dir, replace_file
 
 MODULES = (
-    *(memory, heap, operations, recollection),
-    *(pools, packing, store, orbits, worker, log, watching, expansion, search, visits, runs),
+    *(memory, heap, operations, changes, recollection),
+    *(pools, packing, slots, store, orbits, worker),
+    *(log, sifting, watching, expansion, search, visits, runs),
     kernels,
 )
 DIGEST_BYTES = 32

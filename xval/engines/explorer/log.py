@@ -1,10 +1,9 @@
 """What a worker has found and not yet committed. Low-level Python.
 
-Every entry is two words and a row. For each state the log has its marks and steps, and then END:
-
-    under a symmetry, first: ORBIT, how many states the orbit has
-    a mark: label, MARK
-    a step: label, hash of the new state, its row
+Every entry is a label, a key and a row. For each state the log has its marks and then its steps,
+and first, under a symmetry, an entry with the label ORBIT. A key is the state's *stamp*: its place
+in the batch, and how many states its orbit has. That of a step also has the bit STEP, and the high
+half of the new state's hash.
 """
 
 from typing import cast
@@ -12,88 +11,102 @@ from typing import cast
 from translator.native.lowlevel import WORD, Words, rarely, words
 from translator.native.runtime.heap import items, length, mix
 from translator.native.runtime.memory import make_room
-from xval.engines.explorer.packing import Field, code_for, field_at, put_code
-from xval.engines.explorer.store import add_row, expect_slot, widen_store
-from xval.engines.explorer.worker import HEADER, Worker, wait_for_turn
+from xval.engines.explorer.packing import field_at, fits, put_number
+from xval.engines.explorer.pools import serial_in
+from xval.engines.explorer.slots import LOW_HALF, expect_slot
+from xval.engines.explorer.store import add_row, widen_store
+from xval.engines.explorer.worker import HEADER, Worker, is_spread, wait_for_turn
 
-END = 0
 ORBIT = -1
-MARK = 0
+STEP = 1
+
+
+def stamp_for(place: int, orbit: int) -> int:
+    return place << 16 | orbit << 1
+
+
+def place_in(key: int) -> int:
+    return key >> 16 & 0xFFFF
+
+
+def orbit_in(key: int) -> int:
+    return key >> 1 & 0x7FFF
 
 
 def entry_words(worker: Worker) -> int:
     return HEADER + worker.packing.stride
 
 
-def log_entry(worker: Worker, first: int, second: int) -> None:
-    entry = make_room(worker, worker.log, entry_words(worker))
-    worker.log.size += entry_words(worker)
-    entry[0] = first
-    entry[1] = second
-
-
 def log_mark(worker: Worker, label: int) -> None:
     if not worker.status:  # Otherwise an operation may have been cut short.
-        log_entry(worker, label, MARK)
+        entry = make_room(worker, worker.log, entry_words(worker))
+        worker.log.size += entry_words(worker)
+        entry[0] = label
+        entry[1] = worker.stamp
 
 
-def put_value(worker: Worker, field: Field, row: Words, value: int) -> int:
+def begin_step(worker: Worker) -> Words:
+    """The row of the next entry, as a copy of the worker's own. The log must have room."""
+    row = words(worker.log.data + (worker.log.size + HEADER) * WORD)
+    source = words(worker.row.data)
+    for k in range(worker.packing.stride):
+        row[k] = source[k]
+    return row
+
+
+def end_step(worker: Worker, label: int, row: Words, total: int) -> None:
+    fingerprint = mix(total, 0)
+    expect_slot(worker.slots, worker.slot_bits, fingerprint)
+    worker.log.size += entry_words(worker)
+    entry = words(cast(int, row) - HEADER * WORD)
+    entry[1] = fingerprint & ~LOW_HALF | worker.stamp | STEP
+    entry[0] = label
+
+
+def put_value(worker: Worker, cell: int, row: Words, value: int) -> int:
     """Gives what that adds to the state's hash. Sets `misfit` if the field is too narrow."""
-    code = code_for(worker, field, value)
-    if rarely(code & ~field.mask):
-        worker.misfit = 1 + field.cell
-        worker.misfit_code = code
-    return put_code(field, row, code)
+    if value == worker.cells[cell]:
+        return 0
+    field = field_at(worker.packing.fields, cell)
+    number = serial_in(worker, field.pool, value) if field.pool else value
+    if rarely(not fits(field, number)):
+        worker.misfit = 1 + cell
+        worker.misfit_number = number
+    return put_number(field, row, number)
 
 
-def put_items(worker: Worker, first: int, row: Words, table: int) -> int:
+def put_state(worker: Worker, row: Words, state: Words) -> int:
     total = 0
-    for k in range(length(table)):
-        if items(table)[k] != worker.cells[first + k]:
-            field = field_at(worker.packing.fields, first + k)
-            total += put_value(worker, field, row, items(table)[k])
+    for variable in range(worker.width):
+        value = state[variable]
+        if value == worker.cells[variable]:
+            continue
+        if is_spread(worker, variable):
+            for k in range(length(value)):
+                total += put_value(worker, worker.firsts[variable] + k, row, items(value)[k])
+        else:
+            total += put_value(worker, variable, row, value)
     return total
 
 
-def log_state(worker: Worker, label: int, state: Words, written: Words) -> None:
-    """Its row is the worker's own, with the fields that differ."""
-    stride = worker.packing.stride
-    fields = worker.packing.fields
-    cells = worker.cells
-    entry = make_room(worker, worker.log, HEADER + stride)
-    row = words(cast(int, entry) + HEADER * WORD)
-    source = words(worker.row.data)
-    for k in range(stride):
-        row[k] = source[k]
-    total = worker.hash
-    for k in range(1, written[0] + 1):
-        variable = written[k]
-        value = state[variable]
-        if value != cells[variable]:
-            field = field_at(fields, variable)
-            if field.first:
-                total += put_items(worker, field.first, row, value)
-            else:
-                total += put_value(worker, field, row, value)
-    entry[0] = label
-    entry[1] = mix(total, 0) | 1  # Never MARK.
-    worker.log.size += HEADER + stride
-    expect_slot(worker.slots, worker.slot_bits, entry[1])
-
-
-def log_again(worker: Worker, label: int, state: Words, written: Words) -> None:
-    """After a misfit. The worker keeps its turn until its batch is done."""
-    while worker.misfit:
+def log_state(worker: Worker, label: int, state: Words) -> None:
+    """After a misfit, the worker keeps its turn until its batch is done."""
+    while True:
+        make_room(worker, worker.log, entry_words(worker))
+        row = begin_step(worker)
+        total = worker.hash + put_state(worker, row, state)
+        if not rarely(worker.misfit):
+            end_step(worker, label, row, total)
+            return
         cell = worker.misfit - 1
         worker.misfit = 0
-        worker.log.size -= entry_words(worker)
         wait_for_turn(worker)
-        if worker.misfit_code & ~field_at(worker.packing.fields, cell).mask:
-            widen_store(worker, worker.store, cell, worker.misfit_code)
+        if not fits(field_at(worker.packing.fields, cell), worker.misfit_number):
+            widen_store(worker, worker.store, cell, worker.misfit_number)
             wait_for_turn(worker)
-        log_state(worker, label, state, written)
 
 
-def add_logged(worker: Worker, entry: int, parent: int, via: int) -> int:
+def add_logged(worker: Worker, entry: Words, parent: int) -> int:
     """Store the state of a logged step, and give its number."""
-    return add_row(worker, worker.store, words(entry + HEADER * WORD), words(entry)[1], parent, via)
+    row = words(cast(int, entry) + HEADER * WORD)
+    return add_row(worker, worker.store, row, entry[1], parent)

@@ -1,9 +1,12 @@
 """Random runs, which store no state. Low-level Python."""
 
+from typing import cast
+
 from translator.native.lowlevel import Words, call, words
+from translator.native.runtime.changes import OWN_LABELS, SKIP
 from translator.native.runtime.heap import mix, same_words
 from translator.native.runtime.memory import Vector, push
-from xval.engines.explorer.expansion import mark_if_stuck, run_each
+from xval.engines.explorer.expansion import fill_after, mark_if_stuck, offer_steps, run_each
 from xval.engines.explorer.log import log_mark
 from xval.engines.explorer.store import NONE
 from xval.engines.explorer.visits import random_below
@@ -14,7 +17,7 @@ WEIGHT_BITS = 8
 
 
 class Runs:
-    """Run k depends on `seed` and k alone. `weights`, `left` and `taken` have a word per action.
+    """Run k depends on `seed` and k alone. Each array has a word for each action.
 
     `start` and `path` are the initial state and the labels of the latest run.
     """
@@ -25,16 +28,17 @@ class Runs:
     weights: Words
     left: Words
     taken: Words
+    labels: Words
     start: int
     path: Vector
 
 
-def keep_one_step(worker: Worker, label: int) -> None:
-    """Leaves in `spare` and `steps` one of the steps offered so far, each as likely as any."""
+def keep_one_step(worker: Worker, label: int, changes: int) -> None:
+    """Leaves in `after` and `label` one of the steps offered so far, each as likely as any."""
     worker.count += 1
     if worker.count == 1 or not random_below(worker, worker.count):
-        copy_state(worker, worker.after, worker.spare)
-        worker.steps = label
+        fill_after(worker, changes)
+        worker.label = label
 
 
 def choose_step(worker: Worker, runs: Runs) -> bool:
@@ -50,7 +54,9 @@ def choose_step(worker: Worker, runs: Runs) -> bool:
             point -= runs.left[chosen]
             chosen += 1
         worker.count = 0
-        call(worker.rules.actions[chosen], worker, worker.before, worker.after, 0, keep_one_step)
+        runs.labels[chosen] = OWN_LABELS
+        offer_steps(worker, cast(int, runs.labels), keep_one_step)
+        runs.labels[chosen] = SKIP
         if worker.count:
             runs.taken[chosen] += 1
             return True
@@ -60,12 +66,11 @@ def choose_step(worker: Worker, runs: Runs) -> bool:
 
 
 def take_step(worker: Worker, runs: Runs) -> None:
-    push(worker, runs.path, worker.steps)
-    copy_state(worker, worker.spare, worker.after)
+    push(worker, runs.path, worker.label)
     if worker.reduction:
         call(worker.reduction, worker, worker.after, worker.after, 0, 0)
     if not same_words(words(worker.after), words(worker.before), worker.width):
-        run_each(worker, worker.rules.step_properties, worker.steps, log_mark)
+        run_each(worker, worker.rules.step_properties, worker.label, log_mark)
         copy_state(worker, worker.after, worker.before)
         run_each(worker, worker.rules.watchers, 0, log_mark)
 

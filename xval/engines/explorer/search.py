@@ -16,9 +16,11 @@ from translator.native.runtime.memory import (
     push_int,
 )
 from xval.engines.explorer.expansion import expand_batch, expand_initial
-from xval.engines.explorer.log import END, MARK, ORBIT, add_logged, entry_words
+from xval.engines.explorer.log import ORBIT, STEP, add_logged, entry_words, orbit_in, place_in
 from xval.engines.explorer.pools import serial_in
-from xval.engines.explorer.store import NONE, Store, expect_row, expect_slot
+from xval.engines.explorer.sifting import open_recent, sift_log
+from xval.engines.explorer.slots import expect_slot
+from xval.engines.explorer.store import NONE, Store
 from xval.engines.explorer.worker import Worker, fill_batch, retire, wait_for_turn
 from xval.system.limits import MOST_STATES
 
@@ -27,20 +29,21 @@ TOO_MANY_STATES = 11
 PAUSED = 12
 """Outcomes, beside the statuses of a worker."""
 
-BATCH_STEPS = 512
+BATCH_STEPS = 2048
 """About how many steps a batch logs: few enough to stay in the processor's cache."""
 SMALLEST_SHARED_BATCH = 64
 AHEAD = 16
-"""A step's row is fetched from memory this many steps early, and its slot as many before that."""
+"""A step's slot is fetched from memory this many steps early."""
 
 
 class Search:
-    """`sightings` has a state, a label and a target for each name; its label is NONE at first.
+    """`sightings` has a state, a label and a target for each mark's name; the label starts NONE.
 
     States from `expanded` up to `drawn` are with the workers. None past `horizon` is expanded.
+    With `keep`, edges and marks are kept. If it `is_brief`, no step's label or target is needed.
     The search pauses after a state in which a name that `is_notable` is first seen.
-    `orbit` is how many states the current one stands for, `unstored` how many others all those
-    expanded do, and `tallies` how often each name was seen, counted as all of them would have.
+    `unstored` is how many other states those expanded stand for, and `tallies` how often each name
+    was seen, counted as all of them would have.
     """
 
     outcome: int
@@ -48,8 +51,6 @@ class Search:
     expanded: int
     drawn: int
     transitions: int
-    outside: int
-    orbit: int
     unstored: int
     tallies: Words
     state_limit: int
@@ -61,6 +62,7 @@ class Search:
     is_notable: Bytes
     has_news: int
     keep: int
+    is_brief: int
     edge_start: Vector
     edge_target: Vector
     edge_label: Vector
@@ -74,7 +76,6 @@ def open_search(worker: Worker, search: Search) -> None:
     search.edge_label = new_vector(worker, WORD)
     search.mark_start = new_vector(worker, WORD)
     search.mark_label = new_vector(worker, WORD)
-    search.orbit = 1
     end_row(worker, search)
 
 
@@ -87,7 +88,7 @@ def commit_initial(worker: Worker, search: Search) -> None:
     entry = worker.log.data
     end = entry + worker.log.size * WORD
     while entry < end and not search.outcome:
-        add_logged(worker, entry, NONE, 0)
+        add_logged(worker, words(entry), NONE)
         entry += entry_words(worker) * WORD
         is_full = search.store.count > search.state_limit
         search.outcome = TOO_MANY_STATES if is_full else worker.status
@@ -103,63 +104,105 @@ def start_search(worker: Worker, search: Search) -> None:
         search.initial = search.store.count
 
 
-def sight(worker: Worker, search: Search, label: int, target: int) -> int:
-    """The label's number. Its first item is the number of its name."""
+def end_states(worker: Worker, search: Search, end: int) -> None:
+    """Count the states before `end` as expanded, or only the next if there is news of it."""
+    if not rarely(search.keep | search.has_news):
+        search.expanded = end
+    while search.expanded < end and not search.outcome:
+        search.expanded += 1
+        if search.keep:
+            end_row(worker, search)
+        if search.has_news:
+            search.outcome = PAUSED
+
+
+def commit_mark(worker: Worker, search: Search, label: int, target: int) -> None:
+    """A label's first item is the number of its name."""
     name = items(label)[0]
-    tally = search.tallies[name]
-    search.tallies[name] = tally + search.orbit
     number = serial_in(worker, search.labels, label) - 1
-    if rarely(not tally):
+    if rarely(search.sightings[3 * name + 1] == NONE):
         search.sightings[3 * name] = search.expanded
         search.sightings[3 * name + 1] = number
         search.sightings[3 * name + 2] = target
         search.has_news |= search.is_notable[name]
-    return number
+    if search.keep:
+        push_int(worker, search.mark_label, number)
 
 
-def commit_entries(worker: Worker, search: Search, entry: int, end: int) -> None:
+def check_state_limit(search: Search) -> None:
+    if rarely(search.store.count + search.unstored > search.state_limit):
+        search.outcome = TOO_MANY_STATES
+
+
+def commit_step(worker: Worker, search: Search, entry: Words) -> int:
+    """Gives the number of the state that it leads to."""
+    target = add_logged(worker, entry, search.expanded)
+    check_state_limit(search)
+    if search.keep:
+        number = serial_in(worker, search.labels, entry[0]) - 1
+        push_int(worker, search.edge_target, target)
+        push_int(worker, search.edge_label, number)
+        is_fair = target != search.expanded and search.is_fair[items(entry[0])[0]]
+        if is_fair and not search.outcome:
+            push_int(worker, search.mark_label, number)
+    return target
+
+
+def commit_entries(worker: Worker, search: Search) -> int:
+    """Those that were sifted. Gives how many of all count, since the search may stop among them."""
     store = search.store
+    log = worker.log.data
     size = entry_words(worker) * WORD
+    sifted = words(worker.sifted.data)
+    count = worker.sifted.size
     target = 0
-    while entry < end:
-        if entry + 2 * AHEAD * size < end:
-            expect_slot(store.slots.data, store.slot_bits, words(entry + 2 * AHEAD * size)[1])
-            expect_row(store, words(entry + AHEAD * size)[1])
-        label = words(entry)[0]
-        if label == END:
-            target = 0
-            search.expanded += 1
-            if search.keep:
-                end_row(worker, search)
-            if search.has_news:
-                search.outcome = PAUSED
-                return
-        elif label == ORBIT:
-            search.orbit = words(entry)[1]
-            search.unstored += search.orbit - 1
-        elif words(entry)[1] == MARK:
-            number = sight(worker, search, label, target)
-            search.outside += search.orbit if label == worker.rules.outside_label else 0
-            if search.keep:
-                push_int(worker, search.mark_label, number)
+    for k in range(count):
+        if k + AHEAD < count:
+            expect_slot(store.slots.data, store.slot_bits, words(log + sifted[k + AHEAD] * size)[1])
+        entry = words(log + sifted[k] * size)
+        end_states(worker, search, worker.first + place_in(entry[1]))
+        if rarely(search.outcome):
+            break
+        if entry[1] & STEP:
+            target = commit_step(worker, search, entry)
+        elif entry[0] == ORBIT:
+            search.unstored += orbit_in(entry[1]) - 1
+            check_state_limit(search)
         else:
-            number = sight(worker, search, label, target)
-            target = add_logged(worker, entry, search.expanded, number)
-            search.transitions += search.orbit
-            if search.keep:
-                push_int(worker, search.edge_target, target)
-                push_int(worker, search.edge_label, number)
-            if store.count + search.unstored > search.state_limit:
-                search.outcome = TOO_MANY_STATES
-                return
-            if search.keep and target != search.expanded and search.is_fair[items(label)[0]]:
-                push_int(worker, search.mark_label, number)
-        entry += size
+            commit_mark(worker, search, entry[0], target)
+        if rarely(search.outcome):
+            return sifted[k] + 1
+    end_states(worker, search, worker.first + worker.done)
+    return entries_before(worker, search.expanded if search.outcome else search.drawn)
+
+
+def entries_before(worker: Worker, state: int) -> int:
+    """How many of the log's are of earlier states."""
+    size = entry_words(worker)
+    log = words(worker.log.data)
+    count = worker.log.size // size
+    while count and worker.first + place_in(log[(count - 1) * size + 1]) >= state:
+        count -= 1
+    return count
+
+
+def tally_entries(worker: Worker, search: Search, count: int) -> None:
+    """The first entries of the log."""
+    size = entry_words(worker) * WORD
+    log = worker.log.data
+    tallies = search.tallies
+    transitions = 0
+    for k in range(count):
+        entry = words(log + k * size)
+        if entry[0] != ORBIT:
+            transitions += orbit_in(entry[1]) * (entry[1] & STEP)
+            tallies[items(entry[0])[0]] += orbit_in(entry[1])
+    search.transitions += transitions
 
 
 def commit(worker: Worker, search: Search) -> None:
-    if not search.outcome:
-        commit_entries(worker, search, worker.log.data, worker.log.data + worker.log.size * WORD)
+    if not search.outcome and worker.count:
+        tally_entries(worker, search, commit_entries(worker, search))
     worker.log.size = 0
     if max(search.store.count, search.edge_target.size + search.mark_label.size) > MOST_STATES:
         fail(worker, EXHAUSTED)
@@ -170,6 +213,7 @@ def flush(worker: Worker, search: Search) -> None:
     """Commit in the middle of a batch. The worker keeps its turn until the batch is done."""
     wait_for_turn(worker)
     if worker.before:
+        sift_log(worker)
         commit(worker, search)
     else:
         commit_initial(worker, search)
@@ -181,6 +225,8 @@ def flush(worker: Worker, search: Search) -> None:
 def draw(worker: Worker, search: Search, count: int) -> None:
     fill_batch(worker, search.drawn, count)
     search.drawn += count
+    if count > 1 and search.is_brief and not worker.recent.size:
+        open_recent(worker)
 
 
 def largest_batch(search: Search) -> int:

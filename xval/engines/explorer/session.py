@@ -16,7 +16,7 @@ from translator.ir.values import Value
 from translator.native.entries import Entry
 from translator.native.runtime.memory import HALTED, STARVED, Heap, Vector
 from xval.engines.explorer import jit
-from xval.engines.explorer.cells import cell_words
+from xval.engines.explorer.cells import cell_words, short_tables
 from xval.engines.explorer.codec import Encoder, decode_each, decoder, items_at
 from xval.engines.explorer.library import Library, library, struct_for, word_for
 from xval.engines.explorer.machine_code import machine_code_for
@@ -71,15 +71,18 @@ class Session:
         with jit.lock:
             self._code = machine_code_for(spec)
             self._code.compile(entries)
-            words = cell_words(spec, instance, self._code.layout, new_pool, spreads=spreads)
+            spread = self._code.layout.spread & short_tables(spec, instance) if spreads else set()
+            words = cell_words(spec, instance, self._code.layout, new_pool, spread)
             self._load(instance)
+        self.spreads_all = spreads and spread == self._code.layout.spread
         sizes = len(words.firsts), len(words.pools)
         self.cells = struct_for(Cells)(*sizes, *map(self.array, words))
         self.labels = new_pool()
         self._decoded: dict[int, Step] = {}
         self._variables = [decoder(it.type, self._strings) for it in spec.variables]
+        labelled = [*spec.actions, *(it for _, it in entries if isinstance(it, ir.Declaration))]
         self._arguments = {
-            it.name: [decoder(arg.type, self._strings) for arg in it.args] for _, it in entries
+            it.name: [decoder(arg.type, self._strings) for arg in it.args] for it in labelled
         }
 
     def array(self, words: Iterable[int], typecode: str = "q") -> int:
@@ -161,11 +164,14 @@ class Session:
 
     def label(self, number: int) -> Step:
         raise_if_stopping()
-        if number not in self._decoded:
-            self._decoded[number] = self.decode_label(view(self.labels, ctypes.c_int64)[1 + number])
-        return self._decoded[number]
+        return self.decode_label(view(self.labels, ctypes.c_int64)[1 + number])
 
     def decode_label(self, label: int) -> Step:
+        if label not in self._decoded:
+            self._decoded[label] = self._decode_anew(label)
+        return self._decoded[label]
+
+    def _decode_anew(self, label: int) -> Step:
         number, *words = items_at(label)
         name = self.names[number]
         decoders = self._arguments.get(name, [])

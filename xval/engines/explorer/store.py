@@ -1,39 +1,52 @@
 """The set of states, as rows that are compared exactly. Low-level Python; one thread at a time."""
 
-from translator.native.lowlevel import WORD, Words, prefetch, rarely, words
+from translator.native.lowlevel import WORD, Words, rarely, words
 from translator.native.runtime.heap import same_words
-from translator.native.runtime.memory import (
-    Context,
-    Vector,
-    make_room,
-    new_vector,
-    push_int,
-    release,
+from translator.native.runtime.memory import Context, Vector, make_room, new_vector, push_int
+from xval.engines.explorer.packing import (
+    Cells,
+    Packing,
+    first_packing,
+    move_field,
+    repack,
+    widen_field,
 )
-from xval.engines.explorer.packing import Cells, Packing, first_packing, repack, widen_field
+from xval.engines.explorer.slots import LOW_HALF, doubled, first_slot
 
 NONE = -1
 FIRST_SLOT_BITS = 10
-LOW_HALF = 0xFFFFFFFF
+STALE_READ_COST = 8
+"""Reading one stale row takes about as long as rewriting this many."""
 
 
 class Store:
-    """A slot holds the high half of a state's hash, over its number plus one."""
+    """The first `stale` rows may be of packings as old as `oldest`, which have the same stride.
 
+    Few old rows are ever read again, so a wider field leaves them as they are, until reading them
+    has cost as much as rewriting them would.
+    """
+
+    threads: int
     count: int
     packing: Packing
+    first_packing: Packing
+    oldest: Packing
+    stale: int
+    stale_reads: int
+    spare: Vector
     rows: Vector
     slots: Vector
     slot_bits: int
     parent: Vector
-    via: Vector
 
 
 def open_store(context: Context, store: Store, cells: Cells) -> None:
     store.packing = first_packing(context, cells)
+    store.first_packing = store.packing
+    store.oldest = store.packing
+    store.spare = new_vector(context, WORD)
     store.rows = new_vector(context, WORD)
     store.parent = new_vector(context, WORD)
-    store.via = new_vector(context, WORD)
     store.slot_bits = FIRST_SLOT_BITS
     store.slots = new_vector(context, WORD << FIRST_SLOT_BITS)
 
@@ -42,33 +55,57 @@ def row_at(store: Store, state: int) -> Words:
     return words(store.rows.data + state * store.packing.stride * WORD)
 
 
-def widen_store(context: Context, store: Store, cell: int, code: int) -> None:
-    widen_field(context, store.packing, cell, code)
-    repack(context, store.packing, store.rows, 0)
+def widen_store(context: Context, store: Store, cell: int, number: int) -> None:
+    widen_field(context, store.packing, cell, number)
+    store.packing.stored = store.count
+    if store.packing.newer.stride > store.packing.stride:
+        rewrite_rows(store)
+        repack(context, store.packing, store.rows, 0)
+        store.oldest = store.packing.newer
+    else:
+        store.stale = store.count
     store.packing = store.packing.newer
 
 
-def first_slot(slot_bits: int, fingerprint: int) -> int:
-    return (fingerprint >> 32 & LOW_HALF) >> (32 - slot_bits)
+def update_rows(store: Store, rows: int, first: int, count: int) -> None:
+    """Bring the rows of the states from `first` on, or copies of them, to the newest packing."""
+    packing = store.oldest
+    while first < store.stale and packing != store.packing:
+        move_field(packing, rows, packing.stride, min(count, packing.stored - first))
+        packing = packing.newer
 
 
-def expect_slot(slots: int, slot_bits: int, fingerprint: int) -> None:
-    """In a full table a search often runs on into the next line of the processor's cache."""
-    address = slots + first_slot(slot_bits, fingerprint) * WORD
-    prefetch(address)
-    prefetch(address + 6 * WORD)
+def rewrite_rows(store: Store) -> None:
+    update_rows(store, store.rows.data, 0, store.count)
+    store.oldest = store.packing
+    store.stale = 0
+    store.stale_reads = 0
 
 
-def expect_row(store: Store, fingerprint: int) -> None:
-    """Fetch the row that `add_row` will most likely compare with."""
-    slot = words(store.slots.data)[first_slot(store.slot_bits, fingerprint)]
-    known = 0 if (slot ^ fingerprint) >> 32 else (slot & LOW_HALF) - 1
-    prefetch(row_at(store, known))
+def copy_rows(context: Context, store: Store, first: int, count: int, copies: Vector) -> Words:
+    """In the store's newest packing."""
+    size = count * store.packing.stride
+    copies.size = 0
+    rows = make_room(context, copies, size)
+    copies.size = size
+    stored = row_at(store, first)
+    for k in range(size):
+        rows[k] = stored[k]
+    update_rows(store, copies.data, first, count)
+    return rows
 
 
-def add_row(
-    context: Context, store: Store, row: Words, fingerprint: int, parent: int, via: int
-) -> int:
+def current_row(context: Context, store: Store, state: int) -> Words:
+    """Good until the next call."""
+    if not rarely(state < store.stale):
+        return row_at(store, state)
+    store.stale_reads += 1
+    if STALE_READ_COST * store.stale_reads > store.stale:
+        rewrite_rows(store)
+    return copy_rows(context, store, state, 1, store.spare)
+
+
+def add_row(context: Context, store: Store, row: Words, fingerprint: int, parent: int) -> int:
     """The number of the state, new or not."""
     stride = store.packing.stride
     slots = words(store.slots.data)
@@ -76,7 +113,7 @@ def add_row(
     while slots[slot]:
         known = (slots[slot] & LOW_HALF) - 1
         is_alike = not (slots[slot] ^ fingerprint) >> 32
-        if is_alike and same_words(row_at(store, known), row, stride):
+        if is_alike and same_words(current_row(context, store, known), row, stride):
             return known
         slot = (slot + 1) & ((1 << store.slot_bits) - 1)
     store.count += 1
@@ -86,22 +123,7 @@ def add_row(
     for k in range(stride):
         copy[k] = row[k]
     push_int(context, store.parent, parent)
-    push_int(context, store.via, via)
     if rarely(4 * store.count > 3 << store.slot_bits):
-        double_slots(context, store)
+        store.slot_bits += 1
+        store.slots = doubled(context, store.slots, store.slot_bits, store.threads)
     return store.count - 1
-
-
-def double_slots(context: Context, store: Store) -> None:
-    old = store.slots
-    store.slot_bits += 1
-    store.slots = new_vector(context, WORD << store.slot_bits)
-    slots = words(store.slots.data)
-    for k in range(old.capacity // WORD):
-        entry = words(old.data)[k]
-        if entry:
-            slot = first_slot(store.slot_bits, entry)
-            while slots[slot]:
-                slot = (slot + 1) & ((1 << store.slot_bits) - 1)
-            slots[slot] = entry
-    release(context, old)

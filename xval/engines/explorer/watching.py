@@ -11,8 +11,8 @@ from translator.native.runtime.heap import length, mix
 from translator.native.runtime.memory import new_vector, release
 from xval.engines.explorer.log import log_mark
 from xval.engines.explorer.packing import field_at
-from xval.engines.explorer.store import first_slot
-from xval.engines.explorer.worker import Worker
+from xval.engines.explorer.slots import first_slot
+from xval.engines.explorer.worker import Worker, is_spread
 
 MOST_QUIET_BITS = 15
 """Up to that size, `quiet` grows with the store."""
@@ -44,9 +44,13 @@ def make_masks(worker: Worker) -> None:
 
 def fill_mask(worker: Worker, mask: Words, variables: Words) -> None:
     for k in range(1, variables[0] + 1):
-        first = field_at(worker.packing.fields, variables[k]).first
-        for item in range(length(worker.cells[variables[k]]) if first else 1):
-            field = field_at(worker.packing.fields, first + item if first else variables[k])
+        first = variables[k]
+        count = 1
+        if is_spread(worker, first):
+            count = length(worker.cells[first])
+            first = worker.firsts[first]
+        for cell in range(first, first + count):
+            field = field_at(worker.packing.fields, cell)
             mask[field.word] |= field.mask << field.shift
 
 

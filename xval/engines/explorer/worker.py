@@ -7,7 +7,6 @@ from translator.native.runtime.heap import ITEMS, settle
 from translator.native.runtime.memory import (
     Vector,
     close_context,
-    make_room,
     new_vector,
     release,
     take_lock,
@@ -15,8 +14,8 @@ from translator.native.runtime.memory import (
 from translator.native.runtime.operations import open_context
 from translator.native.runtime.recollection import open_recollection
 from xval.engines.explorer.orbits import Renumbering
-from xval.engines.explorer.packing import Cells, Packing, field_at, repack, unpack
-from xval.engines.explorer.store import Store, row_at
+from xval.engines.explorer.packing import Cells, Packing, repack, unpack
+from xval.engines.explorer.store import Store, copy_rows
 
 HEADER = 2
 """The words before the row, in an entry of the log."""
@@ -26,15 +25,18 @@ class Rules:
     """Each array of functions ends in 0. What does not apply is 0 as well.
 
     `inputs` has the variables that all watchers read, and then those that each does. Each is an
-    array that begins with their number, or 0 if the results are not worth remembering. `outputs`
-    has in the same way the variables that each action may write.
+    array that begins with their number, or 0 if the results are not worth remembering.
+    `labels` is what a search asks of `steps`, and `own_labels` asks for every step with its own.
+    `are_spread` says that every table whose changes are listed by item is spread.
     """
 
     initial: int
     watchers: Words
     inputs: Words
-    actions: Words
-    outputs: Words
+    steps: Words
+    labels: int
+    own_labels: int
+    are_spread: int
     step_properties: Words
     proper_end: int
     stuck_label: int
@@ -45,41 +47,45 @@ class Rules:
 class Worker(Renumbering):
     """Its `batch`, `row` and `log` are of its own `packing`, which may be behind the store's.
 
+    The batch has `count` states from the number `first` on, of which so many are `done`.
     `row`, `cells` and `hash` are always of one state: the one that it read last.
-    `before` is the state that a step starts from, or 0 in the initial step. A step can have
-    changed only the variables in `written`, which may be `every` one.
-    `flush` commits the log to `search` and empties it. `steps` counts those of the current state,
-    whose marks end at `marked` in the log. `random` is the state of a walk's generator.
-    `misfit` is 0, or one more than a cell whose field is too narrow for `misfit_code`.
+    `before` is the state that a step starts from, or 0 in the initial step. Its marks end at
+    `marked` in the log, which `flush` commits to `search` and empties.
+    `label` is that of the step that it chose, and `random` the state of the generator that did.
+    `misfit` is 0, or one more than a cell whose field is too narrow for `misfit_number`.
     `slots` is where the store's were at its last turn, to fetch ahead by without looking there.
-    `watching` explains `quiet`, `masks` and `masked`.
+    `log` explains `stamp`, `sifting` `sifted` and `recent`, and `watching` the last four.
     """
 
     rules: Rules
     store: Store
     width: int
+    firsts: Words
     packing: Packing
     slots: int
     slot_bits: int
     batch: Vector
+    first: int
     count: int
+    done: int
     row: Vector
     cells: Words
     hash: int
     log: Vector
+    sifted: Vector
+    recent: Vector
+    stamp: int
     before: int
     after: int
     spare: int
-    every: Words
-    written: Words
     misfit: int
-    misfit_code: int
+    misfit_number: int
     turn: int
     next_turn: int
     has_turn: int
     search: int
     flush: int
-    steps: int
+    label: int
     marked: int
     random: int
     quiet: Vector
@@ -94,22 +100,25 @@ def open_worker(worker: Worker, cells: Cells) -> None:
     worker.width = cells.width
     worker.batch = new_vector(worker, WORD)
     worker.log = new_vector(worker, WORD)
+    worker.sifted = new_vector(worker, WORD)
+    worker.recent = new_vector(worker, WORD)
+    worker.firsts = cells.firsts
     worker.quiet = new_vector(worker, WORD)
     worker.after = new_state(worker)
     worker.spare = new_state(worker)
-    worker.every = words(new_state(worker))
-    worker.every[0] = cells.width
-    worker.written = worker.every
     worker.cells = words(new_vector(worker, (cells.count + 1) * WORD).data)
     for cell in range(cells.count):
         worker.cells[cell] = cells.blank[cell]
     for variable in range(cells.width):
-        worker.every[1 + variable] = variable
-        if cells.firsts[variable]:
+        if is_spread(worker, variable):
             table = cells.firsts[variable] - ITEMS
             worker.cells[variable] = cast(int, worker.cells) + table * WORD
     worker.turn = allocate_lock()
     acquire_lock(worker.turn, 1)
+
+
+def is_spread(worker: Worker, variable: int) -> bool:
+    return worker.firsts[variable] > worker.width
 
 
 def new_state(worker: Worker) -> int:
@@ -121,6 +130,8 @@ def retire(worker: Worker) -> None:
     release(worker, worker.quiet)
     release(worker, worker.log)
     release(worker, worker.batch)
+    release(worker, worker.sifted)
+    release(worker, worker.recent)
     if worker.scratch:
         release(worker, worker.scratch)
 
@@ -136,12 +147,13 @@ def wait_for_turn(worker: Worker) -> None:
         take_lock(worker.turn)
         worker.has_turn = 1
     if not worker.packing:
-        worker.packing = worker.store.packing
+        worker.packing = worker.store.first_packing
         worker.row = new_vector(worker, worker.packing.stride * WORD)
         worker.row.size = worker.packing.stride
     while worker.packing != worker.store.packing:
         repack(worker, worker.packing, worker.batch, 0)
         repack(worker, worker.packing, worker.row, 0)
+        repack(worker, worker.packing, worker.recent, 0)
         repack(worker, worker.packing, worker.log, HEADER)
         entries = worker.marked // (HEADER + worker.packing.stride)
         worker.marked = entries * (HEADER + worker.packing.newer.stride)
@@ -150,33 +162,24 @@ def wait_for_turn(worker: Worker) -> None:
 
 def fill_batch(worker: Worker, first: int, count: int) -> None:
     """With copies of stored rows, since the store's may move."""
-    size = count * worker.packing.stride
-    worker.batch.size = 0
-    rows = make_room(worker, worker.batch, size)
-    stored = row_at(worker.store, first)
-    for k in range(size):
-        rows[k] = stored[k]
-    worker.batch.size = size
+    copy_rows(worker, worker.store, first, count, worker.batch)
+    worker.first = first
     worker.count = count
     worker.slots = worker.store.slots.data
     worker.slot_bits = worker.store.slot_bits
 
 
 def read_row(worker: Worker, row: Words) -> None:
-    own = words(worker.row.data)
-    for k in range(worker.packing.stride):
-        own[k] = row[k]
-    worker.hash = unpack(worker.packing, row, worker.cells)
+    worker.hash += unpack(worker.packing, row, words(worker.row.data), worker.cells)
 
 
 def read_state(worker: Worker, state: int, variables: Words) -> None:
     """A stored state, with every value in the heap."""
     wait_for_turn(worker)
-    read_row(worker, row_at(worker.store, state))
+    read_row(worker, copy_rows(worker, worker.store, state, 1, worker.batch))
     for variable in range(worker.width):
         value = worker.cells[variable]
-        is_spread = field_at(worker.packing.fields, variable).first
-        variables[variable] = settle(worker, value) if is_spread else value
+        variables[variable] = settle(worker, value) if is_spread(worker, variable) else value
 
 
 def copy_state(worker: Worker, source: int, target: int) -> None:

@@ -23,7 +23,7 @@ def analyze(graph: Graph, claims: Collection[str]) -> Survey:
         fault=None if graph.fault is None else graph.trace_to(graph.fault),
         traces=traces,
         tallies={name: count for name, count in graph.tallies.items() if count},
-        fired=frozenset(it.name for it in graph.spec.actions if it.name in graph.sightings),
+        fired=frozenset(it.name for it in graph.spec.actions if graph.tallies.get(it.name)),
         premises_reached=frozenset(it.name for it in graph.watchlist.progress).intersection(
             graph.sightings
         ),

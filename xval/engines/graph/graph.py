@@ -36,8 +36,8 @@ class Faulted(Exception):
 class Graph(ABC):
     """States are numbered breadth first, and labels as they are met, alike in both engines.
 
-    The first `expanded` states have all their edges and marks. `parent` and `via` give the state
-    and label by which each was first reached. `stopped` names the limit that ended the search,
+    The first `expanded` states have all their edges and marks. `parent` gives the state from which
+    each was first reached. `stopped` names the limit that ended the search,
     and `fault` is the state in which the spec's code raised. A graph that `around` made starts
     from states of another, its `source`.
     """
@@ -51,7 +51,6 @@ class Graph(ABC):
     stopped: str | None
     fault: int | None
     parent: Sequence[int]
-    via: Sequence[int]
     sightings: dict[str, Sighting]
     rows: kernels.Rows
     tallies: Mapping[str, int]
@@ -94,6 +93,10 @@ class Graph(ABC):
 
     @abstractmethod
     def state(self, number: int) -> State: ...
+
+    @abstractmethod
+    def step_to(self, number: int) -> Step:
+        """The first step of its parent that leads to the state."""
 
     @abstractmethod
     def label(self, number: int) -> Step: ...
@@ -143,7 +146,7 @@ class Graph(ABC):
             path.append(number)
             number = self.parent[number]
         path.reverse()
-        steps = looked_up(lambda state: self.label(self.via[state]), path[1:])
+        steps = looked_up(self.step_to, path[1:])
         trace = Trace(looked_up(self.state, path), steps)
         if self.source is None or not path:
             return trace
