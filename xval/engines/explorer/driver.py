@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import threading
 import time
 from array import array
 from collections.abc import Callable, Sequence
@@ -19,6 +18,7 @@ from translator.native.runtime.changes import OWN_LABELS
 from translator.native.runtime.memory import EXHAUSTED, FAULT, OVERFLOW, RUNNING
 from xval.engines.cpython import Fault, machine_for
 from xval.engines.explorer.library import struct_for, word_for
+from xval.engines.explorer.reader import Reader
 from xval.engines.explorer.recipes import load_symmetry
 from xval.engines.explorer.runs import Runs
 from xval.engines.explorer.search import PAUSED, TOO_MANY_STATES, Search
@@ -34,7 +34,6 @@ from xval.engines.symmetry.group import Symmetry
 from xval.engines.symmetry.real_runs import lowest_nodes_first, real_run
 from xval.engines.traces import Arguments, State, Step, Trace
 from xval.system.limits import MOST_STATES
-from xval.system.processes import raise_if_stopping
 
 
 class Ending(NamedTuple):
@@ -71,7 +70,6 @@ class CompiledGraph(Graph):
         self._orbits = load_symmetry(session, symmetry) if symmetry else 0
         self._tallies = array("q", [0]) * len(session.names)
         self._next_news = math.inf
-        self._reading = threading.Lock()
         self._store = session.struct(Store, threads=threads)
         self._rules = self._make_rules()
         self._sightings = array("q", [NONE]) * (3 * len(session.names))
@@ -189,22 +187,14 @@ class CompiledGraph(Graph):
         return self._native
 
     def state(self, number: int) -> State:
-        raise_if_stopping()
-        words = array("q", [0]) * len(self.spec.variables)
-        with self._reading:
-            self._native.read_state(self._worker, number, words)
-        return self._session.decode_state(words)
+        return self._reader.state(number)
 
     def step_to(self, number: int) -> Step:
-        raise_if_stopping()
-        with self._reading:
-            label = self._native.label_between(self._tracer, self.parent[number], number)
-        assert label, f"no step leads to state {number}"
-        return self._session.decode_label(label)
+        return self._reader.step_between(self.parent[number], number)
 
     @cached_property
-    def _tracer(self) -> Any:
-        return self._new_worker()
+    def _reader(self) -> Reader:
+        return Reader(self._session, self._new_worker())
 
     def label(self, number: int) -> Step:
         return self._session.label(number)

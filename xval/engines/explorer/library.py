@@ -55,13 +55,17 @@ class Library:
         }
         self.addresses: Mapping[str, int] = jit.link(_machine_code(), imports, self._functions)
 
-    def __getattr__(self, name: str) -> Callable[..., int]:
+    def on_words(self, name: str) -> Callable[..., int]:
+        """The function for callers that have only ints to pass, and pass them often."""
         arity = self._functions[name].__code__.co_argcount
-        native = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + arity))(self.addresses[name])
+        return ctypes.CFUNCTYPE(*[ctypes.c_int64] * (1 + arity))(self.addresses[name])
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        native = self.on_words(name)
 
         def call(*args: object) -> int:
             held = [_as_struct(it) if hasattr(it, "__dataclass_fields__") else it for it in args]
-            return int(native(*map(word_for, held)))
+            return native(*map(word_for, held))
 
         setattr(self, name, call)
         return call
