@@ -32,7 +32,7 @@ from xval.cross.compare import find_disagreement
 from xval.cross.rows import Answers
 from xval.engines.cpython import Fault
 from xval.engines.graph.allowance import Allowance
-from xval.engines.search import labelled_graph
+from xval.engines.search import labelled_graph, survey
 from xval.engines.tlc import TlcRunner
 from xval.engines.traces import State, Step
 
@@ -169,7 +169,24 @@ class Campaign:
         for code in sorted(fence)[:MOST_FAULTS_TRIED]:
             self._compare_fault(spec, fence - {code}, machines[0], drawn)
         self._judge("explorer", [(it, ask_explorer(it, LIMITS)) for it in machines])
+        for machine in machines:
+            self._compare_counts(machine, drawn)
         return machines
+
+    def _compare_counts(self, machine: Baseline, drawn: RandomSpec) -> None:
+        """A search that keeps no edges takes shorter ways than the one that was just compared."""
+        kept, brief = (
+            (found.states, found.transitions, found.tallies)
+            for found in (
+                labelled_graph(
+                    machine.spec, machine.instance, engine="explorer", limits=LIMITS
+                ).survey,
+                survey(machine.spec, machine.instance, (), engine="explorer", limits=LIMITS),
+            )
+        )
+        if kept != brief:
+            message = f"with its edges a search counts {kept}; without them {brief}"
+            self.failures.append(Failure("explorer", message, drawn.source))
 
     def _compare_fault(
         self, spec: ir.Spec, fence: frozenset[int], plain: Baseline, drawn: RandomSpec

@@ -16,7 +16,7 @@ from xval.engines.explorer import jit
 HEAD = """\
 from os import getpid
 from typing import cast
-from translator.native.lowlevel import Bytes, Ints, Words, call, free, rarely
+from translator.native.lowlevel import Bytes, Ints, Words, call, free, lowest_bit, rarely
 
 LIMIT = 5
 TEXT = "5"
@@ -160,6 +160,7 @@ def test_results_and_effects_are_those_of_cpython(load, body):
         ("cast(Ints, cells)[2] = b; return cast(Ints, cells)[2]", -2, [0, 2**32 - 2]),
         ("return call(alias, cells)", 1, [1, 0]),
         ("return rarely(b) * 10 + (3 if rarely(a < b) else 4)", 14, [0, 0]),
+        ("return lowest_bit(b << 40) * 10 + lowest_bit(a)", 410, [0, 0]),
     ],
 )
 def test_what_only_compiled_code_does(load, body, result, cells):

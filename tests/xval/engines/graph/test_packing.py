@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.xval.engines.graph.support import model
+from tests.xval.engines.graph.support import load, model
 from tests.xval.engines.graph.test_agreement import meaning
+from translator.native.layout import Layout
 from xval.engines.explorer import session
 from xval.engines.search import labelled_graph, survey
 from xval.system.limits import Limits
@@ -35,6 +36,23 @@ def test_fields_widen_while_other_threads_are_busy(threads):
 @pytest.mark.parametrize("claims", [STATE_CLAIMS, [*STATE_CLAIMS, "notes_stay"]], ids=len)
 def test_tables_of_compound_values(nodes, claims):
     assert_same_graph(*model("tables", nodes=nodes), claims, 2)
+
+
+@pytest.mark.parametrize("nodes", [2, 16, 17], ids="{} nodes".format)
+@pytest.mark.parametrize("claims", [["few_are_lit", "is_dark_and_deep"], ["lights_stay"]], ids=len)
+def test_tables_of_plain_values(nodes, claims):
+    assert_same_graph(*model("amendments", nodes=nodes), claims, 2)
+
+
+def test_a_table_of_plain_values_is_spread_unless_a_step_uses_it_whole():
+    assert Layout(load("amendments")).spread == {"level", "light", "friend"}
+
+
+@pytest.mark.parametrize("threads", [1, 3, 7])
+def test_threads_double_a_large_table_together(threads):
+    spec, instance = model("raymond", toward=[0, 0, 1, 2], budget=2)
+    found = survey(spec, instance, [], engine="explorer", limits=Limits(), threads=threads)
+    assert (found.states, found.transitions) == (884_318, 2_464_795)
 
 
 @pytest.mark.parametrize("room", [64, 256])

@@ -230,3 +230,17 @@ def test_each_use_of_nodes_keeps_the_counts(tmp_path, statement):
     (tmp_path / "any.py").write_text(ANY_STATEMENT.replace("{}", statement), encoding="utf-8")
     found = both_ways(compile_spec(tmp_path / "any.py"))
     assert found.symmetry[-1].endswith("up to 6.") == (statement in ALIKE)
+
+
+def test_the_limit_stops_at_one_place_whatever_the_threads(tmp_path):
+    (tmp_path / "voting.py").write_text(VOTING)
+    spec = compile_spec(tmp_path / "voting.py")
+    instance = bind(spec.parameters, {"weight": [1] * 5})
+    for most in range(20_000, 20_400, 37):
+        limits = Limits(states=most)
+        found = [
+            guarded_survey(spec, instance, [], engine="explorer", limits=limits, threads=threads)
+            for threads in (1, 2, 5)
+        ]
+        assert all(it.stopped for it in found)
+        assert len({(it.states, it.transitions) for it in found}) == 1
