@@ -3,6 +3,9 @@
 import pytest
 
 from tests.xval.engines.graph.support import assert_is_run, model
+from xval.engines.explorer.driver import CompiledGraph
+from xval.engines.graph.allowance import Allowance
+from xval.engines.graph.watchlist import watchlist_for
 from xval.engines.search import guarded_survey, survey
 from xval.system.limits import Limits
 
@@ -51,7 +54,9 @@ def test_steps_beyond_a_pause_are_not_counted():
 
 
 def test_a_trace_is_found_after_the_memory_is_used_up():
-    spec, instance = model("endless", how="adds")
-    found = survey(spec, instance, ["stays_small"], engine="explorer", limits=Limits(memory_mb=3))
-    assert found.stopped.startswith("hit the memory limit")
-    assert_is_run(spec, instance, found.traces["stays_small"])
+    spec, instance = model("amendments", nodes=2)
+    graph = CompiledGraph(spec, instance, watchlist_for(spec, []), Allowance(Limits()), 2).search()
+    graph._session._heap.limit = 0
+    trace = graph.trace_to(graph.size - 1)
+    assert len(trace.steps) > 5
+    assert_is_run(spec, instance, trace)
