@@ -155,12 +155,11 @@ def _on_dict(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:
     if expr.op == "lookup":
         frame.demand(frame.out.compare("ne", pair, 0))
         return frame.item(pair, 1)
-    others = frame.run(operations.discard, pairs, pair)
     if expr.op == "without":
-        return others
+        return frame.run(operations.discard, pairs, pair)
     assert expr.op == "store", expr.op
     entry = frame.parts(item_type(expr.type), key, words[2])
-    return frame.run(operations.insert, others, frame.word(entry))
+    return frame.run(operations.put_pair, pairs, pair, frame.word(entry))
 
 
 def _on_sequence(frame: Frame, expr: ir.Op, words: list[Operand]) -> Held:

@@ -229,6 +229,13 @@ def discard(context: Context, value: int, word: int) -> int:
     return entry[RESULT]
 
 
+def put_pair(context: Context, pairs: int, old: int, new: int) -> int:
+    """`old` is the dict's entry for the same key, or 0. Keys alone decide the order."""
+    if not old:
+        return insert(context, pairs, new)
+    return store(context, pairs, position(pairs, old), new)
+
+
 def merge(context: Context, one: int, other: int, keep: int) -> int:
     entry = memo_entry(context, keep, one, other)
     if rarely(not entry[RESULT]):

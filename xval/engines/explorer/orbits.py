@@ -1,4 +1,4 @@
-"""Picks the least state of an orbit. Low-level Python.
+"""Picks the least state of an orbit, in an order that is quick to find. Low-level Python.
 
 A *recipe* says where the nodes lie in a value of some type. It is 0 if there are none, and
 otherwise an array that starts with one of the numbers below. A renumbering is an array of the new
@@ -7,7 +7,7 @@ numbers of all nodes, kind after kind; `offset` is where a kind starts in it.
 
 from translator.native.lowlevel import WORD, Words, rarely, words
 from translator.native.runtime.heap import holds_addresses, items, length, mix, precedes, shape_of
-from translator.native.runtime.memory import Context, make_room, new_vector
+from translator.native.runtime.memory import Context, Heap, make_room, new_vector
 from translator.native.runtime.operations import finish_list, push_item, sort_stack, stack_height
 
 NODE = 1
@@ -24,6 +24,7 @@ UNION = 6
 
 MEMO_BITS = 16
 MEMO_WORDS = 5
+FEWEST_TO_WEIGH = 3
 
 
 class Orbits:
@@ -132,6 +133,59 @@ def narrow_items(context: Renumbering, recipe: int, value: int, candidates: int)
         push_item(context, items(candidates)[position])
 
 
+def weight_of(heap: Heap, value: int) -> int:
+    """A hash that does not depend on where values lie, so that every search picks alike."""
+    total = 1
+    for k in range(length(value) if value else 0):
+        item = items(value)[k]
+        is_compound = holds_addresses(heap, shape_of(value), k)
+        total = mix(total, weight_of(heap, item) if is_compound else item)
+    return mix(total, 0)
+
+
+def weights_under(context: Renumbering, recipe: int, value: int, candidates: int) -> Words:
+    """Of the value's image under each candidate. In the memo, an odd recipe marks this question."""
+    entry = renaming_entry(context, recipe + 1, value, candidates)
+    if rarely((entry[0] ^ recipe + 1) | (entry[1] ^ value) | (entry[2] ^ candidates)):
+        base = stack_height(context)
+        for k in range(length(candidates)):
+            image = renumber(context, recipe, value, items(candidates)[k])
+            push_item(context, weight_of(context.heap, image))
+        entry[3] = finish_list(context, shape_of(candidates), base)
+        entry[0] = 0 if context.status else recipe + 1
+        entry[1] = value
+        entry[2] = candidates
+    return items(entry[3])
+
+
+def lightest(context: Renumbering, recipe: int, value: int, candidates: int) -> int:
+    """For a set of compound values, those candidates that give its items the least weight in all.
+
+    That needs no sorting, which then has only to tell apart the few that are left.
+    """
+    count = length(candidates)
+    is_set = words(recipe)[0] == SET and holds_addresses(context.heap, shape_of(value), 0)
+    if not is_set or count < FEWEST_TO_WEIGH:
+        return candidates
+    base = stack_height(context)
+    for _ in range(count):
+        push_item(context, 0)
+    for position in range(length(value)):
+        weights = weights_under(context, words(recipe)[1], items(value)[position], candidates)
+        totals = words(context.stack.data + base * WORD)
+        for k in range(count):
+            totals[k] += weights[k]
+    totals = words(context.stack.data + base * WORD)
+    least = totals[0]
+    for k in range(count):
+        least = min(least, totals[k])
+    context.stack.size = base
+    for k in range(count):
+        if totals[k] == least:
+            push_item(context, items(candidates)[k])
+    return finish_list(context, shape_of(candidates), base)
+
+
 def narrow(context: Renumbering, recipe: int, value: int, candidates: int) -> Words:
     """Its last two words are the least that any candidate makes of the value, and all that do."""
     entry = renaming_entry(context, recipe, value, candidates)
@@ -139,7 +193,7 @@ def narrow(context: Renumbering, recipe: int, value: int, candidates: int) -> Wo
         return entry
     base = stack_height(context)
     if value and words(recipe)[0] != NODE:
-        narrow_items(context, recipe, value, candidates)
+        narrow_items(context, recipe, value, lightest(context, recipe, value, candidates))
         entry[4] = finish_list(context, shape_of(candidates), base + length(value))
         entry[3] = finish_list(context, shape_of(value), base)
     else:
