@@ -2,9 +2,10 @@
 
 from typing import cast
 
-from translator.native.lowlevel import WORD, Words
+from translator.native.lowlevel import WORD, Words, words
+from translator.native.runtime.heap import LOOSE, SERIAL
 from translator.native.runtime.memory import Context
-from translator.native.runtime.operations import store_loosely
+from translator.native.runtime.operations import store, store_loosely
 
 LAST = -1
 WHOLE = -1
@@ -32,9 +33,11 @@ def next_change(change: Change) -> Change:
 def apply_changes(context: Context, changes: int, state: Words) -> None:
     change = cast(Change, changes)
     while change.variable != LAST:
+        old = state[change.variable]
         if change.item == WHOLE:
             state[change.variable] = change.value
+        elif words(old)[SERIAL] == LOOSE:
+            state[change.variable] = store_loosely(context, old, change.item, change.value)
         else:
-            table = state[change.variable]
-            state[change.variable] = store_loosely(context, table, change.item, change.value)
+            state[change.variable] = store(context, old, change.item, change.value)
         change = next_change(change)

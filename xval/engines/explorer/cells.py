@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from translator import ir
 from translator.ir.datatypes import EnumType, NodeType, OptionalType, TableType, Type
-from translator.native.layout import BOX, Layout, is_address, item_type
+from translator.native.layout import BOX, Layout, is_address, item_type, may_be_loose
 from translator.native.runtime.heap import ITEMS, LOOSE
 
 LONGEST_SPREAD = 16
@@ -21,13 +21,17 @@ class CellWords(NamedTuple):
     blank: list[int]
 
 
-def short_tables(spec: ir.Spec, instance: ir.Instance) -> set[str]:
-    """The variables that have few enough items to be spread."""
+def tables_to_spread(
+    spec: ir.Spec, instance: ir.Instance, layout: Layout, *, reduces: bool
+) -> set[str]:
+    """A reduced state is compared cell by cell, so tables of plain values then cost more spread."""
     values = dict(instance.values)
     return {
         it.name
         for it in spec.variables
-        if isinstance(it.type, TableType) and 0 < values[it.type.key.count] <= LONGEST_SPREAD
+        if isinstance(it.type, TableType) and it.name in layout.spread
+        if 0 < values[it.type.key.count] <= LONGEST_SPREAD
+        if may_be_loose(it.type) or not reduces
     }
 
 

@@ -149,7 +149,7 @@ def commit_step(worker: Worker, search: Search, entry: Words) -> int:
 
 
 def commit_entries(worker: Worker, search: Search) -> int:
-    """Those that were sifted. Gives how many of all count, since the search may stop among them."""
+    """Those that were sifted. Gives where those that count end, as the search may stop first."""
     store = search.store
     log = worker.log.data
     size = entry_words(worker) * WORD
@@ -171,29 +171,28 @@ def commit_entries(worker: Worker, search: Search) -> int:
         else:
             commit_mark(worker, search, entry[0], target)
         if rarely(search.outcome):
-            return sifted[k] + 1
+            return log + (sifted[k] + 1) * size
     end_states(worker, search, worker.first + worker.done)
-    return entries_before(worker, search.expanded if search.outcome else search.drawn)
+    return start_of_entries(worker, search.expanded if search.outcome else search.drawn)
 
 
-def entries_before(worker: Worker, state: int) -> int:
-    """How many of the log's are of earlier states."""
-    size = entry_words(worker)
-    log = words(worker.log.data)
-    count = worker.log.size // size
-    while count and worker.first + place_in(log[(count - 1) * size + 1]) >= state:
-        count -= 1
-    return count
-
-
-def tally_entries(worker: Worker, search: Search, count: int) -> None:
-    """The first entries of the log."""
+def start_of_entries(worker: Worker, state: int) -> int:
+    """The address of those in the log that are of this state or of later ones."""
     size = entry_words(worker) * WORD
-    log = worker.log.data
+    start = worker.log.data + worker.log.size * WORD
+    while start > worker.log.data and worker.first + place_in(words(start - size)[1]) >= state:
+        start -= size
+    return start
+
+
+def tally_entries(worker: Worker, search: Search, end: int) -> None:
+    size = entry_words(worker) * WORD
+    address = worker.log.data
     tallies = search.tallies
     transitions = 0
-    for k in range(count):
-        entry = words(log + k * size)
+    while address < end:
+        entry = words(address)
+        address += size
         if entry[0] != ORBIT:
             transitions += orbit_in(entry[1]) * (entry[1] & STEP)
             tallies[items(entry[0])[0]] += orbit_in(entry[1])

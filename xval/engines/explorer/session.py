@@ -16,7 +16,7 @@ from translator.ir.values import Value
 from translator.native.entries import Entry
 from translator.native.runtime.memory import HALTED, STARVED, Heap, Vector
 from xval.engines.explorer import jit
-from xval.engines.explorer.cells import cell_words, short_tables
+from xval.engines.explorer.cells import cell_words, tables_to_spread
 from xval.engines.explorer.codec import Encoder, decode_each, decoder, items_at
 from xval.engines.explorer.library import Library, library, struct_for, word_for
 from xval.engines.explorer.machine_code import machine_code_for
@@ -71,10 +71,11 @@ class Session:
         with jit.lock:
             self._code = machine_code_for(spec)
             self._code.compile(entries)
-            spread = self._code.layout.spread & short_tables(spec, instance) if spreads else set()
-            words = cell_words(spec, instance, self._code.layout, new_pool, spread)
+            layout, reduces = self._code.layout, any(it.role == "reduce" for it in entries)
+            spread = tables_to_spread(spec, instance, layout, reduces=reduces) if spreads else set()
+            words = cell_words(spec, instance, layout, new_pool, spread)
             self._load(instance)
-        self.spreads_all = spreads and spread == self._code.layout.spread
+        self.spreads_all = spreads and spread == layout.spread
         sizes = len(words.firsts), len(words.pools)
         self.cells = struct_for(Cells)(*sizes, *map(self.array, words))
         self.labels = new_pool()

@@ -27,14 +27,14 @@ def sift_log(worker: Worker) -> None:
     """List their positions in `sifted`, with no branch on a row, which could not be foreseen."""
     stride = worker.packing.stride
     recent = worker.recent.data if worker.recent.size else 0
-    count = worker.log.size // (HEADER + stride)
     worker.sifted.size = 0
-    sifted = make_room(worker, worker.sifted, count)
+    sifted = make_room(worker, worker.sifted, worker.log.size // HEADER)
     address = worker.log.data
+    end = address + worker.log.size * WORD
+    position = 0
     kept = 0
-    for position in range(count):
+    while address < end:
         entry = words(address)
-        address += (HEADER + stride) * WORD
         differences = 1
         if recent and entry[1] & STEP:
             differences = 0
@@ -44,4 +44,6 @@ def sift_log(worker: Worker) -> None:
                 seen[k] = entry[HEADER + k]
         sifted[kept] = position
         kept += differences != 0
+        position += 1
+        address += (HEADER + stride) * WORD
     worker.sifted.size = kept
