@@ -197,11 +197,11 @@ class CompiledGraph(Graph):
         return Reader(self._session, self._new_worker())
 
     def label(self, number: int) -> Step:
-        return self._session.label(number)
+        return self._session.labels_between(number, number + 1)[0]
 
     @cached_property
     def labels(self) -> Sequence[Step]:
-        return list(map(self._session.label, range(self._label_count)))
+        return self._session.labels_between(0, self._label_count)
 
     def goal(self, claim: ir.Progress, args: Arguments) -> bytearray:
         holds, worker = bytearray(self.expanded), self._worker

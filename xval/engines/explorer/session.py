@@ -163,9 +163,8 @@ class Session:
     def decode_state(self, words: Iterable[int]) -> State:
         return tuple(decode_each(self._variables, words))
 
-    def label(self, number: int) -> Step:
-        raise_if_stopping()
-        return self.decode_label(view(self.labels, ctypes.c_int64)[1 + number])
+    def labels_between(self, start: int, end: int) -> list[Step]:
+        return list(map(self.decode_label, view(self.labels, ctypes.c_int64)[1 + start : 1 + end]))
 
     def decode_label(self, label: int) -> Step:
         if label not in self._decoded:
@@ -173,6 +172,7 @@ class Session:
         return self._decoded[label]
 
     def _decode_anew(self, label: int) -> Step:
+        raise_if_stopping()
         number, *words = items_at(label)
         name = self.names[number]
         decoders = self._arguments.get(name, [])
