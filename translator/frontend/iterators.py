@@ -70,6 +70,8 @@ def as_generator(node: ast.expr, scope: Scope) -> ast.expr:
     callee = scope.static(node.func) if isinstance(node, ast.Call) and not node.keywords else None
     if callee not in AS_GENERATORS or not isinstance(node, ast.Call):
         return node
+    if node.args and isinstance(node.args[0], ast.Lambda):
+        _refuse_bare_next(node.args[0], ast.unparse(node.func), scope)
     names: list[ast.expr] = [ast.Name(f"item {k} ") for k in range(max(len(node.args), 2))]
     match node.args:
         case [ast.Constant(None), items] if callee is filter:
@@ -89,6 +91,13 @@ def as_generator(node: ast.expr, scope: Scope) -> ast.expr:
         case _:
             return node
     return ast.fix_missing_locations(ast.copy_location(made, node))
+
+
+def _refuse_bare_next(function: ast.Lambda, caller: str, scope: Scope) -> None:
+    for part in ast.walk(function.body):
+        if isinstance(part, ast.Call) and scope.calls(part, next) and len(part.args) == 1:
+            problem = f"if this next() finds nothing, {caller}() ends early and raises no error"
+            raise scope.error(part, problem, "Give it a default, or write a comprehension.")
 
 
 def _applied(function: ast.expr, names: list[ast.expr]) -> tuple[list[ast.expr], ast.expr]:
