@@ -34,7 +34,7 @@ Wake(i) ==
 Receive(i) ==
     /\ inbox[i] # <<>>
     /\ LET taken == Head(inbox[i])
-           new_inbox == [inbox EXCEPT ![i] = Drop(@, 1)]
+           new_inbox == [inbox EXCEPT ![i] = SubSeq(@, 2, Len(@))]
        IN IF taken.kind = "Candidate" /\ taken.rank = rank[i]
           THEN /\ leader' = [leader EXCEPT ![i] = i]
                /\ inbox' =

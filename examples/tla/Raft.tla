@@ -145,9 +145,7 @@ Deliver(m) ==
                                         /\ votes' = [new_votes EXCEPT ![s] = {}]
                                         /\ matched' = [new_matched EXCEPT ![s] = TLCEval([k \in Node |-> 0])]
                                    ELSE /\ IF m.kind = "Appended" /\ new_role[s] = "leader"
-                                           THEN LET new_matched_2 ==
-                                                        [new_matched EXCEPT ![s] =
-                                                            [new_matched[s] EXCEPT ![m.source] = Max(@, m.length)]]
+                                           THEN LET new_matched_2 == [new_matched EXCEPT ![s][m.source] = Max(@, m.length)]
                                                     length == m.length
                                                 IN \E holders \in {{p \in Node : p = s \/ new_matched_2[s][p] >= length}} :
                                                        LET is_current == TermAt(s, length) = new_term[s]

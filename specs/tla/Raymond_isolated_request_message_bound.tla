@@ -113,7 +113,7 @@ Assign(i) ==
                        /\ privilege_sends' = privilege_sends + 1
                        /\ UNCHANGED mode
                /\ holder' = [holder EXCEPT ![i] = j]
-               /\ queue' = [queue EXCEPT ![i] = Drop(@, 1)]
+               /\ queue' = [queue EXCEPT ![i] = SubSeq(@, 2, Len(@))]
                /\ asked' = [asked EXCEPT ![i] = FALSE]
        ELSE UNCHANGED <<mode, holder, queue, asked, owners, flight, privilege_sends>>
     /\ phase' = [phase EXCEPT ![i] = "make_request"]

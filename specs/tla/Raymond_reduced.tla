@@ -123,7 +123,7 @@ Assign(i) ==
                        /\ flight' = [source |-> i, destination |-> j]
                        /\ UNCHANGED mode
                /\ holder' = [holder EXCEPT ![i] = j]
-               /\ queue' = [queue EXCEPT ![i] = Drop(@, 1)]
+               /\ queue' = [queue EXCEPT ![i] = SubSeq(@, 2, Len(@))]
                /\ asked' = [asked EXCEPT ![i] = FALSE]
        ELSE /\ ForgetThePast(sent, received)
             /\ UNCHANGED <<mode, holder, queue, asked, owners, flight>>

@@ -9,7 +9,7 @@ from translator import ir
 from translator.ir import build
 from translator.ir.datatypes import DictType, ListType, NodeType, RecordType, SetType, TableType
 from translator.ir.dispatch import concrete
-from translator.ir.traversal import can_fault
+from translator.ir.traversal import can_fault, children
 from translator.text.layout import ATOM, Text, beside, enclosed, fits, hanging
 from translator.tla import idioms
 from translator.tla.costs import Costs
@@ -304,7 +304,9 @@ class Printer:
                 return applied(f"Floor{expr.op.title()}")
             case "min" | "max" | "least" | "greatest":
                 return applied(expr.op.title())
-            case "reverse" | "append" | "take" | "drop" | "position" | "without":
+            case "drop":
+                return self._drop(*args)
+            case "reverse" | "append" | "take" | "position" | "without":
                 return applied(expr.op.title())
             case "union" | "intersection" | "difference" | "concat":
                 return infix(part(0), _OPERATIONS[expr.op], part(1), OPERATION)
@@ -349,6 +351,13 @@ class Printer:
                 return self._store(*args)
         assert_never(expr.op)
 
+    def _drop(self, items: ir.Expr, count: ir.Expr) -> Text:
+        """TLC takes a tenth longer over a model of queues if each `pop(0)` goes through `Drop`."""
+        whole = self.text(items)
+        if count == build.integer(1) and (items == self._replaced or self.costs.is_slight(items)):
+            return call("SubSeq", whole, "2", call("Len", whole).text)
+        return call("Drop", whole, self.text(count))
+
     def _store(self, container: ir.Expr, key: ir.Expr, value: ir.Expr) -> Text:
         outer, self._replaced = self._replaced, None
         whole, index = self.expression(container), self.expression(key)
@@ -363,11 +372,24 @@ class Printer:
             )
             result = Text(beside("(", hanging(beside(entry, " @@"), whole.within(ATOM)), ")"))
         else:
-            self._replaced = build.op(value.type, "lookup", container, key)
-            head = beside("[", whole.within(ATOM), " EXCEPT ![", index.text, "] =")
+            path = beside("![", index.text, "]")
+            place = build.op(value.type, "lookup", container, key)
+            while _stores_into(place, value):
+                _, key, value = children(value)
+                path = beside(path, "[", self.text(key), "]")
+                place = build.op(value.type, "lookup", place, key)
+            self._replaced = place
+            head = beside("[", whole.within(ATOM), " EXCEPT ", path, " =")
             result = Text(hanging(head, self.text(value), indent=4) + "]")
         self._replaced = outer
         return result
+
+
+def _stores_into(table: ir.Expr, value: ir.Expr) -> bool:
+    match value:
+        case ir.Op(TableType(), "store", (container, _, _)):
+            return container == table
+    return False
 
 
 def _is_named_after_its_variable(let: ir.Let) -> bool:
