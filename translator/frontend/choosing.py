@@ -51,7 +51,11 @@ def first(items: ast.expr, default: ast.expr | None, node: ast.Call, scope: Scop
             clauses, element, ListType(element.type), iteration.LoopClause.listed
         )
         chosen = _unrivalled(found, None, node, scope)
-    return _unless_empty(found, chosen, default, node, scope) if default else chosen
+    if default:
+        return _unless_empty(found, chosen, default, node, scope)
+    at = scope.at(node)
+    scope.program.bare_nexts.add((at, at.columns))
+    return chosen
 
 
 def _unrivalled(ranked: ir.Expr, key: ast.expr | None, node: ast.Call, scope: Scope) -> ir.Expr:

@@ -209,11 +209,14 @@ def elements(
     node: ast.expr, scope: Scope, lower: Callable[[ast.expr, Scope], ir.Expr], *, own: bool = False
 ) -> tuple[list[LoopClause], ir.Expr]:
     """The loops behind any iterable, and its element. `own` opens a set comprehension too."""
-    node = iterators.as_generator(node, scope)
+    written, node = node, iterators.as_generator(node, scope)
     if isinstance(node, ast.GeneratorExp | ast.ListComp) or (own and isinstance(node, ast.SetComp)):
         assert isinstance(node, Comprehension)
         clauses, inner = clauses_of(node.generators, scope)
-        return clauses, lower(node.elt, inner)
+        element = lower(node.elt, inner)
+        if isinstance(written, ast.Call):
+            iterators.refuse_bare_next(written, [element, clauses[-1].condition], scope)
+        return clauses, element
     source = source_of(node, scope)
     var = source.variable(None, scope)
     stand_in = ast.copy_location(ast.Name("<element>"), node)

@@ -8,11 +8,12 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from translator import ir
+from translator.errors import SpecError
 from translator.frontend import eager, expressions, iteration
 from translator.frontend.scope import Scope
 from translator.ir import build
 from translator.ir.datatypes import BOOL, INT, ListType, MapType, SetType
-from translator.ir.traversal import can_fault
+from translator.ir.traversal import can_fault, functions_called, walk
 
 if TYPE_CHECKING:
     from translator.frontend.iteration import Source
@@ -70,8 +71,6 @@ def as_generator(node: ast.expr, scope: Scope) -> ast.expr:
     callee = scope.static(node.func) if isinstance(node, ast.Call) and not node.keywords else None
     if callee not in AS_GENERATORS or not isinstance(node, ast.Call):
         return node
-    if node.args and isinstance(node.args[0], ast.Lambda):
-        _refuse_bare_next(node.args[0], ast.unparse(node.func), scope)
     names: list[ast.expr] = [ast.Name(f"item {k} ") for k in range(max(len(node.args), 2))]
     match node.args:
         case [ast.Constant(None), items] if callee is filter:
@@ -93,11 +92,16 @@ def as_generator(node: ast.expr, scope: Scope) -> ast.expr:
     return ast.fix_missing_locations(ast.copy_location(made, node))
 
 
-def _refuse_bare_next(function: ast.Lambda, caller: str, scope: Scope) -> None:
-    for part in ast.walk(function.body):
-        if isinstance(part, ast.Call) and scope.calls(part, next) and len(part.args) == 1:
-            problem = f"if this next() finds nothing, {caller}() ends early and raises no error"
-            raise scope.error(part, problem, "Give it a default, or write a comprehension.")
+def refuse_bare_next(call: ast.Call, applied: list[ir.Expr], scope: Scope) -> None:
+    """`map` and `filter` take a StopIteration from their function for the end of the items."""
+    if not scope.program.bare_nexts:
+        return
+    for body in (*applied, *(function.body for function in functions_called(applied))):
+        for at in (part.location for part in walk(body)):
+            if at and (at, at.columns) in scope.program.bare_nexts:
+                caller = ast.unparse(call.func)
+                problem = f"if this next() finds nothing, {caller}() ends early and raises no error"
+                raise SpecError(at, problem, "Give it a default, or write a comprehension.")
 
 
 def _applied(function: ast.expr, names: list[ast.expr]) -> tuple[list[ast.expr], ast.expr]:

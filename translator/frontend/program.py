@@ -66,6 +66,8 @@ class Program:
         # Reported at the end, since a type that makes one a slip may still be revised.
         self.slips: list[SpecError] = []
         self.strings_left_out: set[str] = set()
+        # Where next() has no default. Locations on one line are equal, hence the columns.
+        self.bare_nexts: set[tuple[Location, object]] = set()
         self.returns_new: set[ir.Function] = set()
         self._functions: dict[tuple[FunctionType, View | Type | None], ir.Function] = {}
         self.state_passing = StatePassing(self.variables)
