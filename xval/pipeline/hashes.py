@@ -7,6 +7,7 @@ from pathlib import Path
 
 from translator import ir
 from xval.project import audit, cache, generated
+from xval.project.lean_sources import TOOLCHAIN_FILE
 from xval.project.project import Project
 from xval.reports.results import Finding, UpstreamHash, Work
 
@@ -46,7 +47,7 @@ def _expected_files(project: Project, specs: Sequence[ir.Spec], fresh: bool) -> 
     """Files that still have the hashes of what these specs generated need not be generated."""
 
     def inputs() -> list[object]:
-        settings, is_pinned = project.settings, (project.lean / generated.TOOLCHAIN_FILE).exists()
+        settings, is_pinned = project.settings, (project.lean / TOOLCHAIN_FILE).exists()
         identities = [cache.spec_identity(project, spec) for spec in specs]
         return ["generated files", identities, settings.specs, settings.lean, is_pinned]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from xval.project.lean_sources import CONFIGURATION, TOOLCHAIN, SourceTree, matters
+from xval.project.lean_sources import CONFIGURATION, TOOLCHAIN_FILE, SourceTree, matters
 from xval.project.project import SNAPSHOT
 from xval.project.typed_json import BadJson, convert, parse
 from xval.project.upstream import Upstream, UpstreamModule
@@ -106,7 +106,7 @@ class Checkout:
     @property
     def _is_whole(self) -> bool:
         """Whether the record lists all that the modules rest on, as `xval upstream` writes it."""
-        return TOOLCHAIN in self.upstream.files
+        return TOOLCHAIN_FILE in self.upstream.files
 
     @cached_property
     def _committed(self) -> dict[str, str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 LAKEFILES = ("lakefile.toml", "lakefile.lean")
-TOOLCHAIN = "lean-toolchain"
+TOOLCHAIN_FILE = "lean-toolchain"
 MANIFEST = "lake-manifest.json"
-CONFIGURATION = (*LAKEFILES, TOOLCHAIN, MANIFEST, ".lake/package-overrides.json")
+CONFIGURATION = (*LAKEFILES, TOOLCHAIN_FILE, MANIFEST, ".lake/package-overrides.json")
 """The files that tell Lake what to build, with which Lean, and against which other packages."""
 
 

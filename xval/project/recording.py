@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from xval.project.checkout import Checkout
-from xval.project.lean_sources import TOOLCHAIN
+from xval.project.lean_sources import TOOLCHAIN_FILE
 from xval.project.upstream import Upstream
 from xval.system import git
 from xval.system.errors import UsageError
@@ -26,7 +26,7 @@ def with_hashes(upstream: Upstream, folder: Path) -> Upstream:
     """The record with the hashes of this checkout. If Git has the commit, they must be its own."""
     checkout = Checkout(upstream, folder)
     modules = tuple(replace(it, sha256=checkout.sha256_of(it.file)) for it in upstream.modules)
-    names = {TOOLCHAIN, *(name for module in modules for name in checkout.files_of(module))}
+    names = {TOOLCHAIN_FILE, *(name for module in modules for name in checkout.files_of(module))}
     hashes = {name: checkout.sha256_of(name) for name in sorted(names)}
     if committed := git.blobs(folder, upstream.commit):
         for name in hashes:

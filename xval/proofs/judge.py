@@ -8,7 +8,8 @@ from translator import ir, lean
 from translator.ir.instances import describe
 from translator.lean.claims import is_stated_by_hand
 from translator.lean.raising import raising
-from xval.project.generated import TOOLCHAIN_FILE, is_generated
+from xval.project.generated import is_generated
+from xval.project.lean_sources import TOOLCHAIN_FILE
 from xval.project.project import Project
 from xval.proofs import hypotheses
 from xval.reports.results import Evidence, Finding, LeanResult, worst
