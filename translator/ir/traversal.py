@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter, call
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from translator import ir
 from translator.immutable import altered
@@ -72,7 +71,8 @@ def mentions(expr: ir.Expr, var: ir.Var) -> bool:
     return any(isinstance(it, ir.Var) and it.name == var.name for it in walk(expr))
 
 
-_FUNCTION_CALLS: WeakKeyDictionary[ir.Function, list[ir.Function]] = WeakKeyDictionary()
+# No weak dictionary: Python drops a Ctrl-C that comes while one of those forgets a key.
+_for_each_function = lru_cache(maxsize=4096)
 
 
 def functions_called(exprs: Iterable[ir.Expr]) -> list[ir.Function]:
@@ -80,10 +80,13 @@ def functions_called(exprs: Iterable[ir.Expr]) -> list[ir.Function]:
     ordered: dict[ir.Function, None] = {}
     for expr in exprs:
         for found in reversed([it for it in walk(expr) if isinstance(it, ir.Call)]):
-            if found.function not in _FUNCTION_CALLS:
-                _FUNCTION_CALLS[found.function] = functions_called([found.function.body])
-            ordered |= dict.fromkeys([*_FUNCTION_CALLS[found.function], found.function])
+            ordered |= dict.fromkeys([*_called_by(found.function), found.function])
     return list(ordered)
+
+
+@_for_each_function
+def _called_by(function: ir.Function) -> list[ir.Function]:
+    return functions_called([function.body])
 
 
 def expressions_of(declaration: ir.Declaration) -> list[ir.Expr]:
@@ -134,9 +137,6 @@ def types_of(spec: ir.Spec) -> Sequence[Type]:
     return list(dict.fromkeys(part for kind in used for part in kind.walk()))
 
 
-_FUNCTION_READS: WeakKeyDictionary[ir.Function, frozenset[ir.Field]] = WeakKeyDictionary()
-
-
 def reads(expr: ir.Expr) -> frozenset[ir.Field]:
     """The state variables that the expression reads, also through calls."""
     found: set[ir.Field] = set()
@@ -144,10 +144,13 @@ def reads(expr: ir.Expr) -> frozenset[ir.Field]:
         if isinstance(part, ir.Field):
             found.add(part)
         elif isinstance(part, ir.Call):
-            if part.function not in _FUNCTION_READS:
-                _FUNCTION_READS[part.function] = reads(part.function.body)
-            found |= _FUNCTION_READS[part.function]
+            found |= _read_by(part.function)
     return frozenset(found)
+
+
+@_for_each_function
+def _read_by(function: ir.Function) -> frozenset[ir.Field]:
+    return reads(function.body)
 
 
 def writes(body: ir.Expr) -> set[str]:
@@ -174,19 +177,19 @@ def is_partial(expr: ir.Expr) -> bool:
     return False
 
 
-_FUNCTION_FAULTS: WeakKeyDictionary[ir.Function, bool] = WeakKeyDictionary()
-
-
 def can_fault(expr: ir.Expr) -> bool:
     for part in walk(expr):
         if isinstance(part, ir.Call):
-            if part.function not in _FUNCTION_FAULTS:
-                _FUNCTION_FAULTS[part.function] = can_fault(part.function.body)
-            if _FUNCTION_FAULTS[part.function]:
+            if _faults_in(part.function):
                 return True
         elif is_partial(part) or isinstance(part, ir.StepsTo):
             return True
     return False
+
+
+@_for_each_function
+def _faults_in(function: ir.Function) -> bool:
+    return can_fault(function.body)
 
 
 @lru_cache(maxsize=1024)

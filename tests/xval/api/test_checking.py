@@ -1,3 +1,4 @@
+import gc
 import inspect
 import linecache
 import signal
@@ -129,6 +130,8 @@ def test_pytest_shows_the_counterexample(tmp_path):
 
 
 def press_ctrl_c_soon():
+    # Python drops an interrupt that comes within a finalizer, and other tests leave many.
+    gc.collect()
     threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
 
 
