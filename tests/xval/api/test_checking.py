@@ -129,10 +129,17 @@ def test_pytest_shows_the_counterexample(tmp_path):
     assert "2 failed" in said and "results.py" not in said
 
 
+@pytest.fixture
 def press_ctrl_c_soon():
-    # Python drops an interrupt that comes within a finalizer, and other tests leave many.
-    gc.collect()
-    threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    def press():
+        # Python drops an interrupt that comes within a finalizer, and other tests leave many.
+        gc.collect()
+        threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+
+    # A shell starts its background jobs with Ctrl-C ignored, and Python keeps it so.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield press
+    signal.signal(signal.SIGINT, inherited)
 
 
 def surroundings():
@@ -150,14 +157,14 @@ def test_it_leaves_the_process_as_it_found_it():
 
 
 @pytest.mark.parametrize("engine", ["explorer", "python"])
-def test_it_works_after_an_interrupt(engine):
+def test_it_works_after_an_interrupt(engine, press_ctrl_c_soon):
     press_ctrl_c_soon()
     with pytest.raises(KeyboardInterrupt):
         xval.check(Endless, engine=engine, max_states=10**9)
     assert xval.check(Lock, engine=engine)
 
 
-def test_it_works_after_a_command_that_was_interrupted(tmp_path):
+def test_it_works_after_a_command_that_was_interrupted(tmp_path, press_ctrl_c_soon):
     path = tmp_path / "endless.py"
     path.write_text(f"from xval import *\n{inspect.getsource(Endless)}")
     press_ctrl_c_soon()
