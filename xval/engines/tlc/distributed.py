@@ -2,6 +2,7 @@
 
 import socket
 import time
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +18,7 @@ from xval.system.console import announce
 from xval.system.errors import Incomplete, UsageError
 from xval.system.limits import Limits
 from xval.system.toolchains.java import find_java
-from xval.system.toolchains.tlc import find_tlc
+from xval.system.toolchains.tlc import TlcJar, find_tlc
 
 DEFAULT_PORT = 10997
 PACKAGE = "tlc2.tool.distributed"
@@ -59,7 +60,7 @@ class DistributedRunner(TlcRunner):
             *("Launcher", f"{PACKAGE}.TLCServer", *jvm.tlc_options(request.limits), request.module),
         ]
         with processes.scratch() as folder, suppress(_Finished):
-            jvm.lay_out(folder, request.files)
+            jvm.lay_out(folder, {**_standard_modules(self.jar), **request.files})
             run_java(self.java, self.jar, arguments, folder, request.limits, until_finished)
         return Exit(None)
 
@@ -113,6 +114,12 @@ def work_for(host: str, port: int, *, threads: int, wait_seconds: float, limits:
             cause = "the server has gone"
     if not dismissed():
         raise Incomplete(f"the worker stopped early: {cause}")
+
+
+def _standard_modules(jar: TlcJar) -> dict[str, str]:
+    """Left to itself, the server unpacks one anew for each worker, even while another reads it."""
+    modules = zipfile.Path(jar.path, "tla2sany/StandardModules/").iterdir()
+    return {module.name: module.read_text(encoding="utf-8") for module in modules}
 
 
 def _resolve(host: str) -> str:

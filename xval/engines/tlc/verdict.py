@@ -53,9 +53,11 @@ _VIOLATION_CODES = (
 def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcOutcome:
     """Raises `Incomplete` where there is no verdict. An `exit_code` of None is ignored."""
     errors = transcript.of_severity(Severity.ERROR, Severity.BUG)
+    finished = transcript.find(Code.FINISHED) is not None
+    if _crashed_after_a_whole_finding(transcript, errors):
+        errors, finished = errors[:-1], True
     remarks = [line for line in transcript.preamble + transcript.printed[-20:] if _is_remark(line)]
     complaints = "\n".join([*(e.text for e in errors if e.code not in HEADINGS), *remarks])
-    finished = transcript.find(Code.FINISHED) is not None
 
     if finished and errors and (violation := _violation(transcript, errors)):
         return violation
@@ -83,6 +85,16 @@ def judge(transcript: Transcript, exit_code: int | None, limits: Limits) -> TlcO
         ending = f"TLC's output was cut short (exit code {exit_code})"
         raise Incomplete(f"{ending}: {_brief(complaints)}" if complaints else ending)
     return _apply_pass_rule(transcript, exit_code)
+
+
+def _crashed_after_a_whole_finding(transcript: Transcript, errors: list[Message]) -> bool:
+    """A worker that joins while the server sums up can crash it. The trace is out by then."""
+    return (
+        len(errors) > 1
+        and errors[0].code == Code.WORKER_FINDING
+        and transcript.find(Code.WORKER_SUMMARY) is not None
+        and "java.lang.NullPointerException" in errors[-1].text
+    )
 
 
 def _apply_pass_rule(transcript: Transcript, exit_code: int | None) -> Passed | NoInitialState:

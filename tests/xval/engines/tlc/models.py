@@ -6,6 +6,8 @@ from pathlib import Path
 
 import psutil
 
+from xval.engines.tlc.output import Transcript
+from xval.engines.tlc.verdict import judge
 from xval.system.limits import Limits
 
 CYCLE = "Init == x = 0\nNext == x' = (x + 1) % 3\nSpec == Init /\\ [][Next]_x /\\ WF_x(Next)\n"
@@ -24,6 +26,13 @@ def check(runner, body, cfg=SAFETY, *, variables="x", limits=None, **options):
     options = {"workers": 2, "temporal": False} | options
     limits = limits or Limits(seconds=300)
     return runner.run(files_of(body, cfg, variables), "M", limits=limits, **options)
+
+
+def judge_lines(lines, exit_code=0):
+    transcript = Transcript()
+    for line in lines:
+        transcript.feed(line)
+    return judge(transcript, exit_code, Limits())
 
 
 def once_under_way(act):

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -13,6 +14,8 @@ from tests.xval.engines.tlc.models import (
     ENDLESS,
     SAFETY,
     check,
+    files_of,
+    judge_lines,
     jvms_under,
     listening_addresses,
     start_python,
@@ -21,7 +24,10 @@ from xval.cli.worker import command
 from xval.engines.tlc import EvaluationFailed, Passed, Violated
 from xval.engines.tlc.distributed import DistributedRunner
 from xval.engines.tlc.jvm import LAUNCHER
-from xval.system.errors import UsageError
+from xval.engines.tlc.output import Code
+from xval.engines.tlc.runner import Request
+from xval.system.errors import Incomplete, UsageError
+from xval.system.limits import Limits
 
 GRID = """Init == x = <<0, 0>>
 Next == \\E i \\in 1..2: x[i] < 99 /\\ x' = [x EXCEPT ![i] = @ + 1]
@@ -86,6 +92,46 @@ def test_an_evaluation_error_is_not_called_a_violation(server, workers):
     assert outcome.trace == [{"x": 1}, {"x": 2}]
 
 
+def output_of(server, body, cfg):
+    lines = []
+    request = Request(files_of(body, cfg), "M", Limits(seconds=300), 1, False, False)
+    server._execute(request, lines.append)
+    return lines
+
+
+def crashed_after(lines, code):
+    crash = ["@!@!@STARTMSG 1000:1 @!@!@", "java.lang.NullPointerException"]
+    return [
+        *lines[: lines.index(f"@!@!@ENDMSG {code} @!@!@") + 1],
+        *crash,
+        "@!@!@ENDMSG 1000 @!@!@",
+    ]
+
+
+def test_a_violation_outlives_a_crash_only_once_its_trace_is_out(server, workers):
+    lines = output_of(server, CYCLE + "P == x < 2", SAFETY + "INVARIANT P")
+    outcome = judge_lines(crashed_after(lines, Code.WORKER_SUMMARY), None)
+    assert outcome == Violated("invariant", "P", [{"x": x} for x in range(3)])
+    with pytest.raises(Incomplete, match="TLC crashed"):
+        judge_lines(crashed_after(lines, Code.TRACE_STATE), None)
+
+
+def test_a_crash_while_summing_up_is_no_pass(server, workers):
+    lines = output_of(server, CYCLE, SAFETY)
+    with pytest.raises(Incomplete, match="TLC crashed"):
+        judge_lines(crashed_after(lines, Code.WORKER_SUMMARY), None)
+
+
+def test_the_server_unpacks_no_module_that_a_worker_could_read_half_written(server):
+    def look(_states):
+        (java,) = jvms_under()
+        if listening_addresses(java):
+            unpacked = list(Path(java.cwd(), "tmp").rglob("*.tla"))
+            raise Incomplete(f"unpacked: {unpacked}")
+
+    assert check(server, CYCLE, on_progress=look).reason == "unpacked: []"
+
+
 def test_a_violation_in_an_initial_state_needs_no_worker(server):
     outcome = check(server, CYCLE + "P == x > 0", SAFETY + "INVARIANT P")
     assert outcome == Violated("invariant", "P", [{"x": 0}])
@@ -103,8 +149,8 @@ def test_all_listen_on_loopback_and_a_killed_worker_stops_the_check(server, work
             jvms_under(workers[0].pid)[0].kill()
 
     outcome = check(server, ENDLESS, on_progress=kill_one_once_both_work)
-    assert addresses == [{"127.0.0.1"}] * 3
     assert outcome.reason == "a TLC worker was lost before the check ended"
+    assert addresses == [{"127.0.0.1"}] * 3
     assert "the worker stopped early" in workers[1].communicate(timeout=60)[0]
 
 

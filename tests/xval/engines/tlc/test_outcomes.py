@@ -4,7 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from tests.xval.engines.tlc.models import CYCLE, SAFETY, check, files_of, jvms_under, once_under_way
+from tests.xval.engines.tlc.models import (
+    CYCLE,
+    SAFETY,
+    check,
+    files_of,
+    judge_lines,
+    jvms_under,
+    once_under_way,
+)
 from xval.engines.tlc import (
     EvaluationFailed,
     Function,
@@ -19,7 +27,6 @@ from xval.engines.tlc import (
 from xval.engines.tlc.local import LocalRunner
 from xval.engines.tlc.output import Transcript
 from xval.engines.tlc.runner import Request
-from xval.engines.tlc.verdict import judge
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 
@@ -152,13 +159,6 @@ def passing_output(local):
     lines = []
     local._execute(Request(files_of(CYCLE), "M", Limits(), 1, False, False), lines.append)
     return lines
-
-
-def judge_lines(lines, exit_code=0):
-    transcript = Transcript()
-    for line in lines:
-        transcript.feed(line)
-    return judge(transcript, exit_code, Limits())
 
 
 def test_output_cut_short_anywhere_is_no_pass(passing_output):
