@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 
 from xval.engines.tlc.output import Transcript
+from xval.engines.tlc.runner import Request
 from xval.engines.tlc.verdict import judge
 from xval.system.limits import Limits
 
@@ -26,6 +27,13 @@ def check(runner, body, cfg=SAFETY, *, variables="x", limits=None, **options):
     options = {"workers": 2, "temporal": False} | options
     limits = limits or Limits(seconds=300)
     return runner.run(files_of(body, cfg, variables), "M", limits=limits, **options)
+
+
+def output_of(runner, body, cfg=SAFETY):
+    lines = []
+    request = Request(files_of(body, cfg), "M", Limits(seconds=300), 1, False, False)
+    runner._execute(request, lines.append)
+    return lines
 
 
 def judge_lines(lines, exit_code=0):

@@ -14,10 +14,10 @@ from tests.xval.engines.tlc.models import (
     ENDLESS,
     SAFETY,
     check,
-    files_of,
     judge_lines,
     jvms_under,
     listening_addresses,
+    output_of,
     start_python,
 )
 from xval.cli.worker import command
@@ -25,9 +25,7 @@ from xval.engines.tlc import EvaluationFailed, Passed, Violated
 from xval.engines.tlc.distributed import DistributedRunner
 from xval.engines.tlc.jvm import LAUNCHER
 from xval.engines.tlc.output import Code
-from xval.engines.tlc.runner import Request
 from xval.system.errors import Incomplete, UsageError
-from xval.system.limits import Limits
 
 GRID = """Init == x = <<0, 0>>
 Next == \\E i \\in 1..2: x[i] < 99 /\\ x' = [x EXCEPT ![i] = @ + 1]
@@ -92,13 +90,6 @@ def test_an_evaluation_error_is_not_called_a_violation(server, workers):
     assert outcome.trace == [{"x": 1}, {"x": 2}]
 
 
-def output_of(server, body, cfg):
-    lines = []
-    request = Request(files_of(body, cfg), "M", Limits(seconds=300), 1, False, False)
-    server._execute(request, lines.append)
-    return lines
-
-
 def crashed_after(lines, code):
     crash = ["@!@!@STARTMSG 1000:1 @!@!@", "java.lang.NullPointerException"]
     return [
@@ -126,7 +117,7 @@ def test_the_server_unpacks_no_module_that_a_worker_could_read_half_written(serv
     def look(_states):
         (java,) = jvms_under()
         if listening_addresses(java):
-            unpacked = list(Path(java.cwd(), "tmp").rglob("*.tla"))
+            unpacked = list(Path(java.cwd()).glob("*/**/*.tla"))
             raise Incomplete(f"unpacked: {unpacked}")
 
     assert check(server, CYCLE, on_progress=look).reason == "unpacked: []"

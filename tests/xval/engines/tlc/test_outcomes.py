@@ -8,10 +8,10 @@ from tests.xval.engines.tlc.models import (
     CYCLE,
     SAFETY,
     check,
-    files_of,
     judge_lines,
     jvms_under,
     once_under_way,
+    output_of,
 )
 from xval.engines.tlc import (
     EvaluationFailed,
@@ -26,7 +26,6 @@ from xval.engines.tlc import (
 )
 from xval.engines.tlc.local import LocalRunner
 from xval.engines.tlc.output import Transcript
-from xval.engines.tlc.runner import Request
 from xval.system.errors import Incomplete
 from xval.system.limits import Limits
 
@@ -156,9 +155,7 @@ def test_liveness_gets_one_worker_on_an_unknown_build(local):
 
 @pytest.fixture(scope="module")
 def passing_output(local):
-    lines = []
-    local._execute(Request(files_of(CYCLE), "M", Limits(), 1, False, False), lines.append)
-    return lines
+    return output_of(local, CYCLE)
 
 
 def test_output_cut_short_anywhere_is_no_pass(passing_output):
